@@ -1,0 +1,70 @@
+//! One item of a definition of done, and the checks that prove it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Place;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Criterion {
+    pub number: usize,
+    pub line: usize,
+    /// One line, the same whether or not its box is ticked.
+    pub text: String,
+    /// Empty for a manual criterion.
+    pub checks: Vec<Check>,
+}
+
+impl Criterion {
+    pub fn is_manual(&self) -> bool {
+        self.checks.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    /// What a shell gets.
+    pub command: String,
+    #[serde(flatten)]
+    pub expect: Expect,
+    /// Where it runs, relative to the project root.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dir: Option<String>,
+    /// Other commands, any of which satisfies the check as well.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<String>,
+    /// Where the command stands in the brief.
+    #[serde(skip)]
+    pub place: Place,
+}
+
+impl Check {
+    pub fn new(command: impl Into<String>, expect: Expect) -> Self {
+        Self {
+            command: command.into(),
+            expect,
+            dir: None,
+            alternatives: Vec::new(),
+            place: Place::default(),
+        }
+    }
+
+    /// The command, then its alternatives.
+    pub fn commands(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.command)
+            .chain(&self.alternatives)
+            .map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "expect", rename_all = "snake_case")]
+pub enum Expect {
+    /// Exit 0.
+    Success,
+    /// Another exit.
+    Failure,
+    /// Exit 0 or 1, with nothing on either stream.
+    Empty,
+    /// The literal, whole, with exit 0 (or 1 from a search command).
+    Output { text: String },
+}

@@ -1,0 +1,33 @@
+//! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
+
+pub mod console;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::exit::Exit;
+use crate::text::printable;
+use console::BAD;
+
+/// Keep a coding agent working until the checks in a Markdown brief have really passed.
+#[derive(Parser)]
+#[command(name = "goalify", version, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+pub fn main() -> Exit {
+    dispatch(Cli::parse()).unwrap_or_else(|error| {
+        let cause = format!("{error:#}");
+        console::remark(format_args!("{BAD}error{BAD:#}: {}", printable(&cause)));
+        Exit::BadInput
+    })
+}
+
+fn dispatch(cli: Cli) -> Result<Exit> {
+    match cli.command {}
+}

@@ -1,0 +1,29 @@
+//! The exit codes that every command shares.
+
+use std::process::ExitCode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Success, or `met`.
+    Success = 0,
+    /// `not_met`, or findings.
+    Unmet = 1,
+    /// Bad input or usage.
+    BadInput = 2,
+    /// The goal ended without proof.
+    Failed = 3,
+    /// Ctrl-C, by the shell's convention.
+    Interrupted = 130,
+}
+
+impl Exit {
+    pub fn unless_unmet(met: bool) -> Self {
+        if met { Self::Success } else { Self::Unmet }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}

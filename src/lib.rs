@@ -1,0 +1,12 @@
+//! goalify makes "done" a fact: a brief says how the work is checked, and an
+//! agent cannot finish until those checks have passed on the files as they stand.
+//!
+//! `docs/architecture.md` shows how the modules fit together.
+
+pub mod brief;
+pub mod cli;
+pub mod exit;
+pub mod finding;
+pub mod host;
+pub mod template;
+pub mod text;

@@ -1,0 +1,133 @@
+//! Users' text on its way in from a file and out to a terminal.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+/// The largest brief, condition, skill, checklist or config file.
+pub const LIMIT: u64 = 4 * 1024 * 1024;
+
+/// A file that a user wrote, decoded and with LF line ends.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What to call it in a message.
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    /// Reads a file; `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::from_reader("<stdin>", std::io::stdin().lock());
+        }
+        let name = path.display().to_string();
+        let unreadable = || format!("cannot read {name}");
+        let file = std::fs::File::open(path).with_context(unreadable)?;
+        Self::from_reader(&name, file)
+    }
+
+    pub fn from_reader(name: &str, reader: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        reader
+            .take(LIMIT + 1)
+            .read_to_end(&mut bytes)
+            .with_context(|| format!("cannot read {name}"))?;
+        if bytes.len() as u64 > LIMIT {
+            bail!("{name} is over the limit of 4 MB; split it, or move bulky data to another file");
+        }
+        let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+        if text.contains('\0') {
+            bail!("{name} is not a text file; save it as UTF-8 text");
+        }
+        Ok(Self::new(name, &text))
+    }
+
+    pub fn new(name: &str, text: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+        }
+    }
+}
+
+/// `text` without the characters that a terminal would act on or reorder by.
+/// Newlines and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(unsafe_char) {
+        text.replace(unsafe_char, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// `text` as one printable line of at most `limit` characters.
+pub fn one_line(text: &str, limit: usize) -> String {
+    let spaced = text
+        .split_whitespace()
+        .flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    let mut chars = spaced.skip(1);
+    let mut line: String = chars.by_ref().take(limit).collect();
+    if chars.next().is_some() {
+        line.pop();
+        line.push('…');
+    }
+    printable(&line).into_owned()
+}
+
+/// `1 check`, `2 checks`.
+pub fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+/// `word` as one argument of a shell command.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_alphanumeric() || "/._-+:@,".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_forms_read_alike() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in ["é\nb".as_bytes(), "\u{feff}é\r\nb".as_bytes(), &utf16] {
+            assert_eq!(Source::from_reader("f", bytes).unwrap().text, "é\nb");
+        }
+    }
+
+    #[test]
+    fn endless_input_is_refused() {
+        let error = Source::from_reader("f", std::io::repeat(b'a')).unwrap_err();
+        assert!(error.to_string().contains("4 MB"));
+    }
+
+    #[test]
+    fn one_line_folds_cuts_and_disarms() {
+        assert_eq!(one_line(" a\n b\x1b[2J ", 20), "a b\u{fffd}[2J");
+        assert_eq!(one_line("abcdef", 4), "abc…");
+        assert_eq!(one_line("abcd", 4), "abcd");
+    }
+
+    #[test]
+    fn shell_words_survive_a_shell() {
+        for word in ["a b", "it's", "$HOME", "", "naïve/x.md", "`x`\"y\""] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
+}

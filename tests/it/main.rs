@@ -1,0 +1,4 @@
+//! One test binary, with a module for each command or subject.
+#![allow(clippy::unwrap_used, clippy::print_stdout)]
+
+pub mod world;
