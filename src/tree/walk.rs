@@ -1,0 +1,228 @@
+//! Lists a tree by git's ignore rules, without running git.
+//!
+//! The `ignore` crate supplies the matching but not the walk: its walker misses
+//! tracked files that a rule matches, applies rules from above a repository that
+//! has none of its own, and sleeps a millisecond when run in parallel.
+
+use std::fs::DirEntry;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::{File, Stamp, Tree, in_parallel, relative};
+use crate::project::{GOAL_FOLDER, Repository};
+
+const MOST_FILES: usize = 500_000;
+
+/// The ignore files that apply to a folder, innermost first.
+#[derive(Clone, Default)]
+struct Rules(Option<Arc<(Gitignore, Rules)>>);
+
+impl Rules {
+    fn of_repository(repository: &Repository) -> Self {
+        let top = &repository.top;
+        let global = GitignoreBuilder::new(top).build_global().0;
+        Self::default()
+            .with(global)
+            .with_file(top, &repository.common_dir.join("info/exclude"))
+    }
+
+    fn with(self, matcher: Gitignore) -> Self {
+        if matcher.is_empty() {
+            return self;
+        }
+        Self(Some(Arc::new((matcher, self))))
+    }
+
+    /// As in git, a line that is no pattern, or a file that cannot be read, ignores nothing.
+    fn with_file(self, folder: &Path, file: &Path) -> Self {
+        let mut builder = GitignoreBuilder::new(folder);
+        builder.add(file);
+        self.with(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+    }
+
+    fn ignores(&self, entry: &DirEntry, is_folder: bool) -> bool {
+        self.0.is_some() && self.ignores_path(&entry.path(), is_folder)
+    }
+
+    fn ignores_path(&self, path: &Path, is_folder: bool) -> bool {
+        let levels = std::iter::successors(self.0.as_deref(), |(_, outer)| outer.0.as_deref());
+        levels
+            .map(|(matcher, _)| matcher.matched(path, is_folder))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| found.is_ignore())
+    }
+}
+
+struct Folder {
+    path: PathBuf,
+    /// Its name in the tree, with a closing slash unless it is the root.
+    prefix: String,
+    rules: Rules,
+}
+
+#[derive(Default)]
+struct Listing {
+    files: Vec<File>,
+    own: Option<File>,
+    subfolders: Vec<Folder>,
+    /// What the rules left out. Git may track some of it all the same.
+    ignored: Vec<String>,
+    repository: Option<Repository>,
+}
+
+pub fn walk(root: &Path) -> Result<Tree> {
+    fs_err::read_dir(root).context("cannot list the project")?;
+    let (repository, rules) = inherited(root).unzip();
+    let mut repositories = Vec::from_iter(repository);
+    let mut level = vec![Folder {
+        path: root.to_owned(),
+        prefix: String::new(),
+        rules: rules.unwrap_or_default(),
+    }];
+    let mut tree = Tree {
+        root: root.to_owned(),
+        ..Tree::default()
+    };
+    let mut ignored = Vec::new();
+    let seen = AtomicUsize::new(0);
+    while !level.is_empty() {
+        let listings = in_parallel(&level, |folder| list(folder, &seen));
+        level.clear();
+        for listing in listings {
+            let listing = listing?;
+            tree.files.extend(listing.files);
+            tree.folders.extend(listing.own);
+            level.extend(listing.subfolders);
+            ignored.extend(listing.ignored);
+            repositories.extend(listing.repository);
+        }
+    }
+    for repository in &repositories {
+        tree.files
+            .extend(tracked_among(&ignored, repository, root)?);
+    }
+    tree.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    tree.files.dedup_by(|a, b| a.path == b.path);
+    Ok(tree)
+}
+
+/// The repository around `root` and its rules down to there. One that ignores
+/// `root` itself, as a repository of dotfiles does, has no say.
+fn inherited(root: &Path) -> Option<(Repository, Rules)> {
+    let repository = Repository::around(root)?;
+    let mut rules = Rules::of_repository(&repository);
+    let mut folder = repository.top.clone();
+    for part in root.strip_prefix(&repository.top).ok()? {
+        rules = rules.with_file(&folder, &folder.join(".gitignore"));
+        folder.push(part);
+        if rules.ignores_path(&folder, true) {
+            return None;
+        }
+    }
+    Some((repository, rules))
+}
+
+fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
+    let mut listing = Listing::default();
+    let entries = match std::fs::read_dir(&folder.path) {
+        Ok(entries) => entries,
+        // Git passes over these too: a folder just deleted, or a container's data.
+        Err(error) if is_out_of_reach(&error) => return Ok(listing),
+        Err(error) => {
+            return Err(error).with_context(|| format!("cannot list {}", folder.path.display()));
+        }
+    };
+    let mut named = Vec::new();
+    for entry in entries {
+        let entry = entry.with_context(|| format!("cannot list {}", folder.path.display()))?;
+        let name = entry.file_name();
+        named.push(([&folder.prefix, &*name.to_string_lossy()].concat(), entry));
+    }
+    let name_at = folder.prefix.len();
+    let holds = |wanted: &str| named.iter().any(|(path, _)| &path[name_at..] == wanted);
+
+    let mut rules = folder.rules.clone();
+    if !folder.prefix.is_empty()
+        && holds(".git")
+        && let Some(inner) = Repository::at(&folder.path)
+    {
+        if inner.is_linked_worktree() {
+            return Ok(listing);
+        }
+        rules = Rules::of_repository(&inner);
+        listing.repository = Some(inner);
+    }
+    if holds(".gitignore") {
+        rules = rules.with_file(&folder.path, &folder.path.join(".gitignore"));
+    }
+    listing.own = file_at(folder.prefix.clone(), &folder.path);
+
+    for (path, entry) in named {
+        if [".git", GOAL_FOLDER].contains(&&path[name_at..]) {
+            continue;
+        }
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if rules.ignores(&entry, is_folder) {
+            listing.ignored.push(path);
+        } else if is_folder {
+            listing.subfolders.push(Folder {
+                path: entry.path(),
+                prefix: path + "/",
+                rules: rules.clone(),
+            });
+        } else if let Ok(metadata) = entry.metadata()
+            && (metadata.is_file() || metadata.is_symlink())
+        {
+            let stamp = Stamp::of(&metadata);
+            listing.files.push(File { path, stamp });
+        }
+    }
+    let found = listing.files.len();
+    ensure_within_limit(seen.fetch_add(found, Ordering::Relaxed) + found)?;
+    Ok(listing)
+}
+
+fn ensure_within_limit(files: usize) -> Result<()> {
+    ensure!(
+        files <= MOST_FILES,
+        "the project has over 500,000 files; list generated folders in .gitignore, \
+         or set `root` in the brief to a smaller folder"
+    );
+    Ok(())
+}
+
+fn is_out_of_reach(error: &std::io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::PermissionDenied
+    )
+}
+
+fn file_at(path: String, place: &Path) -> Option<File> {
+    let stamp = Stamp::of(&place.symlink_metadata().ok()?);
+    Some(File { path, stamp })
+}
+
+/// The files that git tracks at or below the `ignored` paths.
+fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    if ignored.is_empty() {
+        return Ok(files);
+    }
+    let tracked = repository.tracked()?;
+    for path in ignored {
+        let Some(wanted) = relative(&repository.top, &root.join(path)) else {
+            continue;
+        };
+        for found in tracked.at_or_below(&wanted) {
+            let place = repository.top.join(&*found);
+            files.extend(relative(root, &place).and_then(|path| file_at(path, &place)));
+        }
+    }
+    Ok(files)
+}
