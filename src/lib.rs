@@ -11,6 +11,7 @@ pub mod host;
 pub mod moment;
 pub mod project;
 pub mod shell;
+pub mod skill;
 pub mod template;
 pub mod text;
 pub mod tree;

@@ -1,6 +1,7 @@
 //! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
 
 pub mod console;
+mod skill;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -18,7 +19,9 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Skill(skill::Args),
+}
 
 pub fn main() -> Exit {
     dispatch(Cli::parse()).unwrap_or_else(|error| {
@@ -29,5 +32,7 @@ pub fn main() -> Exit {
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
-    match cli.command {}
+    match cli.command {
+        Command::Skill(args) => skill::run(args),
+    }
 }

@@ -1,4 +1,5 @@
 //! One test binary, with a module for each command or subject.
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
+mod skill;
 pub mod world;

@@ -1,0 +1,65 @@
+//! Writes a skill into a skills folder, where other people's skills live too.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use super::{ENTRY, File, split_front_matter};
+use crate::text::Source;
+
+/// What a skill's `metadata` says of where it came from.
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Origin {
+    generated_by: String,
+    brief: Option<String>,
+}
+
+impl Origin {
+    /// `None` unless goalify generated the skill.
+    fn of(skill: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct FrontMatter {
+            metadata: Origin,
+        }
+        let front: FrontMatter = serde_yaml::from_str(split_front_matter(skill).0?).ok()?;
+        Some(front.metadata).filter(|origin| origin.generated_by == "goalify")
+    }
+
+    fn in_folder(folder: &Path) -> Option<Self> {
+        Self::of(&Source::read(&folder.join(ENTRY)).ok()?.text)
+    }
+}
+
+/// Whether the skill in `folder`, such as `~/.claude/skills/goalify`, is one that goalify wrote.
+pub fn is_generated(folder: &Path) -> bool {
+    Origin::in_folder(folder).is_some()
+}
+
+/// Writes the files of one skill under `skills`, and returns the skill's folder.
+///
+/// An earlier copy of the same skill is replaced. If anything else is in the way, nothing is written.
+pub fn write(skills: &Path, files: &[File]) -> Result<PathBuf> {
+    let Some((name, entry)) = files.iter().find_map(|file| {
+        let (name, rest) = file.path.split_once('/')?;
+        (rest == ENTRY).then_some((name, file))
+    }) else {
+        bail!("a skill needs a {ENTRY}");
+    };
+    let folder = skills.join(name);
+    let ours = Origin::in_folder(&folder).is_some_and(|old| Some(old) == Origin::of(&entry.text));
+    let taken = |file: &File| skills.join(&file.path).symlink_metadata().is_ok();
+    if !ours && files.iter().any(taken) {
+        bail!(
+            "{} holds a different skill, which was left as it is; move it away or choose another folder",
+            folder.display()
+        );
+    }
+    for file in files {
+        let path = skills.join(&file.path);
+        fs_err::create_dir_all(path.parent().unwrap_or(skills))?;
+        fs_err::write(path, &file.text)?;
+    }
+    Ok(folder)
+}

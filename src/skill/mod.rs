@@ -1,0 +1,93 @@
+//! Agent Skills that goalify writes: its own, and one for a given brief.
+
+mod folder;
+mod for_brief;
+
+pub use folder::{is_generated, write};
+pub use for_brief::for_brief;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::template;
+
+/// The file that makes a folder a skill.
+pub const ENTRY: &str = "SKILL.md";
+
+/// One file of a skill.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative to the skills folder, such as `goalify/SKILL.md`.
+    pub path: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// Only the fields of the Agent Skills specification.
+    Portable,
+    /// Adds the top-level `argument-hint`, which Claude Code reads and the validator rejects.
+    WithArgumentHint,
+}
+
+const TEMPLATE: &str = include_str!("../../templates/skill/SKILL.md");
+
+const REFERENCES: [(&str, &str); 3] = [
+    (
+        "criteria.md",
+        include_str!("../../templates/skill/references/criteria.md"),
+    ),
+    (
+        "hosts.md",
+        include_str!("../../templates/skill/references/hosts.md"),
+    ),
+    (
+        "without-goalify.md",
+        include_str!("../../templates/skill/references/without-goalify.md"),
+    ),
+];
+
+const EXAMPLE_CONDITION: &str = "Do the work in /home/dev/acme/.goal/fix.md. Done only when the \
+    last turn quotes fresh output of `goalify verify /home/dev/acme/.goal/fix.md` showing \
+    `npm test` passing and ending in GOAL_MET_3FA91C07B2. Stop after 8 turns.";
+
+/// The goalify skill: `SKILL.md`, then its references.
+pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
+    #[derive(Serialize)]
+    struct Values {
+        version: &'static str,
+        argument_hint: bool,
+        example_condition: &'static str,
+    }
+    let values = Values {
+        version: env!("CARGO_PKG_VERSION"),
+        argument_hint: flavour == Flavour::WithArgumentHint,
+        example_condition: EXAMPLE_CONDITION,
+    };
+    let entry = File {
+        path: format!("goalify/{ENTRY}"),
+        text: template::render(ENTRY, TEMPLATE, &values)?,
+    };
+    let references = REFERENCES.map(|(name, text)| File {
+        path: format!("goalify/references/{name}"),
+        text: text.to_owned(),
+    });
+    Ok(std::iter::once(entry).chain(references).collect())
+}
+
+/// The YAML between a skill's opening `---` lines, if it has any, and the body after it.
+pub fn split_front_matter(text: &str) -> (Option<&str>, &str) {
+    let is_rule = |line: &str| line.trim_end() == "---";
+    let mut lines = text.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| is_rule(line)) else {
+        return (None, text);
+    };
+    let mut end = opening.len();
+    for line in lines {
+        if is_rule(line) {
+            return (Some(&text[opening.len()..end]), &text[end + line.len()..]);
+        }
+        end += line.len();
+    }
+    (None, text)
+}
