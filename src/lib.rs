@@ -10,6 +10,7 @@ pub mod finding;
 pub mod host;
 pub mod moment;
 pub mod project;
+pub mod runner;
 pub mod shell;
 pub mod skill;
 pub mod template;

@@ -1,0 +1,367 @@
+//! Whether a check's output shows that no test ran.
+
+use super::{plain, unlabelled};
+
+/// No runner's summary is longer.
+const LONGEST_LINE: usize = 1000;
+
+/// What a line of a known form says.
+#[derive(Clone, Copy)]
+enum Says {
+    Ran,
+    Nothing,
+    /// As many tests ran as its numbers add up to.
+    Sum,
+    /// As many ran as its first number less its last.
+    FirstLessLast,
+    /// `1 passed, 2 skipped`: it depends on the words after the numbers.
+    Outcomes,
+    /// unittest gives its total and its skips on separate lines.
+    Total,
+    Skips,
+    /// go test prints `ok` for a package even when each test in it was skipped.
+    PackageIdle,
+    PackageOk,
+    /// A Cargo target that starts and prints no count has a harness of its own.
+    TargetStarts,
+    TargetCounts,
+}
+
+/// The first form that fits decides. `#` is a number, `*` is anything, `\#` is itself.
+#[rustfmt::skip]
+const FORMS: &[(&str, Says)] = &[
+    // cargo test, nextest
+    ("test result: *. # passed; # failed; * ignored; # measured*", Says::Sum),
+    ("Running unittests *)", Says::TargetStarts),
+    ("Running *.rs (*)", Says::TargetStarts),
+    ("Doc-tests *", Says::TargetStarts),
+    ("running # test*", Says::TargetCounts),
+    ("Summary [*] #/* run: *", Says::Sum),
+    ("Summary [*] # test* run: *", Says::Sum),
+    // go test
+    ("?*\t[no test files]", Says::Nothing),
+    ("ok  *[no tests to run]", Says::Nothing),
+    ("ok  *", Says::PackageOk),
+    ("--- PASS: *", Says::Ran),
+    ("--- FAIL: *", Says::Ran),
+    ("--- SKIP: *", Says::PackageIdle),
+    ("testing: warning: no tests to run", Says::PackageIdle),
+    ("Benchmark* ns/op*", Says::Ran),
+    ("{\"Time\":*\"Action\":\"pass\",*\"Test\":*", Says::Ran),
+    ("{\"Time\":*\"Action\":\"skip\",*", Says::Nothing),
+    ("{\"Time\":*[no tests to run]*", Says::Nothing),
+    // unittest
+    ("Ran # test* in *s", Says::Total),
+    ("OK (skipped=#*", Says::Skips),
+    ("NO TESTS RAN*", Says::Nothing),
+    // node:test
+    ("\\# pass #", Says::Sum),
+    ("\\# pass  #", Says::Sum),
+    ("\\# fail #", Says::Sum),
+    ("ℹ pass #", Says::Sum),
+    ("ℹ fail #", Says::Sum),
+    // Mocha
+    ("# passing (*)", Says::Sum),
+    ("# failing", Says::Sum),
+    // Maven
+    ("Tests run: #, Failures: *, Skipped: #*", Says::FirstLessLast),
+    ("Tests are skipped.", Says::Nothing),
+    ("No tests to run.", Says::Nothing),
+    // Jest, Vitest
+    ("Tests: *# total", Says::Outcomes),
+    ("Tests  no tests", Says::Nothing),
+    ("Tests  *(#)", Says::Outcomes),
+    ("No tests found*", Says::Nothing),
+    ("No test files found*", Says::Nothing),
+    // RSpec, minitest
+    ("# example*, * failure*, # pending*", Says::FirstLessLast),
+    ("# example*, * failure*", Says::Sum),
+    ("# runs, * errors, # skips", Says::FirstLessLast),
+    // dotnet test
+    ("*! *- Failed: *#, Passed: *#, Skipped: *", Says::Sum),
+    ("Test summary: total: *, failed: #, succeeded: #, *", Says::Sum),
+    ("Test run summary: Zero tests ran*", Says::Nothing),
+    ("succeeded: #", Says::Sum),
+    ("Passed: #", Says::Sum),
+    ("No test is available in *", Says::Nothing),
+    ("No test matches the given testcase filter*", Says::Nothing),
+    // pytest
+    ("no tests ran in *", Says::Nothing),
+    ("= no tests ran in *", Says::Nothing),
+    ("= # * in #.*s*=", Says::Outcomes),
+    ("# * in #.#s*", Says::Outcomes),
+    // Other runners, which may share a check with the ones above.
+    ("# passed (*)", Says::Sum),
+    ("# pass", Says::Sum),
+    ("# specs, *", Says::Sum),
+    ("ok | # passed*", Says::Sum),
+    ("OK (# test*", Says::Sum),
+    ("100% tests passed*", Says::Ran),
+];
+
+/// Counts the tests in a check's output, a line at a time, in constant memory.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    some_ran: bool,
+    some_runner_idle: bool,
+    /// unittest's total, until the line with its skips.
+    unsettled: u64,
+    package_idle: bool,
+    targets: u64,
+    counted_targets: u64,
+}
+
+impl Tally {
+    pub fn line(&mut self, line: &str) {
+        if self.some_ran || line.len() > LONGEST_LINE {
+            return;
+        }
+        let line = plain(line);
+        // A progress bar is overwritten after a carriage return.
+        let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
+        let line = line.trim_start();
+        if !self.read(line)
+            && let Some(rest) = unlabelled(line)
+        {
+            self.read(rest);
+        }
+    }
+
+    /// Whether a known runner reported, and no test ran anywhere in the output.
+    pub fn no_test_ran(&self) -> bool {
+        self.some_runner_idle
+            && !self.some_ran
+            && self.unsettled == 0
+            && self.targets <= self.counted_targets
+    }
+
+    /// False for a line of no known form.
+    fn read(&mut self, line: &str) -> bool {
+        if let Some(ran) = gradle_task(line).or_else(|| pytest_progress(line)) {
+            self.count(ran.into());
+            return true;
+        }
+        // pytest pads its summary with any number of these.
+        let padding = line.bytes().take_while(|&byte| byte == b'=').count();
+        let line = &line[padding.saturating_sub(1)..];
+        let Some(&first) = line.as_bytes().first() else {
+            return true;
+        };
+        let may_fit = |form: &str| match form.as_bytes()[0] {
+            b'#' => first.is_ascii_digit(),
+            b'\\' => first == b'#',
+            b'*' => line.contains('!'),
+            literal => literal == first,
+        };
+        let mut numbers = Vec::new();
+        let Some((_, says)) = FORMS.iter().find(|(form, _)| {
+            may_fit(form) && fits(form.as_bytes(), line.as_bytes(), &mut numbers)
+        }) else {
+            return false;
+        };
+        let first = numbers.first().copied().unwrap_or(0);
+        let last = numbers.last().copied().unwrap_or(0);
+        match says {
+            Says::Ran => self.count(1),
+            Says::Nothing => self.count(0),
+            Says::Sum => self.count(numbers.into_iter().fold(0, u64::saturating_add)),
+            Says::FirstLessLast => self.count(first.saturating_sub(last)),
+            Says::Outcomes => outcomes(line).for_each(|ran| self.count(ran)),
+            Says::Total => {
+                let earlier = std::mem::replace(&mut self.unsettled, first);
+                self.count(earlier);
+            }
+            Says::Skips => self.unsettled = self.unsettled.saturating_sub(first),
+            Says::PackageIdle => self.package_idle = true,
+            Says::PackageOk => {
+                let idle = std::mem::take(&mut self.package_idle);
+                self.count((!idle).into());
+            }
+            Says::TargetStarts => self.targets += 1,
+            Says::TargetCounts => self.counted_targets += 1,
+        }
+        true
+    }
+
+    fn count(&mut self, ran: u64) {
+        self.some_ran |= ran > 0;
+        self.some_runner_idle |= ran == 0;
+    }
+}
+
+/// Whether all of `line` has this form; if so its numbers are added to `numbers`.
+/// A `*` ends at the first place where the piece after it fits, so the time is bounded.
+fn fits(form: &[u8], line: &[u8], numbers: &mut Vec<u64>) -> bool {
+    numbers.clear();
+    let mut pieces = form.split(|&byte| byte == b'*').peekable();
+    let mut rest = after(pieces.next().unwrap_or_default(), line, numbers);
+    while let (Some(line), Some(piece)) = (rest, pieces.next()) {
+        let is_last = pieces.peek().is_none();
+        let kept = numbers.len();
+        rest = (0..=line.len()).find_map(|start| {
+            numbers.truncate(kept);
+            after(piece, &line[start..], numbers).filter(|rest| !is_last || rest.is_empty())
+        });
+    }
+    rest.is_some_and(<[u8]>::is_empty)
+}
+
+/// What follows `piece` at the start of `line`.
+fn after<'a>(piece: &[u8], mut line: &'a [u8], numbers: &mut Vec<u64>) -> Option<&'a [u8]> {
+    let mut piece = piece.iter();
+    while let Some(byte) = piece.next() {
+        line = match byte {
+            b'#' => {
+                let length = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+                numbers.push(str::from_utf8(&line[..length]).ok()?.parse().ok()?);
+                &line[length..]
+            }
+            b'\\' => line.strip_prefix(&[*piece.next()?])?,
+            literal => line.strip_prefix(&[*literal])?,
+        };
+    }
+    Some(line)
+}
+
+/// How many tests ran, for each outcome in a line such as `1 passed, 2 skipped`.
+fn outcomes(line: &str) -> impl Iterator<Item = u64> {
+    let words = line.split([' ', ',']).filter(|word| !word.is_empty());
+    let pairs = words.clone().zip(words.skip(1));
+    // Linters count skipped files in the same words.
+    let of_tests = !line.contains("file");
+    pairs.filter_map(move |(number, word)| {
+        let number = number.parse().ok().filter(|_| of_tests)?;
+        match word {
+            "passed" | "failed" | "xfailed" | "xpassed" | "expected" => Some(number),
+            "skipped" | "deselected" | "todo" | "total" | "tests" | "test" => Some(0),
+            _ => None,
+        }
+        .filter(|_| !word.starts_with("test") || line.contains(" collected "))
+    })
+}
+
+/// For `> Task :app:test NO-SOURCE`: whether the task's tests ran, now or in a cached run.
+fn gradle_task(line: &str) -> Option<bool> {
+    let task = line.strip_prefix("> Task :")?;
+    let (path, outcome) = task.split_once(' ').unwrap_or((task, ""));
+    let name = path.rsplit(':').next()?;
+    let prepares = ["compile", "process", "generate", "assemble", "checkstyle"];
+    let runs_tests = (name == "test" || name.ends_with("Test"))
+        && !prepares.iter().any(|verb| name.starts_with(verb));
+    runs_tests.then_some(!matches!(outcome, "NO-SOURCE" | "SKIPPED"))
+}
+
+/// For `..s  [100%]`, which is all that `pytest -qq` prints: whether any of those ran.
+fn pytest_progress(line: &str) -> Option<bool> {
+    let marks = line.strip_suffix("%]")?.rsplit_once('[')?.0.trim_end();
+    let known = !marks.is_empty() && marks.chars().all(|mark| ".sxXFE".contains(mark));
+    known.then(|| marks.contains(|mark| mark != 's'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn no_test_ran(output: &str) -> bool {
+        let mut tally = Tally::default();
+        output.split('\n').for_each(|line| tally.line(line));
+        tally.no_test_ran()
+    }
+
+    const IDLE: &[&str] = &[
+        "     Running unittests src/lib.rs (target/debug/deps/a-de22)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 2 filtered out; finished in 0.00s",
+        "running 1 test\ni\ntest result: ok. 0 passed; 0 failed; 1 ignored; 0 measured; 1 filtered out; finished in 0.00s",
+        "     Summary [   0.000s] 0 tests run: 0 passed, 2 skipped",
+        "ok  \ta\t0.002s [no tests to run]\n?   \ta/b\t[no test files]",
+        "testing: warning: no tests to run\nPASS\nok  \ta\t0.002s",
+        "=== RUN   TestLater\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
+        r#"{"Time":"t","Action":"skip","Package":"a","Test":"TestLater","Elapsed":0}"#,
+        "collected 0 items\n\n============ no tests ran in 0.00s ============",
+        "2 deselected in 0.00s",
+        "2 tests collected in 0.00s",
+        "======= 1 skipped, 1 deselected in 61.01s (0:01:01) =======\r",
+        "s                                  [100%]",
+        "Ran 0 tests in 0.000s\n\nOK",
+        "Ran 1 test in 0.000s\n\nOK (skipped=1)",
+        "ok 3 - soon # SKIP\n1..3\n# tests 3\n# pass 0\n# fail 0\n# skipped 3",
+        "✔ soon (0.1ms) # TODO\nℹ tests 1\nℹ pass 0\nℹ fail 0\nℹ todo 1",
+        "Test Suites: 1 skipped, 0 of 1 total\nTests:       2 skipped, 2 total",
+        "Test Suites: 1 passed, 1 total\nTests:       1 todo, 1 total",
+        "No tests found, exiting with code 0",
+        "\x1b[2m      Tests \x1b[22m \x1b[33m2 skipped\x1b[39m\x1b[90m (2)\x1b[39m",
+        "packages/a test: No test files found, exiting with code 0",
+        "  0 passing (1ms)\n  1 pending",
+        "[INFO] Tests are skipped.",
+        "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2",
+        "> Task :compileTestJava\n> Task :testClasses UP-TO-DATE\n> Task :test NO-SOURCE",
+        "0 examples, 0 failures",
+        "1 example, 0 failures, 1 pending",
+        "1 runs, 0 assertions, 0 failures, 0 errors, 1 skips",
+        "Skipped! - Failed:     0, Passed:     0, Skipped:    10, Total:    10, Duration: 4 ms",
+        "No test matches the given testcase filter `Category=Nope` in /app/Tests.dll",
+    ];
+
+    const BUSY: &[&str] = &[
+        "test result: ok. 10 passed; 0 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s",
+        "     Running tests/features.rs (target/debug/deps/features-1)\n3 scenarios",
+        "     Summary [   0.004s] 1 test run: 1 passed, 1 skipped",
+        "ok  \ta\t(cached)",
+        "--- PASS: TestAdds (0.00s)\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
+        r#"{"Time":"t","Action":"pass","Package":"a","Test":"TestAdds","Elapsed":0}"#,
+        "========= 1 passed, 1 skipped in 0.01s =========",
+        "10 passed in 0.01s",
+        ".s                                 [100%]",
+        "Ran 2 tests in 0.000s\n\nOK (skipped=1)",
+        "# pass 1",
+        "ℹ pass 20",
+        "Tests:       1 skipped, 1 passed, 2 total",
+        "web:test:       Tests  1 passed | 1 skipped (2)",
+        "  1 passing (1ms)",
+        "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 1, Time elapsed: 0.1 s - in ATest",
+        "> Task :app:test",
+        "> Task :test UP-TO-DATE",
+        "2 examples, 0 failures, 1 pending",
+        "1 example, 0 failures",
+        "2 runs, 1 assertions, 0 failures, 0 errors, 1 skips",
+        "Passed!  - Failed:     0, Passed:    10, Skipped:     0, Total:    10, Duration: 3 ms",
+    ];
+
+    #[test]
+    fn a_runner_that_ran_nothing_is_noticed() {
+        for output in IDLE {
+            assert!(no_test_ran(output), "{output}");
+        }
+    }
+
+    #[test]
+    fn one_test_anywhere_is_enough() {
+        for busy in BUSY {
+            for idle in IDLE.iter().filter(|idle| !idle.starts_with("running")) {
+                assert!(!no_test_ran(&format!("{idle}\n{busy}")), "{idle}\n{busy}");
+                assert!(!no_test_ran(&format!("{busy}\n{idle}")), "{busy}\n{idle}");
+            }
+        }
+    }
+
+    #[test]
+    fn other_output_says_nothing() {
+        for output in [
+            "",
+            "All checks passed!",
+            "Success: no issues found in 3 source files",
+            "3 files checked, 2 skipped in 0.10s",
+            "42 modules transformed in 1.20s",
+            "> Task :processTestResources NO-SOURCE",
+            "error: see \"No tests found\" in the manual",
+        ] {
+            assert!(!no_test_ran(output), "{output}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_line_is_safe(line in "(= |Tests: |ok  |# pass |ℹ|[0-9]{1,30}|\\PC| in |\x1b\\[){0,12}") {
+            no_test_ran(&line);
+        }
+    }
+}
