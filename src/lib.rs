@@ -8,6 +8,7 @@ pub mod cli;
 pub mod exit;
 pub mod finding;
 pub mod host;
+pub mod install;
 pub mod moment;
 pub mod project;
 pub mod runner;

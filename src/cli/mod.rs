@@ -1,6 +1,7 @@
 //! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
 
 pub mod console;
+mod install;
 mod skill;
 
 use anyhow::Result;
@@ -21,6 +22,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Skill(skill::Args),
+    /// Add the hook and the skill to your coding agents
+    #[command(after_help = install::INSTALL_EXAMPLES)]
+    Install(install::Args),
+    /// Take the hook and the skill out again
+    #[command(after_help = install::UNINSTALL_EXAMPLES)]
+    Uninstall(install::Args),
 }
 
 pub fn main() -> Exit {
@@ -34,5 +41,7 @@ pub fn main() -> Exit {
 fn dispatch(cli: Cli) -> Result<Exit> {
     match cli.command {
         Command::Skill(args) => skill::run(args),
+        Command::Install(args) => install::run(args),
+        Command::Uninstall(args) => install::undo(args),
     }
 }

@@ -1,5 +1,6 @@
 //! One test binary, with a module for each command or subject.
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
+mod install;
 mod skill;
 pub mod world;

@@ -1,0 +1,135 @@
+//! `goalify install` and `goalify uninstall`.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::console::{self, BOLD, DIM, GOOD, WARN};
+use crate::exit::Exit;
+use crate::host::Host;
+use crate::host::setup::{Places, Scope};
+use crate::install::{Outcome, Part, Plan, Report, programs};
+use crate::text::printable;
+
+pub const INSTALL_EXAMPLES: &str = "Examples:
+  goalify install                    for you, in every agent found
+  goalify install --host codex       in one agent
+  goalify install --project          in this repository's settings, to commit
+  goalify install --dry-run          show the diff and change nothing";
+
+pub const UNINSTALL_EXAMPLES: &str = "Examples:
+  goalify uninstall                  from your settings, in every agent
+  goalify uninstall --project        from this repository's settings";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Which agent; may be repeated [default: every one found]
+    #[arg(long)]
+    host: Vec<Host>,
+    /// Use this project's shared settings instead of your own
+    #[arg(long)]
+    project: bool,
+    /// Print the changes as a diff and make none
+    #[arg(long)]
+    dry_run: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    fn scope(&self) -> Scope {
+        if self.project {
+            Scope::Project
+        } else {
+            Scope::User
+        }
+    }
+
+    fn hosts_or(&self, default: Vec<Host>) -> Vec<Host> {
+        let named = Host::ALL.into_iter().filter(|one| self.host.contains(one));
+        if self.host.is_empty() {
+            default
+        } else {
+            named.collect()
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let places = Places::here()?;
+    let hosts = args.hosts_or(programs::hosts(&places));
+    let names = Host::ALL.map(|host| host.setup().name()).join("|");
+    ensure!(
+        !hosts.is_empty(),
+        "found no agent on this machine; install one, or name it with --host {names}"
+    );
+    let mut plan = Plan::new(&places, args.scope())?;
+    let reports = hosts.into_iter().map(|host| plan.install(host));
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    finish(&args, plan, &reports)?;
+    if !args.json && !args.dry_run {
+        console::remark("\nThen `goalify doctor` checks the set-up.");
+    }
+    Ok(Exit::Success)
+}
+
+pub fn undo(args: Args) -> Result<Exit> {
+    let places = Places::here()?;
+    let mut plan = Plan::new(&places, args.scope())?;
+    let hosts = args.hosts_or(Host::ALL.into()).into_iter();
+    let reports = hosts.map(|host| plan.uninstall(host));
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    finish(&args, plan, &reports)?;
+    Ok(Exit::Success)
+}
+
+fn finish(args: &Args, plan: Plan, reports: &[Report]) -> Result<()> {
+    let changes = plan.changes.iter();
+    let diff: Option<String> = args
+        .dry_run
+        .then(|| changes.map(|(path, change)| change.diff(path)).collect());
+    if !args.dry_run {
+        plan.apply()?;
+    }
+    if args.json {
+        return console::json(&json!({
+            "scope": args.scope(), "dry_run": args.dry_run, "hosts": reports, "diff": diff,
+        }));
+    }
+    match diff {
+        Some(diff) if diff.is_empty() => console::remark("Nothing would change."),
+        Some(diff) => {
+            console::result(printable(diff.replace("\r\n", "\n").trim_end()))?;
+            console::remark("\nThis was a dry run: nothing has changed.");
+        }
+        None => {
+            let shown: Vec<String> = reports.iter().map(show).collect();
+            console::result(shown.join("\n"))?;
+        }
+    }
+    Ok(())
+}
+
+fn show(report: &Report) -> String {
+    let mut lines = vec![
+        format!("{BOLD}{}{BOLD:#}", report.host.setup().title()),
+        show_part("hooks", &report.hooks),
+        show_part("skill", &report.skill),
+    ];
+    let steps = report.next.iter();
+    lines.extend(steps.map(|step| format!("  {WARN}to do{WARN:#}  {step}")));
+    lines.join("\n")
+}
+
+fn show_part(what: &str, part: &Part) -> String {
+    let (style, words) = match part.outcome {
+        Outcome::Installed => (GOOD, "installed in"),
+        Outcome::UpToDate => (GOOD, "up to date in"),
+        Outcome::Removed => (GOOD, "removed from"),
+        Outcome::Absent => (DIM, "not in"),
+        Outcome::Shared => (DIM, "kept for another agent in"),
+        Outcome::Foreign => (WARN, "left alone, as someone else wrote or edited"),
+    };
+    let path = part.path.to_string_lossy();
+    format!("  {what}  {style}{words}{style:#} {}", printable(&path))
+}

@@ -1,0 +1,5 @@
+//! Claude Code.
+
+mod setup;
+
+pub struct Claude;

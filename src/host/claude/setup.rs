@@ -1,0 +1,70 @@
+//! Where Claude Code keeps hooks and skills.
+
+use std::path::{Path, PathBuf};
+
+use super::Claude;
+use crate::host::setup::{
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
+};
+
+const SUBSCRIPTIONS: &[Subscription] = &[
+    Subscription::SESSION_START,
+    Subscription::to("UserPromptSubmit"),
+    Subscription::to_tools("PreToolUse", "Bash|CronCreate|ScheduleWakeup|SendMessage"),
+    Subscription::to("Stop"),
+];
+
+impl Claude {
+    fn folder(&self, places: &Places, scope: Scope) -> PathBuf {
+        match scope {
+            Scope::User => self.config_folder(places),
+            Scope::Project => places.project.join(".claude"),
+        }
+    }
+}
+
+impl Setup for Claude {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn config_folder(&self, places: &Places) -> PathBuf {
+        path_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.join(".claude"))
+    }
+
+    fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
+        self.folder(places, scope).join("settings.json")
+    }
+
+    fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
+        self.folder(places, scope).join("skills")
+    }
+
+    fn subscriptions(&self) -> &'static [Subscription] {
+        SUBSCRIPTIONS
+    }
+
+    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
+        // Started directly, a missing program is an error at every event, though never a block.
+        // That is right for the user's own copy, and too loud for a teammate who never had one.
+        let (command, args) = if Path::new(program).is_absolute() {
+            (program.into(), vec!["--host".into(), self.name().into()])
+        } else {
+            (guarded_call(program, self.name(), subscription), Vec::new())
+        };
+        Handler {
+            name: None,
+            command,
+            args,
+            timeout: Some(HOOK_TIMEOUT.as_secs()),
+        }
+    }
+
+    fn approvals(&self, _: Scope) -> &'static [&'static str] {
+        &["Trust the project's folder when Claude Code asks. No hook runs before that."]
+    }
+}

@@ -1,0 +1,5 @@
+//! Codex CLI.
+
+mod setup;
+
+pub struct Codex;

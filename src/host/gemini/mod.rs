@@ -1,0 +1,5 @@
+//! Gemini CLI.
+
+mod setup;
+
+pub struct Gemini;

@@ -1,0 +1,161 @@
+//! What goalify must know about a host in order to install into it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::project;
+use crate::text::shell_word;
+
+pub const HOOK_PROGRAM: &str = "goal-hook";
+
+/// A little more than the hook's own time budget.
+pub const HOOK_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub trait Setup {
+    /// The value of `--host`, and the name of the host's program.
+    fn name(&self) -> &'static str;
+
+    /// What people call it.
+    fn title(&self) -> &'static str;
+
+    /// The folder of the user's own settings.
+    fn config_folder(&self, places: &Places) -> PathBuf;
+
+    /// The JSON file whose `hooks` key lists the hooks.
+    fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf;
+
+    /// Whether the host can read that file with comments in it.
+    fn allows_comments(&self) -> bool {
+        false
+    }
+
+    fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf;
+
+    fn subscriptions(&self) -> &'static [Subscription];
+
+    /// The entry that runs `program`, which is an absolute path or a name to find on PATH.
+    /// It must not block the host when the program is gone.
+    fn handler(&self, program: &str, subscription: &Subscription) -> Handler;
+
+    /// What the user must still approve in the host. goalify approves nothing itself.
+    fn approvals(&self, scope: Scope) -> &'static [&'static str];
+
+    /// What the user must do when removing our hooks has moved theirs up the list.
+    fn after_hooks_moved(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    User,
+    /// Files that are committed and shared, and so hold no path of this machine.
+    Project,
+}
+
+impl Scope {
+    pub const ALL: [Self; 2] = [Self::User, Self::Project];
+}
+
+/// The folders that every host's files are found from.
+pub struct Places {
+    pub home: PathBuf,
+    pub project: PathBuf,
+}
+
+impl Places {
+    pub fn of_project(root: &Path) -> Result<Self> {
+        Ok(Self {
+            home: std::env::home_dir().context("cannot find the home folder; set HOME")?,
+            project: root.to_owned(),
+        })
+    }
+
+    /// For the repository around the current directory, or else for that directory.
+    pub fn here() -> Result<Self> {
+        let here = std::env::current_dir().context("cannot read the current directory")?;
+        Self::of_project(&project::root_of(&here))
+    }
+}
+
+/// The path in an environment variable, unless it is unset or empty.
+pub fn path_from_env(variable: &str) -> Option<PathBuf> {
+    std::path::absolute(std::env::var_os(variable)?).ok()
+}
+
+/// An event that the hook is called for.
+pub struct Subscription {
+    pub event: &'static str,
+    /// Which tools, for an event about tools. `None` is all of them.
+    pub matcher: Option<&'static str>,
+}
+
+impl Subscription {
+    pub const SESSION_START: Self = Self::to("SessionStart");
+
+    pub const fn to(event: &'static str) -> Self {
+        Self {
+            event,
+            matcher: None,
+        }
+    }
+
+    pub const fn to_tools(event: &'static str, matcher: &'static str) -> Self {
+        Self {
+            event,
+            matcher: Some(matcher),
+        }
+    }
+}
+
+/// One command hook in a settings file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct Handler {
+    pub name: Option<String>,
+    pub command: String,
+    /// With arguments, the host starts the command without a shell.
+    pub args: Vec<String>,
+    /// In the host's unit.
+    pub timeout: Option<u64>,
+}
+
+impl Handler {
+    /// The `goal-hook` that this runs for `host`, however the user has wrapped it.
+    pub fn hook_program(&self, host: &str) -> Option<String> {
+        let words = if self.args.is_empty() {
+            shlex::split(&self.command)?
+        } else {
+            [std::slice::from_ref(&self.command), &self.args].concat()
+        };
+        let call = words.windows(3).find(|call| {
+            Path::new(&call[0]).file_stem() == Some(HOOK_PROGRAM.as_ref())
+                && call[1] == "--host"
+                && call[2].trim_end_matches(';') == host
+        })?;
+        Some(call[0].clone())
+    }
+}
+
+/// A shell line that becomes `program` if it exists, using shell built-ins only.
+///
+/// A bare call would exit 127 without it, which Gemini CLI reads as "block" for ever. Its absence
+/// is reported once a session, so a teammate without goalify is told but not nagged.
+pub fn guarded_call(program: &str, host: &str, subscription: &Subscription) -> String {
+    let word = shell_word(program);
+    let exists = if Path::new(program).is_absolute() {
+        format!("test -x {word}")
+    } else {
+        format!("command -v {word} >/dev/null")
+    };
+    let otherwise = if subscription.event == Subscription::SESSION_START.event {
+        "echo 'goalify: goal-hook was not found, so goals are not enforced' >&2; exit 1"
+    } else {
+        "exit 0"
+    };
+    format!("{exists} && exec {word} --host {host}; {otherwise}")
+}

@@ -1,0 +1,133 @@
+//! Changes to files, gathered first and made last, so that an error on the way changes nothing.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use similar::TextDiff;
+
+use crate::text::LIMIT;
+
+/// By real path, since two hosts may reach one file through links.
+#[derive(Default)]
+pub struct Changes(BTreeMap<PathBuf, Change>);
+
+/// `None` is no file.
+pub struct Change {
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Changes {
+    /// The file as it will be.
+    pub fn read(&self, path: &Path) -> Result<Option<String>> {
+        match self.0.get(path) {
+            Some(change) => Ok(change.after.clone()),
+            None => read(path),
+        }
+    }
+
+    pub fn set(&mut self, path: &Path, after: Option<String>) -> Result<()> {
+        let before = read(path)?;
+        if before == after {
+            self.0.remove(path);
+        } else {
+            self.0.insert(path.to_owned(), Change { before, after });
+        }
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&PathBuf, &Change)> {
+        self.0.iter()
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        self.iter()
+            .try_for_each(|(path, change)| put(path, change.after.as_deref()))
+    }
+}
+
+impl Change {
+    pub fn diff(&self, path: &Path) -> String {
+        let side = |text: &Option<String>| match text {
+            Some(text) => (path.display().to_string(), text.clone()),
+            None => ("/dev/null".to_owned(), String::new()),
+        };
+        let ((old_name, old), (new_name, new)) = (side(&self.before), side(&self.after));
+        TextDiff::from_lines(&old, &new)
+            .unified_diff()
+            .context_radius(2)
+            .header(&old_name, &new_name)
+            .to_string()
+    }
+}
+
+/// The file's exact text, or `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    let file = match fs_err::File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        opened => opened?,
+    };
+    let mut bytes = Vec::new();
+    file.take(LIMIT + 1).read_to_end(&mut bytes)?;
+    let name = path.display();
+    ensure!(
+        bytes.len() as u64 <= LIMIT,
+        "{name} is over the limit of 4 MB"
+    );
+    let text = String::from_utf8(bytes).ok();
+    text.map(Some)
+        .with_context(|| format!("{name} is not saved as UTF-8"))
+}
+
+/// Writes the file, keeping its mode, or with `None` removes it. `path` must be [`real`].
+pub fn put(path: &Path, text: Option<&str>) -> Result<()> {
+    let Some(text) = text else {
+        return Ok(fs_err::remove_file(path)?);
+    };
+    fs_err::create_dir_all(path.parent().unwrap_or(path))?;
+    if has_hard_links(path) {
+        return Ok(fs_err::write(path, text)?);
+    }
+    let replace = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let created = builder.recursive(true).create(path);
+    created.with_context(|| format!("cannot create {}", path.display()))
+}
+
+#[cfg(unix)]
+fn has_hard_links(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().is_ok_and(|file| file.nlink() > 1)
+}
+
+#[cfg(not(unix))]
+fn has_hard_links(_: &Path) -> bool {
+    false
+}
+
+/// Where `path` leads once links are followed, whether or not anything is there yet.
+pub fn real(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(found), ..) => found,
+        (Err(error), Some(parent), Some(name)) if error.kind() == ErrorKind::NotFound => {
+            match path.read_link() {
+                Ok(target) => real(&parent.join(target)),
+                Err(_) => real(parent).join(name),
+            }
+        }
+        _ => path.to_owned(),
+    }
+}

@@ -1,0 +1,219 @@
+//! Puts the hooks and the skill into a host's settings, and takes them out again.
+//!
+//! A [`Plan`] works out every change before it makes any. `settings` edits one file's text, and
+//! the `ledger` remembers the little that uninstall cannot tell from the files themselves.
+
+pub mod files;
+mod ledger;
+pub mod programs;
+pub mod settings;
+mod skill;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use crate::host::Host;
+use crate::host::setup::{HOOK_PROGRAM, Places, Scope, path_from_env};
+use files::{Changes, real};
+use ledger::{Layout, Ledger};
+use settings::Settings;
+
+pub struct Plan<'a> {
+    places: &'a Places,
+    scope: Scope,
+    pub changes: Changes,
+    ledger: Ledger,
+    ledger_path: PathBuf,
+    /// Paths whose folders may be left empty.
+    removed: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub host: Host,
+    pub hooks: Part,
+    pub skill: Part,
+    /// What is left for the user to do.
+    pub next: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Part {
+    pub path: PathBuf,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Installed,
+    UpToDate,
+    Removed,
+    Absent,
+    /// Another host still uses it.
+    Shared,
+    /// The user wrote or edited it, so it is left alone.
+    Foreign,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(places: &'a Places, scope: Scope) -> Result<Self> {
+        let state = path_from_env("GOALIFY_HOME").unwrap_or_else(|| places.home.join(".goalify"));
+        let ledger_path = real(&state.join("install.json"));
+        Ok(Self {
+            places,
+            scope,
+            changes: Changes::default(),
+            ledger: Ledger::parse(&ledger_path, files::read(&ledger_path)?.as_deref())?,
+            ledger_path,
+            removed: Vec::new(),
+        })
+    }
+
+    pub fn install(&mut self, host: Host) -> Result<Report> {
+        let hooks = self.add_hooks(host).map_err(nothing_changed)?;
+        let skill = self.add_skill(host)?;
+        let approvals = host.setup().approvals(self.scope).iter();
+        let mut next: Vec<String> = approvals.map(|&step| step.into()).collect();
+        if skill.outcome == Outcome::Foreign {
+            next.push("To get goalify's skill, move that folder away and install again.".into());
+        }
+        Ok(Report {
+            host,
+            hooks,
+            skill,
+            next,
+        })
+    }
+
+    pub fn uninstall(&mut self, host: Host) -> Result<Report> {
+        let before = self.settings(host).map_err(nothing_changed)?;
+        let moved = before.has_hooks_after_ours();
+        let step = host.setup().after_hooks_moved().filter(|_| moved);
+        Ok(Report {
+            host,
+            hooks: self.remove_hooks(host)?,
+            skill: self.remove_skill(host)?,
+            next: step.into_iter().map(Into::into).collect(),
+        })
+    }
+
+    fn hooks_file(&self, host: Host) -> PathBuf {
+        host.setup().hooks_file(self.places, self.scope)
+    }
+
+    /// The host's settings, with the changes planned so far.
+    fn settings(&self, host: Host) -> Result<Settings<'static>> {
+        let path = self.hooks_file(host);
+        let text = self.changes.read(&real(&path))?;
+        Settings::parse(host.setup(), &path, &text.unwrap_or_default())
+    }
+
+    fn add_hooks(&mut self, host: Host) -> Result<Part> {
+        let program = match self.scope {
+            Scope::User => programs::own_hook()?,
+            Scope::Project => HOOK_PROGRAM.to_owned(),
+        };
+        let path = self.hooks_file(host);
+        let settings = self.settings(host)?;
+        let (before, had_ours) = (settings.text(), settings.has_our_hooks());
+        settings.add_hooks(&program)?;
+        let after = settings.text();
+        if after == before {
+            let outcome = Outcome::UpToDate;
+            return Ok(Part { path, outcome });
+        }
+        self.write(&real(&path), after)?;
+        if !had_ours {
+            let rehearsal = self.settings(host)?;
+            rehearsal.remove_hooks();
+            let layout = Layout::between(&rehearsal.text(), &before);
+            self.ledger.layouts.insert(real(&path), layout);
+        }
+        let outcome = Outcome::Installed;
+        Ok(Part { path, outcome })
+    }
+
+    fn remove_hooks(&mut self, host: Host) -> Result<Part> {
+        let path = self.hooks_file(host);
+        let file = real(&path);
+        let settings = self.settings(host)?;
+        let layout = self.ledger.layouts.remove(&file);
+        let created = self.ledger.created.remove(&file);
+        let outcome = if settings.has_our_hooks() {
+            settings.remove_hooks();
+            let stripped = settings.text();
+            if created && stripped.split_whitespace().collect::<String>() == "{}" {
+                self.remove(&file)?;
+            } else {
+                let original = layout.and_then(|layout| layout.restore(&stripped));
+                let text = original.unwrap_or(stripped);
+                self.changes.set(&file, Some(text))?;
+            }
+            Outcome::Removed
+        } else if settings.entries().is_empty() {
+            Outcome::Absent
+        } else {
+            Outcome::Foreign
+        };
+        Ok(Part { path, outcome })
+    }
+
+    fn write(&mut self, file: &Path, text: String) -> Result<()> {
+        self.note_created(file);
+        self.changes.set(file, Some(text))
+    }
+
+    fn note_created(&mut self, path: &Path) {
+        let missing = path.ancestors().take_while(|path| !path.exists());
+        self.ledger.created.extend(missing.map(Path::to_owned));
+    }
+
+    fn remove(&mut self, file: &Path) -> Result<()> {
+        self.ledger.created.remove(file);
+        self.removed.push(file.to_owned());
+        self.changes.set(file, None)
+    }
+
+    pub fn apply(mut self) -> Result<()> {
+        if self.changes.iter().next().is_none() {
+            return Ok(());
+        }
+        // Saved first too, so that a failure halfway can still be undone.
+        self.save_ledger()?;
+        self.changes.apply()?;
+        for file in std::mem::take(&mut self.removed) {
+            self.prune(&file);
+        }
+        if self.ledger.layouts.is_empty() && self.ledger.skill_files.is_empty() {
+            files::put(&self.ledger_path, None)?;
+            self.prune(&self.ledger_path.clone());
+            return Ok(());
+        }
+        self.save_ledger()
+    }
+
+    fn save_ledger(&mut self) -> Result<()> {
+        let folder = self.ledger_path.with_file_name("");
+        self.note_created(&folder);
+        files::create_private_folder(&folder)?;
+        let text = serde_json::to_string(&self.ledger)?;
+        files::put(&self.ledger_path, Some(&text))
+    }
+
+    /// Removes the folders above `file` that install created and that are now empty.
+    fn prune(&mut self, file: &Path) {
+        for folder in file.ancestors().skip(1) {
+            if !self.ledger.created.contains(folder) || std::fs::remove_dir(folder).is_err() {
+                break;
+            }
+            self.ledger.created.remove(folder);
+        }
+    }
+}
+
+fn nothing_changed(error: anyhow::Error) -> anyhow::Error {
+    anyhow!("{error:#}. Nothing was changed; put that right and try again")
+}

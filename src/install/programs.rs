@@ -1,0 +1,57 @@
+//! Finding programs: the hosts, and our own hook.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::host::Host;
+use crate::host::setup::{HOOK_PROGRAM, Places};
+
+/// Where an absolute path, or a name on PATH, leads to a program.
+pub fn find(program: &str) -> Option<PathBuf> {
+    if Path::new(program).is_absolute() {
+        return Some(PathBuf::from(program)).filter(|path| is_program(path));
+    }
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(format!("{program}{EXE_SUFFIX}")))
+        .find(|path| is_program(path))
+}
+
+#[cfg(unix)]
+fn is_program(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata()
+        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_program(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// The `goal-hook` beside this `goalify`. If PATH has a link to it, that link: package managers
+/// keep it across upgrades, while the real file sits in a folder named after its version.
+pub fn own_hook() -> Result<String> {
+    let goalify = std::env::current_exe().and_then(fs_err::canonicalize)?;
+    let beside = goalify.with_file_name(format!("{HOOK_PROGRAM}{EXE_SUFFIX}"));
+    ensure!(
+        is_program(&beside),
+        "{} is missing; goalify and goal-hook are installed together",
+        beside.display()
+    );
+    let link = find(HOOK_PROGRAM).filter(|link| link.canonicalize().is_ok_and(|to| to == beside));
+    let path = link.unwrap_or(beside);
+    let text = path.to_str().map(str::to_owned);
+    text.with_context(|| format!("{} is not a UTF-8 path; move goalify", path.display()))
+}
+
+/// The hosts whose program is on PATH or whose settings folder exists.
+pub fn hosts(places: &Places) -> Vec<Host> {
+    let is_here = |host: &Host| {
+        let setup = host.setup();
+        setup.config_folder(places).is_dir() || find(setup.name()).is_some()
+    };
+    Host::ALL.into_iter().filter(is_here).collect()
+}
