@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::project;
+use crate::skill::Flavour;
 use crate::text::shell_word;
 
 pub const HOOK_PROGRAM: &str = "goal-hook";
@@ -33,6 +34,10 @@ pub trait Setup {
     }
 
     fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf;
+
+    fn skill_flavour(&self) -> Flavour {
+        Flavour::Portable
+    }
 
     fn subscriptions(&self) -> &'static [Subscription];
 

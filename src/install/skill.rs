@@ -8,6 +8,7 @@ use super::files::real;
 use super::ledger::hash;
 use super::{Outcome, Part, Plan};
 use crate::host::Host;
+use crate::skill;
 
 const NAME: &str = "goalify";
 
@@ -40,7 +41,11 @@ impl Plan<'_> {
         let files = self.skill_files(host)?;
         // Settings that cannot be read may hold our hooks.
         let is_installed = |other| self.settings(other).map_or(true, |s| s.has_our_hooks());
-        let outcome = if self.changes.read(&real(&path.join("SKILL.md")))?.is_none() {
+        let outcome = if self
+            .changes
+            .read(&real(&path.join(skill::ENTRY)))?
+            .is_none()
+        {
             Outcome::Absent
         } else if self.is_foreign(&files)? {
             Outcome::Foreign
@@ -72,8 +77,12 @@ impl Plan<'_> {
 
     /// A shared folder gets its first reader's flavour, so that installs do not undo each other.
     fn skill_files(&self, host: Host) -> Result<Vec<(PathBuf, String)>> {
-        let _first = self.readers(host).next().unwrap_or(host);
-        Ok(Vec::new())
+        let first = self.readers(host).next().unwrap_or(host);
+        let skills = host.setup().skills_folder(self.places, self.scope);
+        let files = skill::goalify(first.setup().skill_flavour())?.into_iter();
+        Ok(files
+            .map(|file| (real(&skills.join(file.path)), file.text))
+            .collect())
     }
 
     /// Includes files that this version's skill no longer has.

@@ -11,6 +11,7 @@ use crate::world::{Ran, World, binaries};
 const CLAUDE: &str = "../.claude/settings.json";
 const CODEX: &str = "../.codex/hooks.json";
 const GEMINI: &str = "../.gemini/settings.json";
+const SKILL: &str = "../.agents/skills/goalify/SKILL.md";
 const HOSTS: [(&str, &str); 3] = [("claude", CLAUDE), ("codex", CODEX), ("gemini", GEMINI)];
 const EVERY_HOST: &str = "--host claude --host codex --host gemini";
 
@@ -281,4 +282,51 @@ fn a_link_on_path_is_preferred_to_a_versioned_folder() {
     world.bash(install).exits(0);
     let stop = &parsed(&world, CLAUDE)["hooks"]["Stop"][0]["hooks"][0];
     assert_eq!(stop["command"], json!(link));
+}
+
+#[test]
+fn a_shared_skill_stays_until_its_last_host_goes() {
+    let world = World::default();
+    let link = "mkdir -p ~/.claude ~/.agents/skills; ln -s ../.agents/skills ~/.claude/skills";
+    world.bash(link).exits(0);
+    let before = snapshot(&world);
+    goalify(&world, &format!("install {EVERY_HOST}")).exits(0);
+    let installed = snapshot(&world);
+    goalify(&world, "install --host gemini").exits(0);
+    assert_eq!(snapshot(&world), installed);
+    for (host, outcome) in [
+        ("codex", "shared"),
+        ("gemini", "shared"),
+        ("claude", "removed"),
+    ] {
+        assert!(world.read(SKILL).contains("name: goalify"));
+        let ran = goalify(&world, &format!("uninstall --json --host {host}")).exits(0);
+        assert_eq!(ran.json()["hosts"][0]["skill"]["outcome"], outcome);
+    }
+    assert_eq!(snapshot(&world), before);
+}
+
+#[test]
+fn only_claude_code_gets_the_argument_hint() {
+    let world = World::default();
+    goalify(&world, &format!("install {EVERY_HOST}")).exits(0);
+    let hinted = |file| world.read(file).contains("\nargument-hint:");
+    assert!(hinted("../.claude/skills/goalify/SKILL.md") && !hinted(SKILL));
+}
+
+#[test]
+fn another_skill_of_that_name_or_an_edited_one_is_left_alone() {
+    for installed_first in [false, true] {
+        let world = World::default();
+        if installed_first {
+            goalify(&world, "install --host codex").exits(0);
+        }
+        let theirs = "---\nname: goalify\ndescription: Mine\n---\n";
+        world.write(SKILL, theirs);
+        for command in ["install", "uninstall"] {
+            let ran = goalify(&world, &format!("{command} --json --host codex")).exits(0);
+            assert_eq!(ran.json()["hosts"][0]["skill"]["outcome"], "foreign");
+            assert_eq!(world.read(SKILL), theirs);
+        }
+    }
 }

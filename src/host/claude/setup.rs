@@ -1,5 +1,6 @@
 //! Where Claude Code keeps hooks and skills.
 
+use crate::skill::Flavour;
 use std::path::{Path, PathBuf};
 
 use super::Claude;
@@ -42,6 +43,10 @@ impl Setup for Claude {
 
     fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
         self.folder(places, scope).join("skills")
+    }
+
+    fn skill_flavour(&self) -> Flavour {
+        Flavour::WithArgumentHint
     }
 
     fn subscriptions(&self) -> &'static [Subscription] {
