@@ -5,6 +5,7 @@
 
 pub mod brief;
 pub mod cli;
+pub mod doctor;
 pub mod exit;
 pub mod finding;
 pub mod host;

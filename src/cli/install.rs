@@ -11,14 +11,14 @@ use crate::install::{Outcome, Part, Plan, Report, programs};
 use crate::text::printable;
 
 pub const INSTALL_EXAMPLES: &str = "Examples:
-  goalify install                    for you, in every agent found
-  goalify install --host codex       in one agent
-  goalify install --project          in this repository's settings, to commit
-  goalify install --dry-run          show the diff and change nothing";
+  goalify install                    For you, in every agent found
+  goalify install --host codex       In one agent
+  goalify install --project          In this repository's settings, to commit
+  goalify install --dry-run          Show the diff and change nothing";
 
 pub const UNINSTALL_EXAMPLES: &str = "Examples:
-  goalify uninstall                  from your settings, in every agent
-  goalify uninstall --project        from this repository's settings";
+  goalify uninstall                  From your settings, in every agent
+  goalify uninstall --project        From this repository's settings";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,25 +44,31 @@ impl Args {
             Scope::User
         }
     }
-
-    fn hosts_or(&self, default: Vec<Host>) -> Vec<Host> {
-        let named = Host::ALL.into_iter().filter(|one| self.host.contains(one));
-        if self.host.is_empty() {
-            default
-        } else {
-            named.collect()
-        }
-    }
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let places = Places::here()?;
-    let hosts = args.hosts_or(programs::hosts(&places));
+/// The hosts named with `--host`, or else those on this machine.
+pub fn named_or_found(named: &[Host], places: &Places) -> Result<Vec<Host>> {
+    let hosts = named_or(named, programs::hosts(places));
     let names = Host::ALL.map(|host| host.setup().name()).join("|");
     ensure!(
         !hosts.is_empty(),
         "found no agent on this machine; install one, or name it with --host {names}"
     );
+    Ok(hosts)
+}
+
+fn named_or(named: &[Host], default: Vec<Host>) -> Vec<Host> {
+    let once_each = Host::ALL.into_iter().filter(|host| named.contains(host));
+    if named.is_empty() {
+        default
+    } else {
+        once_each.collect()
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let places = Places::here()?;
+    let hosts = named_or_found(&args.host, &places)?;
     let mut plan = Plan::new(&places, args.scope())?;
     let reports = hosts.into_iter().map(|host| plan.install(host));
     let reports = reports.collect::<Result<Vec<_>>>()?;
@@ -76,7 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
 pub fn undo(args: Args) -> Result<Exit> {
     let places = Places::here()?;
     let mut plan = Plan::new(&places, args.scope())?;
-    let hosts = args.hosts_or(Host::ALL.into()).into_iter();
+    let hosts = named_or(&args.host, Host::ALL.into()).into_iter();
     let reports = hosts.map(|host| plan.uninstall(host));
     let reports = reports.collect::<Result<Vec<_>>>()?;
     finish(&args, plan, &reports)?;

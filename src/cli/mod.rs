@@ -1,6 +1,7 @@
 //! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
 
 pub mod console;
+mod doctor;
 mod install;
 mod skill;
 
@@ -28,6 +29,7 @@ enum Command {
     /// Take the hook and the skill out again
     #[command(after_help = install::UNINSTALL_EXAMPLES)]
     Uninstall(install::Args),
+    Doctor(doctor::Args),
 }
 
 pub fn main() -> Exit {
@@ -43,5 +45,6 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Skill(args) => skill::run(args),
         Command::Install(args) => install::run(args),
         Command::Uninstall(args) => install::undo(args),
+        Command::Doctor(args) => doctor::run(args),
     }
 }

@@ -1,11 +1,13 @@
-//! What goalify must know about a host in order to install into it.
+//! What goalify must know about a host in order to install into it and check the result.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::doctor::{Check, Installed};
 use crate::project;
 use crate::skill::Flavour;
 use crate::text::shell_word;
@@ -21,6 +23,12 @@ pub trait Setup {
 
     /// What people call it.
     fn title(&self) -> &'static str;
+
+    /// The version that the tests run against.
+    fn tested_version(&self) -> Version;
+
+    /// The environment variable that moves the user's settings.
+    fn config_variable(&self) -> &'static str;
 
     /// The folder of the user's own settings.
     fn config_folder(&self, places: &Places) -> PathBuf;
@@ -51,6 +59,26 @@ pub trait Setup {
     /// What the user must do when removing our hooks has moved theirs up the list.
     fn after_hooks_moved(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether a plugin supplies the hooks and the skill.
+    fn has_plugin(&self, _: &Places) -> bool {
+        false
+    }
+
+    /// The host's own switches, trust and permissions, read from its files.
+    fn gates(&self, places: &Places, installed: &[Installed]) -> Vec<Check>;
+
+    /// What can turn hooks off without showing in those files.
+    fn blind_spots(&self) -> &'static str;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u32, pub u32, pub u32);
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.0, self.1, self.2)
     }
 }
 
@@ -119,7 +147,7 @@ impl Subscription {
 
 /// One command hook in a settings file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Handler {
     pub name: Option<String>,
     pub command: String,
@@ -127,6 +155,7 @@ pub struct Handler {
     pub args: Vec<String>,
     /// In the host's unit.
     pub timeout: Option<u64>,
+    pub status_message: Option<String>,
 }
 
 impl Handler {

@@ -1,6 +1,6 @@
 //! The skill's files in a host's skills folder, which other hosts may read too.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,12 +10,11 @@ use super::{Outcome, Part, Plan};
 use crate::host::Host;
 use crate::skill;
 
-const NAME: &str = "goalify";
-
 impl Plan<'_> {
     pub(super) fn add_skill(&mut self, host: Host) -> Result<Part> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
+        self.adopt(&path, &files)?;
         if self.is_foreign(&files)? {
             let outcome = Outcome::Foreign;
             return Ok(Part { path, outcome });
@@ -27,7 +26,7 @@ impl Plan<'_> {
             }
         }
         for (file, text) in files {
-            if self.changes.read(&file)?.as_ref() != Some(&text) {
+            if self.found(&file)?.as_ref() != Some(&text) {
                 self.ledger.skill_files.insert(file.clone(), hash(&text));
                 self.write(&file, text)?;
                 outcome = Outcome::Installed;
@@ -39,6 +38,7 @@ impl Plan<'_> {
     pub(super) fn remove_skill(&mut self, host: Host) -> Result<Part> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
+        self.adopt(&path, &files)?;
         // Settings that cannot be read may hold our hooks.
         let is_installed = |other| self.settings(other).map_or(true, |s| s.has_our_hooks());
         let outcome = if self
@@ -65,7 +65,7 @@ impl Plan<'_> {
 
     fn skill_folder(&self, host: Host) -> PathBuf {
         let skills = host.setup().skills_folder(self.places, self.scope);
-        skills.join(NAME)
+        skills.join(skill::NAME)
     }
 
     /// The hosts that read the same folder as `host`, by design or through a link.
@@ -93,6 +93,22 @@ impl Plan<'_> {
         inside.cloned().collect()
     }
 
+    /// Takes over a copy that goalify wrote some other way, such as on a teammate's machine.
+    fn adopt(&mut self, folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
+        for (file, _) in files.iter().filter(|_| skill::is_generated(folder)) {
+            if let Some(found) = self.found(file)? {
+                let known = self.ledger.skill_files.entry(file.clone());
+                known.or_insert(hash(&found));
+            }
+        }
+        Ok(())
+    }
+
+    /// git may have checked a project's copy out with CRLF.
+    fn found(&self, file: &Path) -> Result<Option<String>> {
+        Ok(self.changes.read(file)?.map(|text| text.replace('\r', "")))
+    }
+
     fn is_foreign(&self, files: &[(PathBuf, String)]) -> Result<bool> {
         for (file, text) in files {
             if self.is_edited(file, Some(text))? {
@@ -103,15 +119,13 @@ impl Plan<'_> {
     }
 
     /// Whether the file holds something other than what we would write now or wrote before.
-    fn is_edited(&self, file: &PathBuf, current: Option<&str>) -> Result<bool> {
-        // git may have checked a project's copy out with CRLF.
-        let found = self.changes.read(file)?.map(|text| text.replace('\r', ""));
-        Ok(found.is_some_and(|found| {
+    fn is_edited(&self, file: &Path, current: Option<&str>) -> Result<bool> {
+        Ok(self.found(file)?.is_some_and(|found| {
             current != Some(&found) && self.ledger.skill_files.get(file) != Some(&hash(&found))
         }))
     }
 
-    fn remove_if_unedited(&mut self, file: &PathBuf, current: Option<&str>) -> Result<()> {
+    fn remove_if_unedited(&mut self, file: &Path, current: Option<&str>) -> Result<()> {
         if !self.is_edited(file, current)? {
             self.remove(file)?;
         }

@@ -11,6 +11,9 @@ use serde::Serialize;
 
 use crate::template;
 
+/// The goalify skill's name, and its folder's.
+pub const NAME: &str = "goalify";
+
 /// The file that makes a folder a skill.
 pub const ENTRY: &str = "SKILL.md";
 

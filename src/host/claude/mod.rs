@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod gates;
 mod setup;
 
 pub struct Claude;

@@ -3,9 +3,10 @@
 use crate::skill::Flavour;
 use std::path::{Path, PathBuf};
 
-use super::Claude;
+use super::{Claude, gates};
+use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
 };
 
 const SUBSCRIPTIONS: &[Subscription] = &[
@@ -33,8 +34,16 @@ impl Setup for Claude {
         "Claude Code"
     }
 
+    fn tested_version(&self) -> Version {
+        Version(2, 1, 358)
+    }
+
+    fn config_variable(&self) -> &'static str {
+        "CLAUDE_CONFIG_DIR"
+    }
+
     fn config_folder(&self, places: &Places) -> PathBuf {
-        path_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| places.home.join(".claude"))
+        path_from_env(self.config_variable()).unwrap_or_else(|| places.home.join(".claude"))
     }
 
     fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
@@ -62,14 +71,26 @@ impl Setup for Claude {
             (guarded_call(program, self.name(), subscription), Vec::new())
         };
         Handler {
-            name: None,
             command,
             args,
             timeout: Some(HOOK_TIMEOUT.as_secs()),
+            ..Handler::default()
         }
     }
 
     fn approvals(&self, _: Scope) -> &'static [&'static str] {
         &["Trust the project's folder when Claude Code asks. No hook runs before that."]
+    }
+
+    fn has_plugin(&self, places: &Places) -> bool {
+        gates::has_plugin(places)
+    }
+
+    fn gates(&self, places: &Places, _: &[Installed]) -> Vec<Check> {
+        gates::check(places)
+    }
+
+    fn blind_spots(&self) -> &'static str {
+        "policy from a server, the Windows registry or a macOS profile; --bare, --safe-mode and --settings"
     }
 }

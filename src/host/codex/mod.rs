@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod gates;
 mod setup;
 
 pub struct Codex;

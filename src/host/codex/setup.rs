@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Codex;
+use super::{Codex, gates};
+use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
 };
 
 const SUBSCRIPTIONS: &[Subscription] = &[
@@ -27,8 +28,16 @@ impl Setup for Codex {
         "Codex"
     }
 
+    fn tested_version(&self) -> Version {
+        Version(0, 177, 4)
+    }
+
+    fn config_variable(&self) -> &'static str {
+        "CODEX_HOME"
+    }
+
     fn config_folder(&self, places: &Places) -> PathBuf {
-        path_from_env("CODEX_HOME").unwrap_or_else(|| places.home.join(".codex"))
+        path_from_env(self.config_variable()).unwrap_or_else(|| places.home.join(".codex"))
     }
 
     fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
@@ -72,5 +81,13 @@ impl Setup for Codex {
         Some(
             "Codex trusts a hook by its place in the list, and yours have moved up. Trust them again under /hooks.",
         )
+    }
+
+    fn gates(&self, places: &Places, installed: &[Installed]) -> Vec<Check> {
+        gates::check(places, installed)
+    }
+
+    fn blind_spots(&self) -> &'static str {
+        "policy from a server or a macOS profile; profiles and flags; the PATH that Codex's daemon was started with"
     }
 }

@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+mod gates;
 mod setup;
 
 pub struct Gemini;

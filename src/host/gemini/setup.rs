@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Gemini;
+use super::{Gemini, gates};
+use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
 };
 
 const SUBSCRIPTIONS: &[Subscription] = &[
@@ -17,7 +18,9 @@ const SUBSCRIPTIONS: &[Subscription] = &[
 /// The folder that holds `.gemini` and `.agents`.
 fn base(places: &Places, scope: Scope) -> PathBuf {
     match scope {
-        Scope::User => path_from_env("GEMINI_CLI_HOME").unwrap_or_else(|| places.home.clone()),
+        Scope::User => {
+            path_from_env(Gemini.config_variable()).unwrap_or_else(|| places.home.clone())
+        }
         Scope::Project => places.project.clone(),
     }
 }
@@ -29,6 +32,14 @@ impl Setup for Gemini {
 
     fn title(&self) -> &'static str {
         "Gemini CLI"
+    }
+
+    fn tested_version(&self) -> Version {
+        Version(0, 72, 0)
+    }
+
+    fn config_variable(&self) -> &'static str {
+        "GEMINI_CLI_HOME"
     }
 
     fn config_folder(&self, places: &Places) -> PathBuf {
@@ -57,12 +68,20 @@ impl Setup for Gemini {
             // Gemini CLI expands `$NAME` anywhere in its settings. A `$` here is always inside
             // single quotes, where an empty pair parts it from the name.
             command: guarded_call(program, self.name(), subscription).replace('$', "$''"),
-            args: Vec::new(),
             timeout: Some(HOOK_TIMEOUT.as_secs() * 1000),
+            ..Handler::default()
         }
     }
 
     fn approvals(&self, _: Scope) -> &'static [&'static str] {
         &["Trust the project's folder when Gemini CLI asks. No hook runs before that."]
+    }
+
+    fn gates(&self, places: &Places, installed: &[Installed]) -> Vec<Check> {
+        gates::check(places, installed)
+    }
+
+    fn blind_spots(&self) -> &'static str {
+        "policy from a server; trust given by an editor; flags; whether goal-hook exists inside --sandbox"
     }
 }
