@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::world::{Ran, World, binaries};
+use crate::world::{Ran, World, binaries, repository};
 
 const CLAUDE: &str = "../.claude/settings.json";
 const CODEX: &str = "../.codex/hooks.json";
@@ -329,4 +329,23 @@ fn another_skill_of_that_name_or_an_edited_one_is_left_alone() {
             assert_eq!(world.read(SKILL), theirs);
         }
     }
+}
+
+#[test]
+fn a_skill_that_goalify_wrote_elsewhere_is_updated() {
+    let world = World::default();
+    goalify(&world, "skill --out ../.claude/skills").exits(0);
+    let ran = goalify(&world, "install --json --host claude").exits(0);
+    assert_eq!(ran.json()["hosts"][0]["skill"]["outcome"], "installed");
+}
+
+#[test]
+fn the_plugin_has_the_hooks_of_a_project_install_and_this_version() {
+    let world = World::default();
+    goalify(&world, "install --project --host claude").exits(0);
+    let manifest = repository(".claude-plugin/plugin.json");
+    let plugin = parsed(&world, manifest.to_str().unwrap());
+    let settings = parsed(&world, ".claude/settings.json");
+    assert_eq!(plugin["hooks"], settings["hooks"]);
+    assert_eq!(plugin["version"], env!("CARGO_PKG_VERSION"));
 }
