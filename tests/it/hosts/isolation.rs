@@ -1,0 +1,62 @@
+//! Runs a test where a host can reach nothing but loopback, and leave no process behind.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::RwLock;
+
+use clap::ValueEnum;
+use goalify::host::Host;
+
+use crate::world::Ran;
+
+const INSIDE: &str = "GOALIFY_TEST_ISOLATED";
+
+/// How much of a two-core machine a test uses.
+#[derive(PartialEq)]
+pub enum Cores {
+    One,
+    Both,
+}
+
+fn variable(host: Host) -> String {
+    format!("{}_BIN", host.setup().name().to_uppercase())
+}
+
+pub fn program(host: Host) -> Option<PathBuf> {
+    goalify::host::setup::path_from_env(&variable(host))
+}
+
+/// Starts this test binary again in new network and PID namespaces, to run only the test `path`.
+pub fn isolated(path: &str, host: &str, cores: Cores, test: fn(Host)) {
+    static MACHINE: RwLock<()> = RwLock::new(());
+    let (_, name) = path.split_once("::").unwrap();
+    let host = Host::from_str(host, false).unwrap();
+    if program(host).is_none() {
+        // Not `eprintln!`, which libtest hides when a test passes.
+        let notice = format!("SKIP: {name}: {} is not set\n", variable(host));
+        return std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    if std::env::var_os(INSIDE).is_some() {
+        return test(host);
+    }
+    let _alone = (cores == Cores::Both).then(|| MACHINE.write());
+    let _sharing = (cores == Cores::One).then(|| MACHINE.read());
+    let mut unshare = Command::new("unshare");
+    if !rustix::process::geteuid().is_root() {
+        unshare.arg("--map-root-user");
+    }
+    // The shell stays as process 1, to reap orphans.
+    let script = r#"PATH=$PATH:/usr/sbin:/sbin ip link set lo up && "$@"; exit"#;
+    unshare
+        .args(["--net", "--pid", "--mount-proc", "--kill-child"])
+        .args(["sh", "-c", script, "sh"])
+        .arg(std::env::current_exe().unwrap())
+        .args(["--exact", name, "--nocapture"])
+        .env(INSIDE, "1")
+        // Codex's sandbox may write to /tmp, so a HOME there would be no test of it.
+        .env("TMPDIR", "/var/tmp");
+    let ran = Ran::from(unshare.output().expect("cannot start unshare")).exits(0);
+    assert!(ran.stdout.contains("1 passed"), "{}", ran.stdout);
+    print!("{}", ran.stdout);
+}
