@@ -41,6 +41,12 @@ impl Place {
         let line = memchr::memchr_iter(b'\n', before).count() + 1;
         Self { line, span }
     }
+
+    pub fn of_line(source: &Source, line: usize) -> Self {
+        let before = source.text.split_inclusive('\n').take(line - 1);
+        let span = before.map(str::len).sum()..source.text.len();
+        Self { line, span }
+    }
 }
 
 impl Finding {
@@ -80,5 +86,23 @@ impl Finding {
             .element(snippet)
             .element(Level::HELP.message(printable(&self.help)));
         Renderer::styled().render(&[group])
+    }
+}
+
+/// A finding that ends a command. It keeps its rendering, as the source does not outlive it.
+#[derive(Debug, thiserror::Error)]
+#[error("{plain}")]
+pub struct Refusal {
+    plain: String,
+    pub rendered: String,
+}
+
+impl Refusal {
+    pub fn new(finding: &Finding, source: &Source) -> Self {
+        let Finding { message, help, .. } = finding;
+        Self {
+            plain: format!("{}:{}: {message}; {help}", source.name, finding.place.line),
+            rendered: finding.render(source),
+        }
     }
 }

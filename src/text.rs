@@ -81,6 +81,20 @@ pub fn one_line(text: &str, limit: usize) -> String {
     printable(&line).into_owned()
 }
 
+/// The start of `text`, in at most `bytes` bytes.
+pub fn clip(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// `a, b and 3 more`.
+pub fn shorten_list(items: &[impl ToString], most: usize) -> String {
+    let shown: Vec<_> = items.iter().take(most).map(ToString::to_string).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
 /// `1 check`, `2 checks`.
 pub fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })

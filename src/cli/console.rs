@@ -4,7 +4,7 @@
 //! A closed pipe is not an error, and never changes a command's exit code.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
@@ -32,4 +32,9 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 pub fn remark(text: impl Display) {
     // There is nowhere left to report a failure to write to stderr.
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Whether results and remarks both go straight to a person.
+pub fn is_one_terminal() -> bool {
+    std::io::stdout().is_terminal() && std::io::stderr().is_terminal()
 }

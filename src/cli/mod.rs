@@ -1,27 +1,47 @@
 //! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
 
+mod check;
+mod condition;
 pub mod console;
 mod doctor;
 mod install;
 mod skill;
+mod verify;
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
 use crate::exit::Exit;
+use crate::finding::Refusal;
+use crate::process::Interrupted;
 use crate::text::printable;
 use console::BAD;
+
+const EXAMPLES: &str = "Examples:
+  goalify install                   Add the hook and the skill to your agents
+  goalify init \"Fix the login\"      Start a brief under .goal/
+  goalify .goal/fix-the-login.md    Print its /goal line
+  goalify goal status               See how the goal stands
+
+Exit codes: 0 success or met; 1 not met, or findings; 2 bad input; 3 the goal failed.";
 
 /// Keep a coding agent working until the checks in a Markdown brief have really passed.
 #[derive(Parser)]
 #[command(name = "goalify", version, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    condition: condition::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Args),
+    Verify(verify::Args),
     Skill(skill::Args),
     /// Add the hook and the skill to your coding agents
     #[command(after_help = install::INSTALL_EXAMPLES)]
@@ -34,14 +54,32 @@ enum Command {
 
 pub fn main() -> Exit {
     dispatch(Cli::parse()).unwrap_or_else(|error| {
-        let cause = format!("{error:#}");
-        console::remark(format_args!("{BAD}error{BAD:#}: {}", printable(&cause)));
+        if error.is::<Interrupted>() {
+            console::remark("Interrupted. What goalify had started has been ended.");
+            return Exit::Interrupted;
+        }
+        match error.downcast_ref::<Refusal>() {
+            Some(refusal) => console::remark(&refusal.rendered),
+            None => {
+                let cause = format!("{error:#}");
+                console::remark(format_args!("{BAD}error{BAD:#}: {}", printable(&cause)));
+            }
+        }
         Exit::BadInput
     })
 }
 
+fn cwd() -> Result<PathBuf> {
+    std::env::current_dir().context("the current folder is gone; change to one that exists")
+}
+
 fn dispatch(cli: Cli) -> Result<Exit> {
-    match cli.command {
+    let Some(command) = cli.command else {
+        return condition::run(cli.condition);
+    };
+    match command {
+        Command::Check(args) => check::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Skill(args) => skill::run(args),
         Command::Install(args) => install::run(args),
         Command::Uninstall(args) => install::undo(args),

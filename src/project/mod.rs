@@ -1,9 +1,11 @@
 //! Which folder is the project, and where a brief is kept.
 
+mod brief_file;
 mod git;
 
 use std::path::{Component, Path, PathBuf};
 
+pub use brief_file::{BriefFile, archive_places};
 pub use git::Repository;
 
 /// Where briefs live. It is never part of the tree.

@@ -42,6 +42,7 @@ impl Fingerprint {
 
     fn with_horizon(tree: &Tree, horizon: Moment) -> Self {
         let mut hasher = Xxh3::new();
+        hasher.update(tree.root.as_os_str().as_encoded_bytes());
         for file in &tree.files {
             hasher.update(file.path.as_bytes());
             hasher.update(&[0]);

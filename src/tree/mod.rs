@@ -46,6 +46,25 @@ impl Tree {
         found.ok().map(|at| &self.files[at])
     }
 
+    /// The paths that were written, added or deleted since `earlier`.
+    pub fn changes_from(&self, earlier: &Self) -> Vec<String> {
+        let same = |(now, then): (&File, &File)| now.stamp == then.stamp && now.path == then.path;
+        let pairs = self.files.iter().zip(&earlier.files);
+        let agreed = pairs.take_while(|pair| same(*pair)).count();
+        let is_new = |file: &&File| {
+            earlier
+                .get(&file.path)
+                .is_none_or(|then| !same((file, then)))
+        };
+        let written = self.files[agreed..].iter().filter(is_new);
+        let deleted = earlier.files[agreed..].iter();
+        let deleted = deleted.filter(|file| self.get(&file.path).is_none());
+        written
+            .chain(deleted)
+            .map(|file| file.path.clone())
+            .collect()
+    }
+
     /// A hash of a small regular file's content.
     pub fn digest(&self, file: &File) -> Option<u64> {
         const LARGEST: u64 = 256 * 1024;

@@ -1,0 +1,122 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::console;
+use crate::brief::Expect;
+use crate::condition::{Findings, cross_check};
+use crate::exit::Exit;
+use crate::finding::{Finding, Severity};
+use crate::project::BriefFile;
+use crate::seal::distinct_checks;
+use crate::shell::cannot_fail;
+use crate::text::{Source, count};
+
+/// Lint a brief, and cross-check a condition against it
+///
+/// Exits 1 on an error. Warnings alone exit 0, unless --strict is given.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  goalify check .goal/fix.md
+  goalify check .goal/fix.md --condition condition.txt")]
+pub struct Args {
+    /// The brief, or - for standard input
+    brief: PathBuf,
+    /// A file that holds a condition, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    condition: Option<PathBuf>,
+    /// Exit 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    ensure!(
+        args.condition.as_ref() != Some(&args.brief),
+        "the brief and the condition cannot be the same input; put the condition in a file"
+    );
+    let file = BriefFile::open(&args.brief, &super::cwd()?)?;
+    file.ensure_root_exists()?;
+    let condition = args.condition.as_deref().map(Source::read).transpose()?;
+    let crossed = condition.as_ref().map(|source| cross_check(&file, source));
+    let Findings {
+        brief,
+        condition: in_condition,
+    } = crossed.unwrap_or_default();
+    let in_brief = brief.into_iter().chain(lint(&file));
+    let mut findings: Vec<_> = in_brief.map(|finding| (finding, &file.source)).collect();
+    findings.extend(in_condition.into_iter().zip(condition.iter().cycle()));
+
+    let is_error = |(finding, _): &&(Finding, _)| finding.severity == Severity::Error;
+    let errors = findings.iter().filter(is_error).count();
+    let ok = errors == 0 && (!args.strict || findings.is_empty());
+    if args.json {
+        let entry = |(finding, source): &(Finding, &Source)| {
+            let mut value = json!(finding);
+            value["file"] = json!(source.name);
+            value
+        };
+        let findings: Vec<_> = findings.iter().map(entry).collect();
+        console::json(&json!({"ok": ok, "findings": findings}))?;
+    } else {
+        findings.sort_by_key(|entry| !is_error(&entry));
+        console::result(format_args!(
+            "{}{}: {}, {}",
+            render(findings.iter().map(|(finding, source)| (finding, *source))),
+            summary(&file),
+            count(errors, "error", "errors"),
+            count(findings.len() - errors, "warning", "warnings"),
+        ))?;
+    }
+    Ok(Exit::unless_unmet(ok))
+}
+
+/// The reader's findings, and a warning for each check that cannot fail.
+pub fn lint(file: &BriefFile) -> Vec<Finding> {
+    let checks = distinct_checks(&file.brief.criteria);
+    let by_status = checks.iter().filter(|c| c.expect == Expect::Success);
+    let toothless = by_status.filter_map(|check| {
+        let why = check.commands().find_map(cannot_fail)?;
+        Some(Finding::warning(
+            format!("this check cannot fail: {why}"),
+            "let the command's own exit status decide, or say what it must print",
+            check.place.clone(),
+        ))
+    });
+    let mut findings: Vec<_> = file
+        .brief
+        .findings
+        .iter()
+        .cloned()
+        .chain(toothless)
+        .collect();
+    findings.sort_by_key(|finding| finding.place.line);
+    findings
+}
+
+/// The first findings in full, each followed by a blank line.
+pub fn render<'a>(mut findings: impl Iterator<Item = (&'a Finding, &'a Source)>) -> String {
+    const MOST_SHOWN: usize = 50;
+    let shown = findings.by_ref().take(MOST_SHOWN);
+    let text: String = shown.map(|(f, source)| f.render(source) + "\n\n").collect();
+    match findings.count() {
+        0 => text,
+        rest => format!("{text}… and {rest} more; --json lists them all\n\n"),
+    }
+}
+
+/// `fix.md has 3 criteria (2 checks, 1 manual)`.
+pub fn summary(file: &BriefFile) -> String {
+    let criteria = &file.brief.criteria;
+    format!(
+        "{} has {} ({}, {} manual)",
+        crate::text::printable(&file.source.name),
+        count(criteria.len(), "criterion", "criteria"),
+        count(distinct_checks(criteria).len(), "check", "checks"),
+        criteria.iter().filter(|c| c.is_manual()).count(),
+    )
+}

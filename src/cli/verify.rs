@@ -1,0 +1,134 @@
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use super::console::{self, BAD, GOOD};
+use crate::exit::Exit;
+use crate::process::{Interrupted, catch_interrupts, was_interrupted};
+use crate::project::{BriefFile, real};
+use crate::seal::distinct_checks;
+use crate::text::one_line;
+use crate::tree::Tree;
+use crate::verify::{CheckResult, DEFAULT_TIMEOUT, Logs, Packet, Runner, junit};
+
+/// Run a brief's checks and print the packet
+///
+/// Each check runs from the project root under bash with pipefail, a closed
+/// stdin and a time-out. Exits 0 if all pass, and 1 if not.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  goalify verify .goal/fix.md
+  goalify verify .goal/fix.md --junit checks.xml")]
+pub struct Args {
+    /// The brief, or - for standard input
+    brief: PathBuf,
+    /// Run in this project root instead of the brief's own
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let cwd = super::cwd()?;
+    let mut file = BriefFile::open_even_if_done(&args.brief, &cwd)?;
+    if let Some(root) = &args.root {
+        file.root = real(&cwd.join(root));
+    }
+    file.ensure_root_exists()?;
+    let scan = || Tree::scan(&file.root, file.path.as_deref());
+    let before = scan()?;
+    let logs = Logs::create();
+    let results = run_checks(&file, &logs)?;
+    // The report is written first, so that one inside the project is part of the fingerprint.
+    if let Some(path) = &args.junit {
+        let xml = junit(&file.source.name, &file.brief.criteria, &results)?;
+        write_report(path, &xml).context("cannot write the JUnit report")?;
+    }
+    let logs = logs.folder().map(Path::to_owned);
+    let packet = Packet::new(&file.brief.criteria, results, [&before, &scan()?], logs);
+    if args.json {
+        console::json(&as_json(&packet))?;
+    } else {
+        console::result(coloured(&packet.to_string()))?;
+    }
+    Ok(Exit::unless_unmet(packet.seal.passed()))
+}
+
+fn write_report(path: &Path, xml: &str) -> std::io::Result<()> {
+    path.parent().map(fs_err::create_dir_all).transpose()?;
+    fs_err::write(path, xml)
+}
+
+fn run_checks(file: &BriefFile, logs: &Logs) -> Result<Vec<CheckResult>> {
+    const SIGN_OF_LIFE: Duration = Duration::from_secs(30);
+    catch_interrupts()?;
+    let runner = Runner {
+        root: &file.root,
+        timeout: Duration::from_secs(file.brief.settings.timeout.unwrap_or(DEFAULT_TIMEOUT)),
+        logs,
+    };
+    let checks = distinct_checks(&file.brief.criteria);
+    let spinner = std::io::stderr()
+        .is_terminal()
+        .then(|| ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear));
+    let mut last_sign = Instant::now();
+    let mut results = Vec::new();
+    for (number, check) in (1..).zip(&checks) {
+        let label = format!(
+            "{number}/{} `{}`",
+            checks.len(),
+            one_line(&check.command, 56)
+        );
+        let mut tick = |time: Duration| match &spinner {
+            Some(spinner) => spinner.set_message(format!("{label} {} s", time.as_secs())),
+            None if last_sign.elapsed() >= SIGN_OF_LIFE => {
+                console::remark(format_args!("still running {label} ({} s)", time.as_secs()));
+                last_sign = Instant::now();
+            }
+            None => {}
+        };
+        tick(Duration::ZERO);
+        results.push(runner.run(number, check, tick)?);
+        if was_interrupted() {
+            return Err(Interrupted.into());
+        }
+    }
+    Ok(results)
+}
+
+fn coloured(packet: &str) -> String {
+    let paint = |line: &str| match line.split_at_checked(4) {
+        Some((word @ "PASS", rest)) => format!("{GOOD}{word}{GOOD:#}{rest}"),
+        Some((word @ "FAIL", rest)) => format!("{BAD}{word}{BAD:#}{rest}"),
+        _ => line.to_owned(),
+    };
+    packet.lines().map(paint).collect::<Vec<_>>().join("\n")
+}
+
+fn as_json(packet: &Packet) -> Value {
+    let check = |result: &CheckResult| {
+        let mut value = json!(result.check);
+        value["number"] = json!(result.number);
+        value["passed"] = json!(result.miss.is_none());
+        value["reason"] = json!(result.miss.map(|miss| miss.to_string()));
+        value["seconds"] = json!(result.time.as_secs_f64());
+        value
+    };
+    json!({
+        "passed": packet.seal.passed(),
+        "checks": packet.results.iter().map(check).collect::<Vec<_>>(),
+        "manual": packet.manual.iter().map(|criterion| criterion.number).collect::<Vec<_>>(),
+        "changed": packet.changed,
+        "logs": packet.logs.as_deref().map(Path::to_string_lossy),
+        "last_line": packet.last_line(),
+    })
+}

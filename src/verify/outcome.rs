@@ -1,0 +1,275 @@
+//! Whether a run of a check met its expectation. `verify` and the hook share this.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::brief::Expect;
+use crate::runner::{Tally, runs_no_test_by_design};
+use crate::shell;
+use crate::text::one_line;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Termination {
+    Exited(i32),
+    Signalled,
+    TimedOut,
+}
+
+/// Why a run did not satisfy its check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Miss {
+    Exited(i32),
+    Succeeded,
+    CouldNotRun,
+    Killed,
+    TimedOut,
+    Printed,
+    OtherOutput,
+    NoTestRan,
+}
+
+impl fmt::Display for Miss {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Exited(code) => return write!(formatter, "exited {code}"),
+            Self::Succeeded => "exited 0, but must fail",
+            Self::CouldNotRun => "could not run: a program, file or folder is missing",
+            Self::Killed => "was killed by a signal",
+            Self::TimedOut => "timed out",
+            Self::Printed => "printed something, but must print nothing",
+            Self::OtherOutput => "did not print the expected text",
+            Self::NoTestRan => "ran no test",
+        })
+    }
+}
+
+/// Watches one run's output, a line at a time and in bounded memory.
+pub struct Observer<'a> {
+    command: &'a str,
+    expect: &'a Expect,
+    tally: Tally,
+    literal: Option<Literal>,
+    printed: bool,
+    something_missing: bool,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(command: &'a str, expect: &'a Expect) -> Self {
+        let literal = match expect {
+            Expect::Output { text } => Some(Literal::new(text)),
+            _ => None,
+        };
+        Self {
+            command,
+            expect,
+            tally: Tally::default(),
+            literal,
+            printed: false,
+            something_missing: false,
+        }
+    }
+
+    pub fn line(&mut self, line: &str) {
+        self.printed |= !line.trim().is_empty();
+        self.tally.line(line);
+        self.something_missing |= [": No such file or directory", ": command not found"]
+            .iter()
+            .any(|complaint| line.ends_with(complaint));
+        if let Some(literal) = &mut self.literal {
+            literal.line(&anstream::adapter::strip_str(line).to_string());
+        }
+    }
+
+    pub fn miss(&self, termination: Termination) -> Option<Miss> {
+        let code = match termination {
+            Termination::TimedOut => return Some(Miss::TimedOut),
+            // A shell reports a child that a signal killed as 128 plus the signal.
+            Termination::Signalled | Termination::Exited(..0 | 129..=159) => {
+                return Some(Miss::Killed);
+            }
+            Termination::Exited(126 | 127) => return Some(Miss::CouldNotRun),
+            Termination::Exited(124) if self.runs(&["timeout"]) => return Some(Miss::TimedOut),
+            Termination::Exited(code) => code,
+        };
+        // A search of a folder that is gone finds nothing, and that must not read as success.
+        let searched_nothing = || self.something_missing && self.searches();
+        let no_test_ran = || self.tally.no_test_ran() && !runs_no_test_by_design(self.command);
+        match (self.expect, code) {
+            (Expect::Failure, 0) => Some(Miss::Succeeded),
+            (Expect::Success, 1..) | (Expect::Empty, 2..) => Some(Miss::Exited(code)),
+            (Expect::Empty, _) => self.printed.then_some(Miss::Printed),
+            _ if searched_nothing() => Some(Miss::CouldNotRun),
+            (Expect::Output { .. }, 1..) if code > 1 || !self.searches() => {
+                Some(Miss::Exited(code))
+            }
+            _ if no_test_ran() => Some(Miss::NoTestRan),
+            _ => {
+                let literal = self.literal.as_ref()?;
+                (!literal.was_printed(|| self.searches())).then_some(Miss::OtherOutput)
+            }
+        }
+    }
+
+    fn searches(&self) -> bool {
+        self.runs(&["grep", "egrep", "fgrep", "rg", "ag", "ack"])
+    }
+
+    fn runs(&self, programs: &[&str]) -> bool {
+        let is_one = |word: &String| programs.contains(&shell::program_name(word));
+        programs.iter().any(|name| self.command.contains(name))
+            && shell::commands(self.command)
+                .iter()
+                .any(|words| words.iter().take(2).any(is_one))
+    }
+}
+
+/// Looks for an expected text, whole: `0` is not in `10`, nor `OK` in `NOT OK`.
+struct Literal {
+    text: String,
+    /// As many of the latest lines as the text has.
+    window: VecDeque<String>,
+    height: usize,
+    in_any: bool,
+    in_all: bool,
+    in_last: bool,
+}
+
+impl Literal {
+    fn new(text: &str) -> Self {
+        let lines = text.lines().map(|line| one_line(line, usize::MAX));
+        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+        Self {
+            text: lines.join("\n"),
+            window: VecDeque::new(),
+            height: lines.len().max(1),
+            in_any: false,
+            in_all: true,
+            in_last: false,
+        }
+    }
+
+    fn is_number(&self) -> bool {
+        self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    fn line(&mut self, line: &str) {
+        // npm repeats the script after `> `, and the script may hold the very text.
+        let is_banner = line.starts_with("> ") && !self.text.contains("> ");
+        let line = one_line(line, usize::MAX);
+        if line.is_empty() || is_banner {
+            return;
+        }
+        self.in_last = if self.is_number() {
+            let is_digit = |c: char| c.is_ascii_digit();
+            let words = line.split([' ', ':', '=', '(', ')']);
+            let mut numbers =
+                words.filter(|word| word.trim_start_matches('-').starts_with(is_digit));
+            numbers.next() == Some(&self.text) && numbers.next().is_none()
+        } else {
+            if self.window.len() == self.height {
+                self.window.pop_front();
+            }
+            self.window.push_back(line);
+            stands_whole(&self.text, &self.window.make_contiguous().join("\n"))
+        };
+        self.in_any |= self.in_last;
+        self.in_all &= self.in_last;
+    }
+
+    /// A bare number must be the last line's only one. A search prints a count for each file.
+    fn was_printed(&self, is_search: impl Fn() -> bool) -> bool {
+        if self.is_number() {
+            self.in_last && (self.in_all || !is_search())
+        } else {
+            self.in_any
+        }
+    }
+}
+
+fn stands_whole(literal: &str, text: &str) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let runs_on = |edge: Option<char>, mut beyond: [Option<char>; 2]| {
+        if matches!(beyond[0], Some('.' | '-' | ',')) {
+            beyond[0] = beyond[1];
+        }
+        edge.is_some_and(is_word) && beyond[0].is_some_and(is_word)
+    };
+    text.match_indices(literal).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + literal.len()..]);
+        let (mut back, mut on) = (before.chars().rev(), after.chars());
+        let last_word = before.trim_end_matches(' ').rsplit([' ', '\n']).next();
+        let denies = |word: &str| ["not", "no"].iter().any(|n| word.eq_ignore_ascii_case(n));
+        !runs_on(literal.chars().next(), [back.next(), back.next()])
+            && !runs_on(literal.chars().last(), [on.next(), on.next()])
+            && !last_word.is_some_and(denies)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn miss(command: &str, expect: &Expect, code: i32, output: &str) -> Option<Miss> {
+        let mut observer = Observer::new(command, expect);
+        output.lines().for_each(|line| observer.line(line));
+        observer.miss(Termination::Exited(code))
+    }
+
+    fn prints(command: &str, text: &str, code: i32, output: &str) -> bool {
+        miss(command, &Expect::Output { text: text.into() }, code, output).is_none()
+    }
+
+    #[test]
+    fn a_command_that_did_not_run_to_its_end_satisfies_nothing() {
+        for expect in [Expect::Success, Expect::Failure, Expect::Empty] {
+            for code in [126, 127, 137, 139, -1] {
+                assert!(miss("./tool", &expect, code, "").is_some());
+            }
+            assert!(miss("timeout 1 ./tool", &expect, 124, "").is_some());
+        }
+        assert_eq!(miss("./tool", &Expect::Failure, 2, "bad input"), None);
+    }
+
+    #[test]
+    fn a_search_of_what_is_missing_satisfies_nothing() {
+        let gone = "grep: src: No such file or directory";
+        assert!(miss("grep -r TODO src", &Expect::Empty, 2, gone).is_some());
+        assert!(miss("grep -r TODO src", &Expect::Failure, 2, gone).is_some());
+        assert!(miss("! grep -r TODO src", &Expect::Success, 0, gone).is_some());
+        assert_eq!(miss("grep -r TODO src", &Expect::Empty, 1, ""), None);
+    }
+
+    #[test]
+    fn a_literal_must_stand_whole() {
+        assert!(prints("x", "within budget", 0, "bundle: within budget."));
+        assert!(prints("x", "a\nb", 0, "start\na  \r\nb\n"));
+        assert!(prints("x", "OK", 0, "\x1b[32mOK\x1b[0m"));
+        for (text, output) in [
+            ("within budget", "NOT within budget"),
+            ("within budget", "> echo within budget\nover"),
+            ("3.0.0", "3.0.0-beta"),
+            ("3.0.0", "13.0.0"),
+            ("0 failed", "10 failed"),
+            ("XLI", "XLIX"),
+        ] {
+            assert!(!prints("x", text, 0, output), "{text} in {output}");
+        }
+        assert!(!prints("./tool", "OK", 1, "OK"));
+    }
+
+    #[test]
+    fn a_number_must_be_the_answer() {
+        assert!(prints("grep -c x f", "0", 1, "0"));
+        assert!(prints("wc -l f", "4", 0, "   4 f"));
+        assert!(prints("cargo run", "42", 0, "Finished in 0.5s\nanswer: 42"));
+        for output in ["10", "0.5", "3 failed 0 skipped", "0\n7"] {
+            assert!(!prints("x", "0", 0, output), "{output}");
+        }
+        assert!(!prints("x", "4", 0, "-4"));
+        assert!(!prints("grep -rc x src", "0", 0, "a.js:3\nb.js:0"));
+    }
+}
