@@ -7,6 +7,7 @@ pub mod brief;
 pub mod cli;
 pub mod condition;
 pub mod doctor;
+pub mod eval;
 pub mod exit;
 pub mod finding;
 pub mod host;

@@ -4,6 +4,7 @@ mod check;
 mod condition;
 pub mod console;
 mod doctor;
+mod eval;
 mod install;
 mod skill;
 mod verify;
@@ -43,6 +44,7 @@ enum Command {
     Check(check::Args),
     Verify(verify::Args),
     Skill(skill::Args),
+    Eval(eval::Args),
     /// Add the hook and the skill to your coding agents
     #[command(after_help = install::INSTALL_EXAMPLES)]
     Install(install::Args),
@@ -81,6 +83,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Skill(args) => skill::run(args),
+        Command::Eval(args) => eval::run(args),
         Command::Install(args) => install::run(args),
         Command::Uninstall(args) => install::undo(args),
         Command::Doctor(args) => doctor::run(args),

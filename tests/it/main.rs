@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 mod doctor;
+mod eval;
 #[cfg(target_os = "linux")]
 mod hosts;
 mod install;

@@ -1,0 +1,155 @@
+//! `goalify eval`: scores skills against a checklist.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::console::{self, WARN};
+use crate::eval::recorded::{self, Record};
+use crate::eval::report::{Report, Row};
+use crate::eval::{Change, Checklist, Score, Version};
+use crate::exit::Exit;
+use crate::text::{Source, printable};
+
+/// Score versions of an Agent Skill against a checklist
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  goalify eval                                   Score the two built-in skills
+  goalify eval my-skill --checklist checks.yaml  Score your skill on your own checklist
+  goalify eval v1.0:my-skill my-skill --diff     What was gained and lost since a tag
+  goalify eval --baseline ../goalify-clone       Reproduce the published 29/78 and 78/78
+
+A checklist (docs/evals.md has the whole language):
+  assertions:
+    - number: 1
+      title: The tests run before a release
+      says: (run | execute) ... tests ... before ... (release | publish)
+
+Exits 0 if every assertion passes, 1 if any fails, and 2 on a broken checklist.
+With no SKILL, 0 means that each score equals its record.")]
+pub struct Args {
+    /// A SKILL.md, a folder to search, or REV:PATH from git; oldest first
+    #[arg(value_name = "SKILL")]
+    skills: Vec<PathBuf>,
+    /// Your own assertions, in place of the 78 of the published baseline
+    #[arg(long, value_name = "FILE")]
+    checklist: Option<PathBuf>,
+    /// Score v1.1.0 and v2.5.0 in a clone of github.com/Aboudjem/goalify
+    #[arg(long, value_name = "CLONE", conflicts_with_all = ["skills", "checklist"])]
+    baseline: Option<PathBuf>,
+    /// Show every assertion, with the passage that decided it
+    #[arg(long)]
+    explain: bool,
+    /// Show how the text changed from each version to the next
+    #[arg(long)]
+    diff: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+/// A version to score.
+struct Subject {
+    version: Version,
+    record: Option<Record>,
+    /// Whether its argument named no other skill.
+    alone: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let checklist = match &args.checklist {
+        None => Checklist::baseline()?,
+        Some(path) => {
+            let source = Source::read(path)?;
+            match Checklist::parse(&source) {
+                Ok(checklist) => checklist,
+                Err(finding) => {
+                    console::remark(finding.render(&source));
+                    return Ok(Exit::BadInput);
+                }
+            }
+        }
+    };
+    let subjects = subjects(&args)?;
+    let report = report(&subjects, &checklist, &args);
+    for Row { score, .. } in &report.rows {
+        if let Some(warning) = &score.warning {
+            let text = format!(
+                "{} has no fields to score, as {warning}",
+                score.version.path
+            );
+            console::remark(format_args!("{WARN}warning{WARN:#}: {}", printable(&text)));
+        }
+    }
+    if args.diff && report.changes.is_empty() {
+        console::remark(format_args!(
+            "{WARN}warning{WARN:#}: --diff needs two versions of a skill"
+        ));
+    }
+    if let Some(path) = &args.junit {
+        fs_err::write(path, report.junit()?)?;
+    }
+    if args.json {
+        console::json(&report.json())?;
+    } else {
+        console::result(&report)?;
+        if args.skills.is_empty() && args.baseline.is_none() {
+            console::result(
+                "\nFor the published 29/78 and 78/78, clone https://github.com/Aboudjem/goalify and run\n  \
+                 goalify eval --baseline CLONE",
+            )?;
+        }
+    }
+    Ok(Exit::unless_unmet(
+        report.rows.iter().all(Row::is_as_expected),
+    ))
+}
+
+fn subjects(args: &Args) -> Result<Vec<Subject>> {
+    let mut subjects = Vec::new();
+    for argument in &args.skills {
+        let versions = Version::find(argument)?;
+        let alone = versions.len() == 1;
+        subjects.extend(versions.into_iter().map(|version| Subject {
+            version,
+            record: None,
+            alone,
+        }));
+    }
+    let on_record = match &args.baseline {
+        Some(clone) => recorded::published(clone)?,
+        None if args.skills.is_empty() => recorded::built_in()?,
+        None => Vec::new(),
+    };
+    subjects.extend(on_record.into_iter().map(|(version, record)| Subject {
+        version,
+        // The records are of the default checklist.
+        record: args.checklist.is_none().then_some(record),
+        alone: true,
+    }));
+    Ok(subjects)
+}
+
+fn report<'a>(subjects: &'a [Subject], checklist: &'a Checklist, args: &Args) -> Report<'a> {
+    let (mut rows, mut changes) = (Vec::<Row>::new(), Vec::new());
+    for subject in subjects {
+        let score = Score::of(&subject.version, checklist);
+        // A folder may hold different skills, which are not versions of each other.
+        let namesake = rows.iter().rfind(|row| row.score.name == score.name);
+        let earlier = namesake.or(rows.last().filter(|_| subject.alone));
+        changes.extend(earlier.map(|row| Change::between(&row.score, &score, args.diff)));
+        rows.push(Row {
+            score,
+            record: subject.record.as_ref(),
+        });
+    }
+    Report {
+        rows,
+        changes,
+        explain: args.explain,
+    }
+}

@@ -1,0 +1,64 @@
+//! Finds the line of a value in YAML.
+//!
+//! The parser gives positions only with errors, so this reads the text again and fails on
+//! purpose at the value. A checklist with no fault never pays for it.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_yaml::Location;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(&'static str),
+    /// An item of a list or an entry of a mapping.
+    Index(usize),
+}
+
+/// Where the value at `path` starts, or the last value on the way to it.
+pub fn locate(yaml: &str, path: &[Step]) -> Option<Location> {
+    let stopped = Walk(path).deserialize(serde_yaml::Deserializer::from_str(yaml));
+    stopped.err()?.location()
+}
+
+struct Walk<'a>(&'a [Step]);
+
+impl<'de> DeserializeSeed<'de> for Walk<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        from.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Walk<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("nothing")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        if let [Step::Index(index), rest @ ..] = self.0 {
+            for _ in 0..*index {
+                list.next_element::<IgnoredAny>()?;
+            }
+            list.next_element_seed(Walk(rest))?;
+        }
+        Err(de::Error::custom("here"))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        if let [step, rest @ ..] = self.0 {
+            let mut index = 0;
+            while let Some(key) = map.next_key::<String>()? {
+                if *step == Step::Index(index) || matches!(step, Step::Key(name) if *name == key) {
+                    return map.next_value_seed(Walk(rest));
+                }
+                map.next_value::<IgnoredAny>()?;
+                index += 1;
+            }
+        }
+        Err(de::Error::custom("here"))
+    }
+}

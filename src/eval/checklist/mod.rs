@@ -1,0 +1,75 @@
+//! A checklist: numbered assertions about a skill, in YAML. `docs/evals.md` gives the language.
+
+mod compile;
+mod locate;
+mod rule;
+mod syntax;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::text::{Document, Quote};
+use crate::finding::{Finding, Place};
+use crate::text::Source;
+use rule::Rule;
+
+const DEFAULT: &str = include_str!("../../../evals/baseline.yaml");
+
+pub struct Checklist {
+    pub assertions: Vec<Assertion>,
+}
+
+pub struct Assertion {
+    pub number: u32,
+    pub title: String,
+    rule: Rule,
+}
+
+/// How one assertion fared on one skill.
+#[derive(Serialize)]
+pub struct Outcome {
+    /// Why it failed, if it did.
+    pub reason: Option<String>,
+    /// The passage that decided it, where one did.
+    pub quote: Option<Quote>,
+}
+
+impl Outcome {
+    pub fn passed(&self) -> bool {
+        self.reason.is_none()
+    }
+}
+
+impl Checklist {
+    /// The 78 assertions of the published baseline.
+    pub fn baseline() -> Result<Self> {
+        let parsed = Self::parse(&Source::new("baseline.yaml", DEFAULT));
+        parsed.ok().context("the built-in checklist is broken")
+    }
+
+    pub fn parse(source: &Source) -> Result<Self, Finding> {
+        let file = serde_yaml::from_str(&source.text).map_err(|error| {
+            let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
+            let message = error.to_string();
+            let message = message.split(" at line ").next().unwrap_or_default();
+            Finding::error(message, help, place(source, error.location()))
+        })?;
+        compile::checklist(&file).map_err(|fault| {
+            let location = locate::locate(&source.text, &fault.path);
+            Finding::error(fault.message, fault.help, place(source, location))
+        })
+    }
+}
+
+impl Assertion {
+    pub fn judge(&self, document: &Document) -> Outcome {
+        self.rule.judge(document)
+    }
+}
+
+/// From `location` to the end of its line.
+fn place(source: &Source, location: Option<serde_yaml::Location>) -> Place {
+    let index = location.map_or(0, |location| location.index());
+    let start = source.text.floor_char_boundary(index);
+    Place::of(source, start..source.text.len())
+}

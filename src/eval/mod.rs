@@ -1,0 +1,17 @@
+//! Scores versions of an Agent Skill against a checklist.
+//!
+//! `version` finds and reads a skill, `text` turns it into indexed words, `checklist` holds the
+//! assertions and judges them, and `report` shows the scores. `recorded` has the results that
+//! the bare command and `--baseline` must reproduce.
+
+mod checklist;
+mod git;
+pub mod recorded;
+pub mod report;
+mod score;
+mod text;
+mod version;
+
+pub use checklist::Checklist;
+pub use score::{Change, Score};
+pub use version::Version;
