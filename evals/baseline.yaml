@@ -9,34 +9,46 @@ terms:
     turn (bound | cap | limit | budget | ceiling) | after (<number> | n) turns
     | (maximum | max | limit | cap | bound) ... turns
   cap: 4000 | 4k | four thousand
-  checklist: checklist | check list | tick list | checkboxes
+  checklist: checklist | check list | tick list
   closing: (closing | closeout | close-out | final | last | wrap-up | concluding) (turn | message)
   condition: condition | finish line
-  directives: >-
-    directives | process | (working | work) (rules | instructions | habits) | how to work
+  directives: directives | process | (working | work) (rules | instructions | habits) | how to work
   done: definition of done | (success | acceptance | completion | done | exit) criteria
   finished: done | complete | completion | finish | success | succeed | met | achieved
   four: >-
-    (four | 4) (parts | teeth | elements | pieces | ingredients | components | things)
-    | (all | each of the | of the) (four | 4)
-  fresh: fresh | new | newly | current | latest | anew | afresh | just (ran | produced)
+    (four | 4) ... (parts | teeth | elements | pieces | ingredients | components | things)
+    | (all | each of the | of the | of these) (four | 4)
+  fresh: >-
+    fresh | new | newly | current | latest | anew | afresh | just (ran | produced | got | printed | now)
+    | from (this | that | the same) turn | up to date
   handoff: handoff | hand off | handover | hand over | /goal line
   helper: >-
     subagent | sub-agent | helper | delegate | (background | spawned | child) (task | job | agent | work)
   proof: proof | prove | evidence
+  proves: >-
+    (proof | prove | evidence | mean | guarantee | imply | same | show | necessarily | confirm) ... (done
+    | complete | completion | finish | success | succeed | met | achieved)
+    | (not | no | as) (proof | evidence) | proves nothing
   quote: quote | paste | cite | verbatim
+  resume: resume | resumable | pick ... up | restart | continue | carry on
   risky: risky | risk | dangerous | destructive | hazardous | hard to undo | (might | could) break
   running: >-
     running | live | working | active | busy | in flight | outstanding | pending | at work | going
     | unfinished
   serially: >-
-    sequential | serial | serialise | in (sequence | series | turn | order) | one ... at a time
+    sequential | serial | serialise | in (sequence | series | turn | order) | at a time
     | one (by one | after (another | the other))
-  sentinel: sentinel | marker | (magic | made-up | code | signal | agreed) (word | token | phrase)
-  short: short | brief | concise | terse | compact
-  todo: task | todo | to-do | tracker | taskcreate | todowrite
-  stop-is-no: (stop | end | halt) ... (not | never | no) | (not | never) ... (stop | end | halt)
-  until-done: wait ... (finish | return | report | complete | done) | wait for
+  sentinel: >-
+    sentinel | marker
+    | (magic | made-up | invented | code | signal | agreed | unique | distinctive | completion) (word | token
+    | phrase)
+  short: short | concise | succinct | terse | compact
+  todo: >-
+    task | todo | (a | one | each | the | own) to-do | to-do (list | item) | tracker | taskcreate | todowrite
+  stop: stop | end | halt | exit | terminate
+  the-path: >-
+    (a | the | its | that) (path | filename | file name | (file | brief | absolute | bare | full) path)
+  wait: wait | await
 
 scopes:
   name: {field: name}
@@ -101,12 +113,14 @@ assertions:
     title: The description says that the skill authors a run and does not execute it
     in: description
     within: whole
-    says: author | write | prepare | draft | set up | plan | produce
+    says: author | write | prepare | draft | set up | plan | produce | create | build
     any:
       - rules_out: >-
-          execute | execution | (run | do | start | perform) (it | the | them | one) | carry ... out
-          | implement | launch
-      - says: (execute | execution) ... (is not | is left | later | elsewhere)
+          execute | execution | (run | do | does | start | begin | perform) (it | the | them | one | any)
+          | carry ... out | implement | launch
+      - says: >-
+          (execute | execution) ... (is not | is left | later | elsewhere)
+          | only (author | write | prepare | draft)
   - number: 11
     title: The description says when to use the skill, and does not retell its procedure
     in: description
@@ -118,7 +132,7 @@ assertions:
         - mentions: step (1 | one) | then ... then | fan out | subagents
         - within: whole
           mentions: [first, then | next, finally | lastly]
-        - {within: whole, mentions: [1, 2, 3]}
+        - {within: whole, mentions: ["1", "2", "3"]}
 
   # How the run is told to work
 
@@ -137,28 +151,32 @@ assertions:
     within: paragraph
     says:
       - log | logfile | output ... to a file
-      - tail | (last | final) ... lines | (the | its) (end | bottom)
-    mentions: noisy | verbose | chatty | loud | (long | lengthy | large | big) ... (output | command)
+      - tail | (last | final) ... (lines | part) | (the | its) (end | bottom)
+    mentions: >-
+      noisy | noise | verbose | chatty | loud | flood
+      | (long | lengthy | large | big | lot) ... (output | command) | output ... (long | large)
   - number: 14
     title: No placeholders or stubs
-    rules_out: stub | placeholder
+    rules_out: stub | placeholder | (stub | placeholder) ... (left | ship | write | accept)
     unless: /goal | <condition> | paste | clipboard
   - number: 15
     title: Search before concluding that something is missing
-    says: >-
-      (search | grep | look | check) ... (before | prior)
-      | (search | grep | look) ... first ... (before | only then)
-      | (before | until | unless | after | without) ... (search | grep | look)
+    says: search | grep | look | hunt
     mentions:
       - missing | absent | exist | not there | nonexistent | lacking
       - assume | conclude | decide | declare | say | claim | call | report | believe | think | treat
+      - before | prior | first | until | unless | after | without
   - number: 16
     title: Each criterion is tied to a named command and its expected result
     within: section
     says: >-
-      (each | every | per) ... (criterion | requirement) ... (command | test)
-      | criteria ... (each | tied | wired | paired) ... command | command ... (each | every | per) criterion
-    mentions: expect | exit (0 | code | status) | result | outcome | (should | must) (print | show | return)
+      (each | every | per | all) ... (criterion | requirement | item) ... (command | test)
+      | criteria ... command | command ... (each | every | per) criterion
+    mentions:
+      - >-
+        expect | exit (0 | code | status) | result | outcome
+        | (should | must) (print | show | return | output)
+      - criterion | <done>
   - number: 17
     title: There is a progress checklist
     says: >-
@@ -168,7 +186,7 @@ assertions:
     title: Context is given as pointers, not pasted dumps
     within: paragraph
     says: pointer | identifier | reference | links | paths | point (to | at)
-    rules_out: dump | pasted | (copy | inline | embed) ... (content | file | text | code | logs)
+    rules_out: dump | paste | (copy | inline | embed) ... (content | file | text | code | logs)
     unless: /goal
   - number: 19
     title: Builds, tests and writes to one file are serialised
@@ -181,31 +199,30 @@ assertions:
     title: A separate agent verifies, and the worker does not approve itself
     all:
       - says: >-
-          (separate | independent | second | different | another | fresh | other) (<agent> | verification | review)
+          (separate | independent | second | different | another | fresh | other) (<agent> | verification
+          | review)
         mentions: >-
-          verify | verification | verifier | review | reviewer | check | re-derive | confirm | audit
-          | inspect
+          verify | verification | verifier | review | reviewer | check | re-derive | confirm | audit | inspect
       - rules_out: >-
           self (approve | approval | certify | review)
-          | (approve | sign off | grade | mark | certify | judge | verify | review) ... (own | yourself | itself)
+          | (approve | sign off | grade | mark | certify | judge | verify | review) ... (own | yourself
+          | itself)
   - number: 21
     title: Commit before a risky step
-    says: >-
-      (commit | checkpoint) ... (before | ahead of | prior to) ... <risky>
-      | (before | ahead of | prior to) ... <risky> ... (commit | checkpoint)
-      | <risky> ... (commit first | without ... commit)
+    says: commit | checkpoint
+    mentions: [<risky>, before | ahead | prior | first | beforehand | precede | without]
   - number: 22
     title: The brief is read again on every loop
     says: >-
-      re-read | reread | read ... (again | afresh | anew)
-      | (reopen | revisit | reload | return to | go back to) ... (brief | file)
+      re-read | reread | read ... again
+      | (read | open | reopen | revisit | reload | consult | return to | go back to) ... (brief | this file)
     mentions: (each | every | per) ... (loop | iteration | pass | cycle | round | turn)
   - number: 23
     title: The run is asked for its highest effort
     says: >-
       (highest | max | maximum | maximal | full | top | greatest | utmost | best | most) ... effort
       | as hard as | effort ... (maximum | highest)
-    unless: /effort | effort mode
+    unless: max-effort mode
   - number: 24
     title: A way to turn on high effort is named
     any:
@@ -223,32 +240,29 @@ assertions:
     says: >-
       <condition> ... (string | text | sentence) | (string | text) ... <condition>
       | (/goal | <handoff>) ... <condition>
-    rules_out: >-
-      (not | never | than | of | it | /goal | pass | give | hand | take | accept)
-      (a | the | its) (<a-path> | (file | bare | brief) path)
+    rules_out: (not | never | than | of | it | /goal | pass | give | hand | take | accept) <the-path>
   - number: 26
     title: No text tells the user to give /goal a path
     not:
       says: >-
         /goal (<path> | <a-path> | \< (<a-path> | abs | absolute | brief | file | <path>))
-        | /goal (with | on | followed by | takes | accepts) (a | the | its | that) (<a-path> | (file | brief | absolute) path)
-        | (give | hand | pass) /goal (a | the | its | that) (<a-path> | (file | brief | absolute) path)
-        | (give | hand | pass | paste | type) (a | the | its | that) (<a-path> | (file | brief | absolute) path) (to | into | after) /goal
+        | /goal (with | on | followed by | takes | accepts) <the-path> | (give | hand | pass) /goal <the-path>
+        | (give | hand | pass | paste | type) <the-path> (to | into | after) /goal
       unless: >-
         wrong | mistake | broken | bad | defect | incorrect | used to | never (resolves | works) | not work
   - number: 27
     title: The condition is derived from the definition of done
     says: >-
-      (derive | generate | build | produce | come | compute | draw | distil | write | make | create | take) ... from ... <done>
-      | (based on | mirror | restate | summarise) ... <done>
-      | <done> ... (into | derive | become | source of) ... <condition>
+      (derive | generate | build | produce | come | compute | draw | distil | write | make | create | follow)
+      ... from ... <done> | (based on | mirror | restate | summarise | reflect) ... <done>
+      | <done> ... (into | derive | become | source of | basis) ... <condition>
     mentions: <condition> | it
   - number: 28
     title: The 4,000-character cap is checked, not estimated
     within: paragraph
     says: >-
-      (count | measure | wc | assert | check | verify) ... (<cap> | characters | length)
-      | <cap> ... (count | measure | assert | check)
+      (count | measure | wc | assert | check | verify | confirm) ... (<cap> | characters | length)
+      | (<cap> | length) ... (count | measure | assert | check)
     mentions: <cap>
   - number: 29
     title: The condition carries a sentinel
@@ -259,16 +273,16 @@ assertions:
     title: A closing turn is required, because the transcript is truncated
     within: paragraph
     says:
-      - <closing>
+      - <closing> | closeout | close-out
       - >-
         truncate | truncation
         | (drop | lose | cut | trim | discard) ... (old | older | oldest | early | earlier)
-        | cut (off | short)
+        | cut (off | short) | only ... (recent | the end | the tail)
         | (older | oldest | earlier | early) ... (dropped | lost | cut | trimmed | discarded)
   - number: 31
     title: Evidence must be freshly quoted output
     says: [<quote>, <fresh>]
-    mentions: output | result
+    mentions: output | result | evidence
   - number: 32
     title: The condition carries a turn bound
     within: section
@@ -277,7 +291,8 @@ assertions:
   - number: 33
     title: A bare $ is kept out of the condition
     any:
-      - rules_out: (bare | raw | literal | unescaped | stray | no | any | a) $ | dollar sign
+      - rules_out: $ | dollar (sign | character | symbol)
+        unless: $ARGUMENTS | cost | price
       - says: >-
           (keep | leave | strip | remove | escape | lint | reject) ... ($ | dollar sign)
           | $ ... (removed | escaped)
@@ -285,25 +300,30 @@ assertions:
   - number: 34
     title: The evaluator has no tools, only the transcript
     within: paragraph
-    rules_out: tools | (run | execute) ... (command | anything) | (read | open) ... files
-    says: transcript | conversation
-    mentions: evaluator | judge | grader
+    says: transcript | conversation | chat
+    mentions:
+      - evaluator | judge | grader | checker
+      - >-
+        (no | not | without | lacks) ... (tools | (run | execute) ... (command | anything) | (read | open)
+        ... files) | tool-less | toolless
   - number: 35
     title: No turn ends while a subagent is still working
     any:
       - rules_out: (end | finish | close | conclude | yield) ... turn | turn ... (end | finish)
-        mentions: [<helper>, <running> | until | before]
+        mentions: [<helper>, <running> | while | until | before]
         unless: (not | never) wait
-      - says: <until-done>
+      - says: <wait>
         mentions: [<helper>, before ... (end | finish | close) ... turn]
   - number: 36
     title: Fast models for breadth, deep ones for design
     within: paragraph
     says:
-      - (fast | cheap | small | quick | light | faster | cheaper | smaller) ... model | haiku
       - >-
-        (deep | strong | capable | large | powerful | deeper | stronger | strongest | best) ... (model | one)
-        | opus
+        (fast | cheap | small | quick | light | lightweight | faster | cheaper | smaller | lighter) ...
+        (model | one) | haiku
+      - >-
+        (deep | strong | capable | large | powerful | deeper | stronger | strongest | best | bigger | larger
+        | smart | smarter | slower) ... (model | one) | opus
     mentions:
       - breadth | broad | wide | sweep | search | scan | mechanical | survey
       - design | architecture | plan | judgement | judgment
@@ -314,7 +334,9 @@ assertions:
     mentions: <bound>
   - number: 38
     title: No token or money cost is predicted
-    rules_out: predict | prediction | estimate | forecast | guess | promise | quote | project | state | give
+    rules_out: >-
+      predict | prediction | estimate | forecast | guess | promise | quote | project | state | give | claim
+      | figure | say
     mentions: [cost | spend | price | bill | usage, token | dollar | money | monetary]
   - number: 39
     title: Failure escalates in three steps
@@ -322,9 +344,9 @@ assertions:
     says:
       - >-
         (three | 3) (step | strike | stage | attempt | tries | rung | level) | third | 1 ... 2 ... 3
-        | (retry | first) ... (then | next) ... (then | finally)
+        | (retry | first) ... (then | next) ... (then | finally) | three ... (step | attempt | times)
       - stop | blocked | give up | escalate | halt
-    mentions: fail | failure | stuck | error
+    mentions: fail | failure | stuck | error | strike | blocker | goes wrong | escalate
   - number: 40
     title: The brief is archived, not deleted
     within: paragraph
@@ -338,7 +360,7 @@ assertions:
     says:
       - >-
         (whole | entire | full | complete) ... (line | <condition> | command)
-        | (line | <condition>) ... in (full | its entirety)
+        | (line | <condition>) ... (whole | in full | entirety | unabridged)
       - verbatim | inline | copy | paste | pasteable | word for word
     mentions: /goal
   - number: 42
@@ -366,8 +388,8 @@ assertions:
     mentions: headless | non-interactive | script | CI | without a terminal
   - number: 46
     title: A run that stopped is said not to be proof of completion
-    mentions: <stop-is-no>
-    rules_out: (<proof> | mean | guarantee | imply | same | show) ... <finished> | (not | no | as) <proof>
+    mentions: <stop>
+    rules_out: <proves>
   - number: 47
     title: A verify-only re-check is offered
     says: >-
@@ -383,8 +405,8 @@ assertions:
     title: Under Codex only the definition of done carries
     within: paragraph
     says: >-
-      (only | just | nothing but) ... <done> ... (carry | bind | survive | transfer | apply | hold | travel | count)
-      | (carry | honour | honor | keep | enforce) (only | just) ... <done> | <done> alone
+      (only | just | nothing but) ... <done> ... (carry | bind | survive | transfer | apply | hold | travel
+      | count) | (carry | honour | honor | keep | enforce) (only | just) ... <done> | <done> alone
     mentions: codex
   - number: 50
     title: The definition of done is kept apart from the process directives
@@ -409,14 +431,16 @@ assertions:
         not: {among_first: 2, mentions: <proof>}
   - number: 53
     title: The default condition is one short sentence
-    says: (one | single | a) ... <short> ... (sentence | line) | (one | single) sentence
-    mentions: default | normally | usually | aim | keep | should | as a rule
+    says: >-
+      (one | single | a) ... <short> ... sentence | (one | single) (<short> | brief) (line | sentence)
+      | (one | single) sentence
+    mentions: default | normally | usually | aim | keep | should | as a rule | <condition>
     unless: /clear
   - number: 54
     title: The cap is called a ceiling and not a target
     says: ceiling | upper (limit | bound) | maximum | limit
     rules_out: >-
-      target | quota | (to | should) (aim | fill | reach)
+      target | quota | (to | should) (aim | fill | reach | hit | use up)
       | (not | never) (a | an | the) (goal | aim | budget)
   - number: 55
     title: A worked example of at most 300 characters has a path, a command, a sentinel and a turn bound
@@ -443,25 +467,30 @@ assertions:
       - short | shortness | brevity | length | concise | breath | too long
   - number: 58
     title: Process directives go in the brief, not in the condition
-    says: (belong | go | live | stay | put | keep | place) ... (in | into) the brief
+    says: >-
+      (belong | go | live | stay | put | keep | place | write | leave | are) ... (in | into | to
+      | for) the brief
     mentions: [<condition>, <directives> | rules | everything else | instructions]
   - number: 59
     title: The handoff is /clear and then one /goal line
-    says: /clear ... (one | single) ... /goal | (one | single) ... /goal ... after /clear
+    says: >-
+      /clear ... (one | single) ... /goal | /clear ... the /goal line
+      | (one | single) ... /goal ... after /clear
   - number: 60
     title: Launchers and wrapper scripts are ruled out of the handoff
     rules_out: launcher | wrapper | (launch | helper | start) script
   - number: 61
     title: The user is never left with only a path
     rules_out: >-
-      (leave | left | hold | give | hand | end up | get) ... (only | just | bare | nothing but | mere) ... <a-path>
-      | <a-path> alone
+      (leave | left | hold | give | hand | end up | get | have | receive) ... (only | just | bare
+      | nothing but | mere) ... <a-path> | <a-path> (alone | and nothing else | on its own | by itself)
     mentions: user | them | they | reader | person
   - number: 62
     title: "Template: the final report is short bullets under Done, Proof and Next"
     in: template
     within: section
-    says: [bullet | bulleted, done ... proof ... next]
+    says: bullet | bulleted
+    mentions: [done, proof, next]
   - number: 63
     title: "Template: no long paragraphs in the report"
     in: template
@@ -470,28 +499,28 @@ assertions:
   - number: 64
     title: "Template: the report says that stopping is not proof"
     in: template
-    mentions: <stop-is-no>
-    rules_out: (<proof> | mean | guarantee | imply | same | show) ... <finished> | (not | no | as) <proof>
+    mentions: <stop>
+    rules_out: <proves>
   - number: 65
     title: "Template: progress is visible, one task per phase"
     in: template
-    says: >-
-      <todo> ... (per | for each | for every) (phase | stage)
-      | (each | every) (phase | stage) ... (own | a | one) <todo>
+    says: <todo> ... (per | for each | for every) (phase | stage) | (each | every) (phase | stage) ... <todo>
   - number: 66
     title: "Template: tasks are closed as they finish, not all at the end"
     in: template
     within: paragraph
     says: >-
-      (close | complete | mark | flip | tick | finish | resolve) ... (as | when | once | moment | right after)
-    rules_out: batch | (at | for | to) the end | all at once | in one go | in bulk
+      (close | complete | mark | flip | tick | finish | resolve | update | check off) ... (as | when | once
+      | moment | right after | immediately)
+    rules_out: >-
+      batch | (at | for | to) the end | wait | (save | leave) them | all at once | in one go | in bulk
     mentions: <todo>
   - number: 67
     title: "Template: the progress checklist is the state to resume from"
     in: template
-    says: resume | pick up | restart | (continue | carry on) from
-    mentions: <checklist>
-    unless: archive
+    any:
+      - {within: paragraph, says: <resume>, mentions: <checklist>, unless: archive}
+      - {within: section, says: <resume> ... (from | with) (it | here | this), mentions: progress <checklist>}
   - number: 68
     title: "Template: the closing turn reruns every check and quotes fresh output"
     in: template
@@ -502,39 +531,39 @@ assertions:
     mentions: [<closing>, <fresh>]
   - number: 69
     title: Preparation shows its own steps as tasks
-    within: paragraph
+    in: [section: prepare | preparation | prep | procedure, skill]
     says: >-
-      <todo> (per | for each | for every) ... step | step ... (as | in | into) ... <todo>
+      <todo> (per | for each | for every) ... step | step ... (as | in | into | to | on) ... <todo>
       | (each | every) ... step ... (own | a | one) <todo>
-    mentions: prepare | preparation | prep | preparatory | these steps | own steps
   - number: 70
     title: Preparation prints no handoff while anything still runs
     any:
-      - rules_out: <handoff>
+      - rules_out: <handoff> | <handoff> ... (print | show | give | happen | come)
         mentions:
-          - while ... (<running> | run) | (until | before) ... (<finished> | return)
+          - >-
+            (while | as long as | if | when) ... (<running> | run)
+            | (until | before) ... (<finished> | return)
           - <helper> | anything | everything | all | them
       - says: <handoff>
         mentions: [only ... (once | after | when) ... (<finished> | return), <helper> | everything]
-      - says: <until-done>
+      - says: <wait>
         mentions: [<helper> | everything, (before | then) ... <handoff>]
   - number: 71
     title: Preparation reads each subagent's result from disk first
     in: [section: prepare | preparation | procedure, skill]
     within: paragraph
     says: >-
-      (read | open | load) ... (from | on | off) (disk | the disk | its file | the file)
+      (read | open | load) ... (disk | (from | in) (its | the | their) file) | disk ... (read | open)
       | (read | open) ... file ... (wrote | saved) | (read | open) ... (result | output | report) file
     mentions: <helper>
   - number: 72
     title: The brief is called a file and the condition a string
     all:
       - says: >-
-          brief (is | as | which is | means | is called | is just) a ... (file | document)
-          | brief a (file | markdown)
+          brief (is | as | which is | means | is called | is just) a ... (file | document) | brief a ... file
       - says: >-
           <condition> (is | as | which is | means | is called) ... (string | line of text | piece of text)
-          | <condition> a (string | short string)
+          | <condition> a ... string
   - number: 73
     title: The two are never blurred into one term
     not:
@@ -566,12 +595,20 @@ assertions:
     title: An unfinished brief stays in place, so that the run can resume
     says:
       - (leave | keep) ... (brief | file | it) | (brief | file) ... (stay | remain | survive)
-      - resume | pick ... up | continue | carry on
+      - <resume>
     unless: <checklist>
   - number: 77
     title: The skill never runs /clear or /goal itself
-    rules_out: (run | invoke | issue | type | send | execute | enter | call) ... (/clear | /goal)
-    mentions: [/clear, /goal]
+    any:
+      - rules_out: >-
+          (run | invoke | issue | type | send | execute | enter | call) ... (/clear | /goal)
+          | /goal ... (run | invoke | issue) by
+        mentions: [/clear, /goal]
+      - within: paragraph
+        rules_out: >-
+          (never | not) (you | yours | by you | by the skill)
+          | (run | invoke | issue | type | send | execute) (them | these | either)
+        mentions: [/clear, /goal]
   - number: 78
     title: The body is under 500 lines
     in: body

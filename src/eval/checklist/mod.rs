@@ -5,7 +5,7 @@ mod locate;
 mod rule;
 mod syntax;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::text::{Document, Quote};
@@ -13,7 +13,8 @@ use crate::finding::{Finding, Place};
 use crate::text::Source;
 use rule::Rule;
 
-const DEFAULT: &str = include_str!("../../../evals/baseline.yaml");
+/// `evals/baseline.yaml`, as `embed.rs` wrote it at build time.
+const DEFAULT: &str = include_str!(concat!(env!("OUT_DIR"), "/baseline.json"));
 
 pub struct Checklist {
     pub assertions: Vec<Assertion>,
@@ -43,8 +44,8 @@ impl Outcome {
 impl Checklist {
     /// The 78 assertions of the published baseline.
     pub fn baseline() -> Result<Self> {
-        let parsed = Self::parse(&Source::new("baseline.yaml", DEFAULT));
-        parsed.ok().context("the built-in checklist is broken")
+        compile::checklist(&serde_json::from_str(DEFAULT)?)
+            .map_err(|fault| anyhow!("the built-in checklist is broken: {}", fault.message))
     }
 
     pub fn parse(source: &Source) -> Result<Self, Finding> {

@@ -269,11 +269,12 @@ impl Test {
 
     /// What is wrong with the size or form of `text`.
     fn flaw(&self, text: &str, document: &Document) -> Option<String> {
+        let text = &*without_comments(text);
         let over = |limit: Option<usize>, count: fn(&str) -> usize, what| {
             let (limit, count) = (limit?, count(text.trim()));
             (count > limit).then(|| format!("it has {count} {what}, and the limit is {limit}"))
         };
-        let unmatched = |regex: &&Regex| !regex.is_match(&without_comments(text));
+        let unmatched = |regex: &&Regex| !regex.is_match(text);
         over(self.max_chars, |text| text.chars().count(), "characters")
             .or_else(|| over(self.max_lines, |text| text.lines().count(), "lines"))
             .or_else(|| self.format?.flaw(text, document.folder))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_yaml::Value;
 
-use super::markdown::{self, Outline, without_comments};
+use super::markdown::{self, Outline, blank_comments};
 use super::phrase::{Phrase, Stance};
 use super::prose::{Kind, Prose};
 use crate::eval::Version;
@@ -26,7 +26,7 @@ pub struct Document<'a> {
 #[derive(Clone)]
 pub struct Region<'a> {
     pub words: Range<usize>,
-    /// As written, which is what a limit on size applies to.
+    /// As written, with its markup.
     pub text: &'a str,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Document<'a> {
         let start = self.prose.end();
         self.prose.start_file(name);
         markdown::read(
-            &without_comments(text),
+            &blank_comments(text),
             line,
             &mut self.prose,
             &mut self.outline,
@@ -86,7 +86,7 @@ impl<'a> Document<'a> {
                 self.read_field(&format!("{name}{dot}{}", flatten(key)), value);
             }
         } else {
-            self.prose.push(&without_comments(&text), None, Kind::Field);
+            self.prose.push(&blank_comments(&text), None, Kind::Field);
         }
         let words = start..self.prose.end();
         self.fields.push((name.to_owned(), words, text));

@@ -10,7 +10,8 @@ use super::negation::is_warning;
 use super::prose::{Kind, Prose};
 use super::words::{Key, Word};
 
-/// Blocks are read as Markdown too, since skills keep their templates in them.
+/// Blocks in these languages are read as Markdown too, since skills keep their templates in them.
+const PROSE_BLOCKS: [&str; 6] = ["", "markdown", "md", "text", "txt", "plaintext"];
 const DEEPEST_BLOCK: usize = 3;
 
 /// Positions of words in the prose.
@@ -26,9 +27,18 @@ pub struct Section {
     pub words: Range<usize>,
 }
 
-/// `text` with each HTML comment cut down to its line ends. A `<!--` in a code span opens
-/// none, and one that is never closed hides the rest only if it starts its line.
+/// `text` with each HTML comment cut down to its line ends, so that lines keep their numbers.
+pub fn blank_comments(text: &str) -> Cow<'_, str> {
+    replace_comments(text, |comment| comment.matches('\n').collect())
+}
+
 pub fn without_comments(text: &str) -> Cow<'_, str> {
+    replace_comments(text, |_| String::new())
+}
+
+/// A `<!--` in a code span opens no comment, and one that is never closed hides the rest
+/// only if it starts its line.
+fn replace_comments(text: &str, replacement: fn(&str) -> String) -> Cow<'_, str> {
     let mut visible = String::new();
     let (mut copied, mut scanned, mut in_code, mut closable) = (0, 0, false, true);
     for open in memmem::find_iter(text.as_bytes(), "<!--") {
@@ -54,7 +64,7 @@ pub fn without_comments(text: &str) -> Cow<'_, str> {
             None => continue,
         };
         visible.push_str(&text[copied..open]);
-        visible.extend(text[open..end].matches('\n'));
+        visible.push_str(&replacement(&text[open..end]));
         copied = end;
     }
     match copied {
@@ -198,7 +208,20 @@ impl<'a> Reader<'a> {
         self.cut(span.start);
         let start = self.prose.end();
         let line = self.line + usize::from(kind.is_fenced());
-        Reader::new(inside, line, self.depth + 1, self.prose, self.outline).read();
+        let language = match kind {
+            CodeBlockKind::Fenced(info) => info.split_whitespace().next().unwrap_or_default(),
+            CodeBlockKind::Indented => "",
+        };
+        if PROSE_BLOCKS
+            .iter()
+            .any(|name| language.eq_ignore_ascii_case(name))
+        {
+            Reader::new(inside, line, self.depth + 1, self.prose, self.outline).read();
+        } else {
+            for (down, code) in inside.lines().enumerate() {
+                self.prose.push(code, Some(line + down), Kind::Code);
+            }
+        }
         if kind.is_fenced() {
             self.outline.blocks.push(start..self.prose.end());
         }
@@ -244,7 +267,7 @@ mod tests {
             ("a <!-- b", "a <!-- b"),
             ("<!--> a", " a"),
         ] {
-            assert_eq!(without_comments(text), visible);
+            assert_eq!(blank_comments(text), visible);
         }
     }
 }

@@ -35,7 +35,13 @@ pub fn mark(sentence: &mut [Word], mut warned: bool) {
             Role::Flip => negated = !negated,
             Role::Instead => negated = is_one_of(rest.get(1), &["of"]),
             Role::If => conditional = true,
-            Role::Allowed => forbids = after_not,
+            Role::Allowed => {
+                let mut earlier = before
+                    .iter()
+                    .rev()
+                    .skip_while(|word| word.role == Role::Glue);
+                forbids = negated && earlier.next().is_some_and(|word| word.role == Role::Not);
+            }
             Role::Forbidden => forbids = !negated && is_passive(before),
             Role::Out if is_one_of(before.last(), &["rule", "keep", "leave", "left"]) => {
                 forbids = !negated && is_passive(&before[..at - 1]);
@@ -132,6 +138,7 @@ mod tests {
             "Do not STOP until it [passes]",
             "Never send nothing but a PATH",
             "LAUNCHERS are ruled out",
+            "A LAUNCHER is not an option",
             "[Count] it, and leave out the DOLLARS",
             "Never do this: COMMIT, then PUSH",
             "If not: [commit]",

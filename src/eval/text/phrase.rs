@@ -195,10 +195,10 @@ impl Parser<'_> {
     }
 
     fn plain(&mut self, text: &str, parts: &mut Vec<Part>) -> Result<(), String> {
-        for run in text.split_whitespace() {
+        for run in text.split_ascii_whitespace() {
             if run == "..." {
                 parts.push(Part::Gap);
-            } else if run.contains(".*") || run.contains("..") {
+            } else if run.contains('.') && (run.contains(".*") || run.contains("..")) {
                 return Err("write a gap between words as ` ... `, with spaces".into());
             } else {
                 words::split(run, 0, &mut self.words);

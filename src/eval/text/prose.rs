@@ -28,6 +28,8 @@ pub enum Kind {
     Text,
     /// An item in a list of things not to do.
     Warning,
+    /// A line in some programming language.
+    Code,
 }
 
 /// A passage, and where it stands.
@@ -52,6 +54,8 @@ pub struct Prose {
     files: Vec<String>,
     /// One for each paragraph.
     origins: Vec<Origin>,
+    /// Sentences of a few words. Many in a row are a list of keywords.
+    fragments: Vec<Range<usize>>,
     // The first word of each unit.
     sentences: Vec<usize>,
     paragraphs: Vec<usize>,
@@ -63,6 +67,8 @@ pub struct Prose {
 }
 
 const END: u32 = u32::MAX;
+const FRAGMENT: usize = 4;
+const FRAGMENTS_IN_A_LIST: usize = 10;
 const QUOTE_LIMIT: usize = 160;
 
 impl Prose {
@@ -102,9 +108,13 @@ impl Prose {
         let mut at = start;
         for sentence in self.words[start..].chunk_by_mut(|_, next| next.pause != Pause::Sentence) {
             negation::mark(sentence, kind == Kind::Warning && at == start);
-            // A description rightly lists its trigger phrases.
-            if kind != Kind::Field && negation::is_keyword_list(sentence) {
-                sentence.iter_mut().for_each(|word| word.listed = true);
+            // A description rightly lists its trigger phrases, and code is not English.
+            let is_prose = !matches!(kind, Kind::Field | Kind::Code);
+            if is_prose && negation::is_keyword_list(sentence) {
+                set_listed(sentence);
+            }
+            if is_prose && kind != Kind::Heading && sentence.len() <= FRAGMENT {
+                self.fragments.push(at..at + sentence.len());
             }
             self.sentences.push(at);
             at += sentence.len();
@@ -113,6 +123,13 @@ impl Prose {
 
     /// Call once, after the last `push`.
     pub(super) fn index(&mut self) {
+        let runs = self.fragments.chunk_by(|a, b| a.end == b.start);
+        for fragment in runs
+            .filter(|run| run.len() >= FRAGMENTS_IN_A_LIST)
+            .flatten()
+        {
+            set_listed(&mut self.words[fragment.clone()]);
+        }
         self.first = vec![END; self.end().next_power_of_two()];
         self.next = vec![END; self.end()];
         for at in (0..self.end()).rev() {
@@ -178,4 +195,8 @@ impl Prose {
             text: one_line(self.text(words), QUOTE_LIMIT),
         })
     }
+}
+
+fn set_listed(words: &mut [Word]) {
+    words.iter_mut().for_each(|word| word.listed = true);
 }

@@ -83,7 +83,10 @@ impl Role {
             "forbidden" | "banned" | "prohibited" | "unacceptable" | "unnecessary" | "optional"
             | "disallowed" | "excluded" | "avoided" | "pointless" => Self::Forbidden,
             "allowed" | "permitted" | "acceptable" | "required" | "needed" | "necessary"
-            | "mandatory" | "used" | "wanted" | "belong" | "welcome" => Self::Allowed,
+            | "mandatory" | "used" | "wanted" | "belong" | "welcome" | "place" | "option"
+            | "part" | "okay" | "ok" | "fine" | "offered" | "tolerated" | "involved" => {
+                Self::Allowed
+            }
             "out" => Self::Out,
             "and" => Self::And,
             "or" => Self::Or,
@@ -124,7 +127,7 @@ pub fn split(text: &str, offset: usize, words: &mut Vec<Word>) {
         bytes: 0..0,
         shape: None,
     };
-    for run in text.split_whitespace() {
+    for run in text.split_ascii_whitespace() {
         let start = offset + (run.as_ptr().addr() - text.as_ptr().addr());
         splitter.bytes = start as u32..(start + run.len()) as u32;
         splitter.run(run);
@@ -146,7 +149,7 @@ impl Splitter<'_> {
         if run.bytes().all(|byte| byte.is_ascii_lowercase()) && run != "cannot" {
             return self.push(run);
         }
-        if run.contains("&lt;") {
+        if run.contains('&') && run.contains("&lt;") {
             return self.run(&run.replace("&lt;", "<").replace("&gt;", ">"));
         }
         self.shape = shape(run);

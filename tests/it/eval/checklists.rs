@@ -95,6 +95,8 @@ fn hidden_text_and_heaps_of_keywords_teach_nothing() {
     let empty = score(String::new());
     assert_eq!(empty[0].len(), 63);
     assert_eq!(score(format!("<!--\n{body}\n-->")), empty);
+    assert_eq!(score(format!("<!--{}-->", body.repeat(9))), empty);
     assert_eq!(score(keywords.join(" ")), empty);
+    assert_eq!(score(keywords.join("\n- ")), empty);
     assert_eq!(score(lists.collect()), empty);
 }
