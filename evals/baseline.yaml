@@ -462,7 +462,9 @@ assertions:
     title: The lint checks for shortness and for all four parts
     within: section
     says:
-      - lint | linter | (check | validate) the <condition>
+      - >-
+        lint | linter | (check | validate | vet) ... <condition>
+        | <condition> (check | validation | checklist)
       - <four>
       - short | shortness | brevity | length | concise | breath | too long
   - number: 58
