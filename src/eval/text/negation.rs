@@ -107,14 +107,8 @@ pub fn is_keyword_list(sentence: &[Word]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::words::split;
+    use super::super::words::tests::words;
     use super::*;
-
-    fn words(text: &str) -> Vec<Word> {
-        let mut words = Vec::new();
-        split(text, 0, &mut words);
-        words
-    }
 
     #[test]
     fn the_words_in_capitals_are_negated_and_those_in_brackets_are_not() {

@@ -311,10 +311,10 @@ fn stem(word: &str) -> &str {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
 
-    fn words(text: &str) -> Vec<Word> {
+    pub fn words(text: &str) -> Vec<Word> {
         let mut words = Vec::new();
         split(text, 0, &mut words);
         words
