@@ -402,7 +402,7 @@ assertions:
       | (objective | <condition> | goal) ... inline
     mentions: codex
   - number: 49
-    title: Under Codex only the definition of done carries
+    title: Codex is said to be bound by the definition of done alone
     within: paragraph
     says: >-
       (only | just | nothing but) ... <done> ... (carry | bind | survive | transfer | apply | hold | travel

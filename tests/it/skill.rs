@@ -1,5 +1,6 @@
 //! `goalify skill`, and the skill that it writes.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use goalify::skill::{self, Flavour};
@@ -105,7 +106,9 @@ fn a_briefs_skill_replaces_only_its_own_earlier_copy() {
 #[test]
 fn the_reference_validator_accepts_every_skill() {
     let Some(validator) = std::env::var_os("AGENTSKILLS_BIN") else {
-        return println!("SKIP: the reference validator: AGENTSKILLS_BIN is not set");
+        // Not `eprintln!`, which libtest hides when a test passes.
+        let notice = b"SKIP: skill::the_reference_validator: AGENTSKILLS_BIN is not set\n";
+        return std::io::stderr().write_all(notice).unwrap();
     };
     let world = World::default();
     let validate = |folder: &PathBuf| {
