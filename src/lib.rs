@@ -11,6 +11,7 @@ pub mod eval;
 pub mod exit;
 pub mod finding;
 pub mod host;
+pub mod init;
 pub mod install;
 pub mod moment;
 pub mod process;

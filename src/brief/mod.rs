@@ -1,13 +1,31 @@
 //! A brief: Markdown in, criteria out.
+//!
+//! The stages, in order: `front_matter` reads the settings, `layout` finds where
+//! the criteria stand, `reading` finds the commands in each and what is expected
+//! of them (asking `command` about each one), `draft` words the criteria, and
+//! `selection` numbers them and warns. The words that they know are data, in
+//! `vocabulary`. The result depends on the brief's text alone.
 
+mod command;
 mod criterion;
+mod draft;
+mod front_matter;
+mod layout;
+mod lines;
+mod reading;
+mod selection;
 mod settings;
+mod vocabulary;
 
 pub use criterion::{Check, Criterion, Expect};
+pub use reading::explicit::write as explicit_form;
 pub use settings::Settings;
 
-use crate::finding::{Finding, Place};
-use crate::text::Source;
+use crate::finding::Finding;
+use crate::text::{Source, one_line};
+use front_matter::FrontMatter;
+use layout::outline::Outline;
+use lines::Lines;
 
 #[derive(Clone, Debug)]
 pub struct Brief {
@@ -21,84 +39,51 @@ pub struct Brief {
 impl Brief {
     /// The error is the refusal, and its `help` shows what to add.
     pub fn parse(source: &Source) -> Result<Self, Finding> {
-        let refuse =
-            |message: String, help: &str| Finding::error(message, help, Place::of(source, 0..0));
-        let front = source
-            .text
-            .strip_prefix("---\n")
-            .and_then(|rest| rest.split_once("\n---"));
-        let settings = match front {
-            Some((yaml, _)) => serde_yaml::from_str(yaml).map_err(|error| {
-                refuse(
-                    format!("bad front matter: {error}"),
-                    "write it as `turns: 12`",
-                )
-            })?,
-            None => Settings::default(),
-        };
-        let (mut title, mut criteria, mut inside, mut at) = (None, Vec::new(), false, 0);
-        for (index, line) in source.text.split_inclusive('\n').enumerate() {
-            let place = Place {
-                line: index + 1,
-                span: at..at + line.trim_end().len(),
-            };
-            at += line.len();
-            if line.starts_with('#') {
-                let heading = line.trim_start_matches('#').trim();
-                title.get_or_insert_with(|| heading.to_owned());
-                inside = ["done", "criteria"]
-                    .iter()
-                    .any(|word| heading.to_lowercase().contains(word));
-            } else if let Some(item) = line.strip_prefix("- ").filter(|_| inside) {
-                let text = item
-                    .trim_start_matches("[ ]")
-                    .trim_start_matches("[x]")
-                    .trim();
-                criteria.push(Criterion {
-                    number: criteria.len() + 1,
-                    line: place.line,
-                    text: text.to_owned(),
-                    checks: check_in(text, place).into_iter().collect(),
-                });
-            }
+        let text = &source.text;
+        let lines = Lines::new(text);
+        let front = FrontMatter::read(text, &lines)?;
+        let blocks = layout::blocks::read(text, front.range);
+        let outline = layout::outline::read(&blocks);
+        let mut drafts = draft::all(&outline, text);
+        if let Some((code, place)) = front.command {
+            draft::add_test_command(&mut drafts, code, place);
         }
+        let mut findings = front.findings;
+        let criteria = selection::criteria(drafts, &lines, &mut findings);
         if criteria.is_empty() {
-            return Err(refuse(
-                "the brief has no definition of done".into(),
-                "add one, such as:\n\n## Definition of done\n\n- [ ] Check: `npm test` must pass.",
-            ));
+            return Err(refusal(text, &outline, &lines));
         }
+        findings.extend(outline.skipped.iter().map(|heading| {
+            Finding::warning(
+                "this part of the definition of done is taken for notes, and not for criteria",
+                "if it holds criteria, give each a box: `- [ ] …`",
+                lines.place(heading.clone()),
+            )
+        }));
+        findings.sort_by_key(|finding| finding.place.span.start);
+        let title = outline.title.or(front.title.as_deref());
         Ok(Self {
-            title,
-            settings,
+            title: title.map(|title| one_line(title, 200)),
+            settings: front.settings,
             criteria,
-            findings: Vec::new(),
+            findings,
         })
     }
 }
 
-fn check_in(text: &str, place: Place) -> Option<Check> {
-    let mut parts = text.split('`').skip(1);
-    let command = parts.next().filter(|_| !text.starts_with("Manual:"))?;
-    let mut words = parts.next()?;
-    let mut check = Check::new(command, Expect::Success);
-    while matches!(words.trim(), "in" | "or") {
-        let span = parts.next()?.to_owned();
-        if words.trim() == "in" {
-            check.dir = Some(span);
-        } else {
-            check.alternatives.push(span);
-        }
-        words = parts.next()?;
-    }
-    if words.contains("nothing") {
-        check.expect = Expect::Empty;
-    } else if words.contains("print") {
-        check.expect = Expect::Output {
-            text: parts.next()?.to_owned(),
-        };
-    } else if words.contains("fail") {
-        check.expect = Expect::Failure;
-    }
-    Some(Check { place, ..check })
+fn refusal(text: &str, outline: &Outline, lines: &Lines) -> Finding {
+    let message = match outline.heading {
+        Some(_) => "the definition of done has no criteria",
+        None if text.trim().is_empty() => "the brief is empty, so it has no definition of done",
+        None => "the brief has no definition of done",
+    };
+    let help = "say how the work is checked, for example:\n\n\
+                ## Definition of done\n\n\
+                - [ ] The suite is green. Check: `npm test` must pass.\n\
+                - [ ] Manual: the error messages read well.";
+    Finding::error(
+        message,
+        help,
+        lines.place(outline.heading.clone().unwrap_or_default()),
+    )
 }

@@ -5,6 +5,7 @@ mod condition;
 pub mod console;
 mod doctor;
 mod eval;
+mod init;
 mod install;
 mod skill;
 mod verify;
@@ -41,6 +42,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     Check(check::Args),
     Verify(verify::Args),
     Skill(skill::Args),
@@ -80,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         return condition::run(cli.condition);
     };
     match command {
+        Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Skill(args) => skill::run(args),

@@ -1,0 +1,136 @@
+//! A line of text without its Markdown, except for the code spans.
+
+use std::ops::Range;
+
+use crate::brief::vocabulary::{fold, wordings};
+
+/// What people put in a box, or before an item, to show how far it has got.
+const TICKS: [&str; 15] = [
+    "[ ]", "[x]", "[X]", "[]", "[-]", "[~]", "[/]", "[✓]", "☐", "☑", "✅", "✔", "✓", "⬜", "❌",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Prose {
+    /// With single spaces, and backticks around each span.
+    pub text: String,
+    pub spans: Vec<Span>,
+    pub source: Range<usize>,
+    /// How much of the start of `text` is in bold.
+    pub bold: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub code: String,
+    /// Where it stands in [`Prose::text`].
+    pub within: Range<usize>,
+    pub source: Range<usize>,
+}
+
+/// The start of a line such as `Verify: …`, or all of a bold line.
+pub struct Label<'a> {
+    pub name: &'a str,
+    /// Whether more follows on the line.
+    pub has_value: bool,
+}
+
+impl Prose {
+    pub fn push_text(&mut self, text: &str) {
+        for c in text.chars() {
+            if !c.is_whitespace() {
+                self.text.push(c);
+            } else if !self.text.is_empty() && !self.text.ends_with(' ') {
+                self.text.push(' ');
+            }
+        }
+    }
+
+    pub fn push_span(&mut self, code: String, source: Range<usize>) {
+        let start = self.text.len();
+        let (open, close) = if code.contains('`') {
+            ("`` ", " ``")
+        } else {
+            ("`", "`")
+        };
+        self.text.extend([open, &code, close]);
+        let within = start..self.text.len();
+        self.spans.push(Span {
+            code,
+            within,
+            source,
+        });
+    }
+
+    /// Replaces the first `length` bytes, which hold no span.
+    pub fn replace_start(&mut self, length: usize, with: &str) {
+        self.text.replace_range(..length, with);
+        self.bold = self.bold.saturating_sub(length);
+        let moved = |at: usize| at + with.len() - length;
+        for span in &mut self.spans {
+            span.within = moved(span.within.start)..moved(span.within.end);
+        }
+    }
+
+    /// Removes a checkbox and ticks at either end, and says whether there was one at the start.
+    pub fn untick(&mut self) -> bool {
+        let is_blank = |c: char| c == ' ' || c == '\u{fe0f}';
+        let mut rest = self.text.as_str();
+        while let Some(after) = TICKS.iter().find_map(|tick| rest.strip_prefix(tick)) {
+            rest = after.trim_start_matches(is_blank);
+        }
+        let length = self.text.len() - rest.len();
+        let rest = rest.trim_end_matches(|c| is_blank(c) || "✅✔✓☑".contains(c));
+        self.text.truncate(length + rest.len());
+        self.replace_start(length, "");
+        length > 0
+    }
+
+    pub fn ends_with_colon(&self) -> bool {
+        self.text.ends_with([':', '：'])
+    }
+
+    pub fn is_bold(&self) -> bool {
+        self.bold > 0 && self.bold >= self.text.trim_end_matches([':', '：']).len()
+    }
+
+    pub fn label(&self) -> Option<Label<'_>> {
+        const LONGEST: usize = 80;
+        let words = &self.text[..self
+            .spans
+            .first()
+            .map_or(self.text.len(), |span| span.within.start)];
+        let colon = words
+            .char_indices()
+            .take(LONGEST)
+            .find(|(_, c)| ":：".contains(*c));
+        let bold = self.text.get(..self.bold).filter(|bold| !bold.is_empty());
+        let name = match (colon, bold) {
+            (_, Some(_)) if self.is_bold() => &self.text,
+            (Some((at, _)), _) => &words[..at],
+            (None, bold) => bold?,
+        };
+        let value = self.text[name.len()..].trim_start_matches([':', '：', ' ']);
+        let is_aside =
+            value.starts_with('(') && value.ends_with([')', ':']) && self.spans.is_empty();
+        let has_value = !value.is_empty() && !is_aside;
+        Some(Label { name, has_value })
+    }
+
+    /// The first word or phrase, in lower case, and what it means.
+    pub fn opening(&self) -> Option<(String, wordings::Cue)> {
+        let mut start = fold(&self.text[..self.text.floor_char_boundary(24)]);
+        let (length, cue) = wordings::CUES.longest(&start)?;
+        start.truncate(length);
+        Some((start, cue))
+    }
+
+    /// Whether it begins as `Expected: …` does.
+    pub fn is_verdict(&self) -> bool {
+        use wordings::Cue::{Exit, Expected, Prints};
+        match self.opening() {
+            Some((word, Expected)) => word != "then",
+            Some((_, Prints | Exit)) => self.label().is_some_and(|label| label.name.len() < 12),
+            _ => false,
+        }
+    }
+}

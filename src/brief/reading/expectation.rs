@@ -1,0 +1,129 @@
+//! From what the words say and what the command is, to what is expected of it.
+
+use super::doubt::{Caveat, Refusal};
+use super::tokens::Token;
+use super::verdict::{Status, Verdict};
+use crate::brief::Expect;
+use crate::brief::command::Role;
+use crate::brief::vocabulary::wordings::Cue;
+
+pub struct Expectation {
+    /// All of them must hold.
+    pub expects: Vec<Expect>,
+    pub caveat: Option<Caveat>,
+}
+
+impl From<Expect> for Expectation {
+    fn from(expect: Expect) -> Self {
+        Self {
+            expects: vec![expect],
+            caveat: None,
+        }
+    }
+}
+
+impl Expectation {
+    fn unless(mut self, is_short: bool, caveat: Caveat) -> Self {
+        self.caveat = is_short.then_some(caveat);
+        self
+    }
+}
+
+/// `verdict` is what follows the command, and `topic` what precedes it.
+pub fn read(
+    verdict: &Verdict,
+    topic: &[Token],
+    role: Role,
+    code: &str,
+) -> Result<Expectation, Refusal> {
+    if verdict.status == Some(Status::Unclear) {
+        return Err(Refusal::Unclear);
+    }
+    if verdict.status == Some(Status::Failure) {
+        let says_more = verdict.names_code || !verdict.literals.is_empty();
+        return Ok(Expectation::from(Expect::Failure).unless(says_more, Caveat::AnyFailure));
+    }
+    if !verdict.literals.is_empty() {
+        let expects = verdict
+            .literals
+            .iter()
+            .map(|&text| Expect::Output { text: text.into() });
+        return Ok(Expectation {
+            expects: expects.collect(),
+            caveat: None,
+        });
+    }
+    if verdict.is_empty {
+        return Ok(finds_nothing(role).into());
+    }
+    let before = Verdict::read(topic, role, code);
+    if verdict.status.is_none() && !verdict.describes_output && !verdict.has_figure {
+        if before
+            .status
+            .is_some_and(|status| status != Status::Success)
+        {
+            return Err(Refusal::Unclear);
+        }
+        if topic.iter().any(|token| token.is(Cue::NoOutput)) {
+            return Ok(finds_nothing(role).into());
+        }
+        let speaks_of_absence = topic.iter().filter_map(Token::cue).any(|cue| {
+            matches!(
+                cue,
+                Cue::Not | Cue::Gone | Cue::Nothing | Cue::NoErrors | Cue::Forbid
+            )
+        });
+        let is_plain = before.is_empty
+            || topic
+                .iter()
+                .any(|token| token.says("no") || token.says("no longer"));
+        if role.lists()
+            && !code.contains("|| echo")
+            && !code.contains("curl")
+            && (speaks_of_absence || before.is_empty)
+        {
+            let expectation =
+                Expectation::from(finds_nothing(role)).unless(true, Caveat::TakenAsEmpty);
+            return if is_plain {
+                Ok(expectation)
+            } else {
+                Err(Refusal::Unclear)
+            };
+        }
+    }
+    if matches!(role, Role::Viewer | Role::Count) {
+        return echoed_pass(code)
+            .map(Expectation::from)
+            .ok_or(Refusal::ProvesNothing);
+    }
+    let is_described =
+        verdict.status.is_none() && verdict.has_other_words || verdict.describes_output;
+    let has_bound = topic.iter().any(|token| token.is(Cue::Bound));
+    let says_more = verdict.has_figure || has_bound || (is_described && !role.lists());
+    Ok(Expectation::from(Expect::Success).unless(says_more, Caveat::StatusOnly))
+}
+
+fn finds_nothing(role: Role) -> Expect {
+    match role {
+        Role::QuietSearch => Expect::Failure,
+        Role::SearchCount | Role::Count => Expect::Output { text: "0".into() },
+        Role::Inverted => Expect::Success,
+        _ => Expect::Empty,
+    }
+}
+
+/// The word that `… && echo PASS || echo FAIL` prints when all is well.
+fn echoed_pass(code: &str) -> Option<Expect> {
+    let echoed = code.split("echo ").skip(1);
+    let mut words = echoed.filter_map(|rest| {
+        rest.trim_start_matches(['"', '\''])
+            .split([' ', '"', '\'', ':'])
+            .next()
+    });
+    let text = words.find(|word| {
+        ["pass", "ok"]
+            .iter()
+            .any(|good| word.eq_ignore_ascii_case(good))
+    })?;
+    Some(Expect::Output { text: text.into() })
+}

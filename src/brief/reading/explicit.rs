@@ -1,0 +1,75 @@
+//! The one form with a single reading: "Check: `A` or `B` in `dir` must pass".
+
+use super::tokens::{Kind, Token};
+use crate::brief::Expect;
+use crate::text::one_line;
+
+pub struct Explicit<'a> {
+    pub alternatives: Vec<&'a str>,
+    pub dir: Option<&'a str>,
+    pub expect: Expect,
+    /// How many tokens it takes, from the command on.
+    pub length: usize,
+}
+
+/// The form whose command is the token at `at`, if all of it is there.
+pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
+    let [before @ .., check, colon] = &tokens[..at] else {
+        return None;
+    };
+    // "Type check: …" is a label like any other.
+    let starts_sentence = before
+        .last()
+        .is_none_or(|last| last.ends_sentence() || matches!(last.kind, Kind::Colon | Kind::Close));
+    (check.says("check") && colon.text == ":" && starts_sentence).then_some(())?;
+    let (mut alternatives, mut dir) = (Vec::new(), None);
+    let mut rest = &tokens[at + 1..];
+    while let [word, code, after @ ..] = rest
+        && code.is_code()
+    {
+        match dir {
+            None if word.says("or") => alternatives.push(code.text),
+            None if word.says("in") => dir = Some(code.text),
+            _ => return None,
+        }
+        rest = after;
+    }
+    let (expect, after) = match rest.split_first().filter(|(must, _)| must.says("must"))?.1 {
+        [verb, after @ ..] if verb.says("pass") => (Expect::Success, after),
+        [verb, after @ ..] if verb.says("fail") => (Expect::Failure, after),
+        [verb, what, after @ ..] if verb.says("print") && what.says("nothing") => {
+            (Expect::Empty, after)
+        }
+        [verb, what, after @ ..]
+            if verb.says("print") && what.is_code() && !what.text.is_empty() =>
+        {
+            let text = what.text.to_owned();
+            (Expect::Output { text }, after)
+        }
+        _ => return None,
+    };
+    after
+        .first()
+        .is_none_or(Token::ends_sentence)
+        .then(|| Explicit {
+            alternatives,
+            dir,
+            expect,
+            length: tokens.len() - at - after.len(),
+        })
+}
+
+/// How to write this check in the explicit form.
+pub fn write(command: &str, expect: &Expect) -> String {
+    let span = |code: &str| match one_line(code, 200) {
+        code if code.contains('`') => format!("`` {code} ``"),
+        code => format!("`{code}`"),
+    };
+    let verdict = match expect {
+        Expect::Success => "pass".to_owned(),
+        Expect::Failure => "fail".to_owned(),
+        Expect::Empty => "print nothing".to_owned(),
+        Expect::Output { text } => format!("print {}", span(text)),
+    };
+    format!("Check: {} must {verdict}.", span(command))
+}

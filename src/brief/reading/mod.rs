@@ -1,0 +1,295 @@
+//! What the criteria ask for: from an entry to the commands in it and what is expected of each.
+//!
+//! An entry becomes [`tokens`], [`candidates`] finds the code among them, and
+//! [`decide`] weighs each piece against its [`context`] and its [`verdict`].
+
+mod bare;
+mod candidates;
+mod context;
+pub mod decide;
+pub mod doubt;
+mod expectation;
+pub mod explicit;
+mod fence;
+mod tokens;
+mod verdict;
+
+pub use context::Introduction;
+
+use super::layout::blocks::Code;
+use super::layout::outline::{Entry, Part, Shape};
+use super::layout::prose::Prose;
+use super::layout::table::unescape_pipes;
+use super::lines::with_offsets;
+use super::vocabulary::wordings::Cue;
+use decide::{Decision, Plain};
+use doubt::Refusal;
+use tokens::{Kind, Token};
+
+/// An entry, read.
+#[derive(Default)]
+pub struct Reading<'a> {
+    /// For the code among its words.
+    pub decisions: Vec<Decision>,
+    /// The lines of its code blocks.
+    pub lines: Vec<Line>,
+    /// What it says of the list below it.
+    pub introduction: Introduction<'a>,
+}
+
+/// A command in a code block with its comments, or a comment that asks for something by hand.
+pub struct Line {
+    pub text: String,
+    pub start: usize,
+    pub decision: Option<Decision>,
+}
+
+pub fn read<'a>(
+    entry: &Entry<'a>,
+    source: &'a str,
+    introduction: &Introduction<'a>,
+) -> Reading<'a> {
+    let tokens = tokens_of(entry, source);
+    let mut reading = Reading {
+        introduction: introduction.clone(),
+        ..Reading::default()
+    };
+    let mut read_to = 0;
+    for candidate in candidates::find(&tokens) {
+        let at = candidate.at;
+        let skipped = &tokens[read_to.min(at)..at];
+        let mut lines = skipped.split_inclusive(|token| token.kind == Kind::Break);
+        if let Some(lead_in) = lines.rfind(|line| matches!(line, [.., colon, end] if colon.kind == Kind::Colon && end.kind == Kind::Break)) {
+            reading.introduction = reading.introduction.then(lead_in);
+        }
+        read_to = candidate.tail.end;
+        let (topic, tail) = (&tokens[candidate.topic], &tokens[candidate.tail]);
+        match (tokens[at].kind, candidate.explicit) {
+            (Kind::Code(site), Some(form)) => {
+                reading.disown_label(&tokens[..at], tokens[at].text);
+                reading.decisions.push(decide::explicit(
+                    tokens[at].text,
+                    site.start..site.end,
+                    &form,
+                ));
+            }
+            (Kind::Code(site), None) => {
+                let code = tokens[at].text;
+                reading.decisions.extend(decide::plain(Plain {
+                    code: if site.is_bare {
+                        unescape(code, entry.shape)
+                    } else {
+                        code.to_owned()
+                    },
+                    source: site.start..site.end,
+                    is_for_commands: site.is_for_commands,
+                    alternatives: &candidate.alternatives,
+                    dir: None,
+                    topic,
+                    tail,
+                    introduction: &reading.introduction,
+                }));
+            }
+            (Kind::Block(part), _) => {
+                if let Part::Code(code) = entry.parts[part] {
+                    reading.code_block(code, topic, tail);
+                }
+            }
+            _ => {}
+        }
+    }
+    if entry.introduces {
+        reading.introduction = introduction.then(&tokens);
+    }
+    reading
+}
+
+/// Whether a code block may word a criterion, as a scenario does and a sample of source code does not.
+pub fn may_be_criterion(code: &Code) -> bool {
+    fence::is_readable(code)
+}
+
+impl<'a> Reading<'a> {
+    /// The words before an explicit `Check:` are never run.
+    fn disown_label(&mut self, before: &[Token], code: &str) {
+        let label = before
+            .iter()
+            .rev()
+            .take(256)
+            .take_while(|token| token.kind != Kind::Break);
+        let starts = label.filter_map(|token| match token.kind {
+            Kind::Code(site) => Some(site.start),
+            _ => None,
+        });
+        let Some(start) = starts.last() else { return };
+        let is_in_label = |decision: &&Decision| {
+            decision.source.start >= start
+                && !decision
+                    .outcome
+                    .as_ref()
+                    .is_ok_and(|accepted| accepted.is_explicit)
+        };
+        let count = self.decisions.iter().rev().take_while(is_in_label).count();
+        for mut decision in self.decisions.split_off(self.decisions.len() - count) {
+            if decision.code != code {
+                decision.outcome = decision.outcome.and(Err(Refusal::InLabel));
+                self.decisions.push(decision);
+            }
+        }
+    }
+
+    fn code_block(&mut self, code: &'a Code, topic: &[Token<'a>], tail: &[Token<'a>]) {
+        let fence = fence::read(code);
+        let introduction = self.introduction.then(topic);
+        let closing = fence.verdict.map_or_else(|| tail.to_vec(), tokens::of_text);
+        // A literal can only be meant of one command.
+        let has_literal = closing
+            .iter()
+            .any(|token| matches!(token.kind, Kind::Code(_) | Kind::Quote));
+        let last = fence.steps.len().saturating_sub(1);
+        for (index, step) in fence.steps.iter().enumerate() {
+            let shown = step.output.join("\n");
+            let tail = match step.verdict {
+                _ if !shown.is_empty() => shown_output(&shown, &step.code).to_vec(),
+                Some(comment) => [
+                    &[Token::new(Kind::Cue(Cue::Expected), "")],
+                    &tokens::of_text(comment)[..],
+                ]
+                .concat(),
+                None if has_literal && index < last => Vec::new(),
+                None => closing.iter().take(64).copied().collect(),
+            };
+            let own_topic = step.purpose.map(tokens::of_text);
+            let decision = decide::plain(Plain {
+                code: step.code.clone(),
+                source: step.source.clone(),
+                is_for_commands: true,
+                alternatives: &[],
+                dir: step.dir.as_deref(),
+                topic: own_topic
+                    .as_deref()
+                    .unwrap_or(if last == 0 { topic } else { &[] }),
+                tail: &tail,
+                introduction: &introduction,
+            });
+            let purpose = step
+                .purpose
+                .map(|words| format!("{words}: "))
+                .unwrap_or_default();
+            let result = step
+                .verdict
+                .or(step.output.first().copied())
+                .or(fence.verdict);
+            let result = result
+                .map(|words| format!(" ({})", crate::text::one_line(words, 200)))
+                .unwrap_or_default();
+            self.lines.push(Line {
+                text: format!("{purpose}`{}`{result}", step.code),
+                start: step.source.start,
+                decision,
+            });
+        }
+        self.lines.extend(fence.by_hand.iter().map(|line| Line {
+            text: fence::comment_text(&line.text).to_owned(),
+            start: line.source.start,
+            decision: None,
+        }));
+    }
+}
+
+/// Output that is shown in full. That of a suite is a sample, since it has timings and counts.
+fn shown_output<'a>(output: &'a str, code: &str) -> [Token<'a>; 2] {
+    use super::command::{Command, Role};
+    let is_sample = Command::read(code).role == Role::Suite;
+    [
+        Token::new(Kind::Cue(Cue::Prints), ""),
+        Token::new(
+            if is_sample { Kind::Word } else { Kind::Quote },
+            if is_sample { "" } else { output },
+        ),
+    ]
+}
+
+fn tokens_of<'a>(entry: &Entry<'a>, source: &'a str) -> Vec<Token<'a>> {
+    let mut all: Vec<Token> = Vec::new();
+    for (index, part) in entry.parts.iter().enumerate() {
+        match *part {
+            Part::Text(prose) | Part::Point(prose) => all.extend(words(prose, source, false)),
+            Part::Command(prose) => all.extend(words(prose, source, true)),
+            Part::Code(code) if announces_output(&all) && !fence::has_prompts(code) => {
+                all.push(match &code.lines[..] {
+                    [line] => Token::new(Kind::Quote, line.text.trim()),
+                    _ => Token::new(Kind::Word, ""),
+                });
+                // The output ends the sentence that announces it.
+                all.remove(all.len() - 2);
+            }
+            Part::Code(_) => all.push(Token::new(Kind::Block(index), "")),
+        }
+        all.push(Token::BREAK);
+    }
+    all
+}
+
+/// Whether the tokens end as "Expected output:" does.
+fn announces_output(tokens: &[Token]) -> bool {
+    let mut words = tokens.iter().rev().skip(1).take(8);
+    let last = words.find(|token| !token.is_slight());
+    last.is_some_and(|last| {
+        matches!(
+            last.cue(),
+            Some(Cue::Prints | Cue::Returns | Cue::Holds | Cue::Expected)
+        ) && !last.says("then")
+    })
+}
+
+fn words<'a>(prose: &'a Prose, source: &'a str, is_for_commands: bool) -> Vec<Token<'a>> {
+    let (raw, offset) = (&source[prose.source.clone()], prose.source.start);
+    if prose.spans.is_empty() && !raw.contains('\n') {
+        if let Some(tokens) = bare::tokens(raw, offset, is_for_commands) {
+            return tokens;
+        }
+    } else if prose.spans.is_empty() && is_for_commands && !raw.contains("\\\n") {
+        let line = |(at, line)| {
+            let tokens =
+                bare::tokens(line, offset + at, true).unwrap_or_else(|| tokens::of_text(line));
+            tokens.into_iter().chain([Token::BREAK])
+        };
+        return with_offsets(raw).flat_map(line).collect();
+    }
+    let is_run_line = prose.label().is_some_and(|label| {
+        label.name.eq_ignore_ascii_case("run") || label.name.eq_ignore_ascii_case("command")
+    });
+    let mut tokens = tokens::of_prose(prose, is_for_commands);
+    if let (
+        true,
+        Some(Token {
+            kind: Kind::Code(site),
+            ..
+        }),
+    ) = (is_run_line, tokens.get_mut(2))
+    {
+        site.is_for_commands = true;
+    }
+    tokens
+}
+
+/// A command with no backticks, as a shell should get it.
+fn unescape(code: &str, shape: Shape) -> String {
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    let code = entities
+        .iter()
+        .fold(code.to_owned(), |code, (entity, text)| {
+            code.replace(entity, text)
+        });
+    if shape == Shape::Row {
+        unescape_pipes(&code)
+    } else {
+        code
+    }
+}

@@ -1,0 +1,157 @@
+//! Text as a row of tokens: cues, other words, punctuation and code.
+
+use crate::brief::layout::prose::Prose;
+use crate::brief::vocabulary::wordings::{CUES, Cue};
+use crate::brief::vocabulary::{fold, word_length};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    /// As written. For code or a quotation, what is inside.
+    pub text: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Cue(Cue),
+    Word,
+    Number,
+    Code(Site),
+    /// A code block that may hold commands: this part of the entry.
+    Block(usize),
+    Quote,
+    Open,
+    Close,
+    Comma,
+    /// A colon or a dash.
+    Colon,
+    /// The end of a sentence.
+    Stop,
+    /// The end of a paragraph, a cell or a sub-item.
+    Break,
+}
+
+/// Where a piece of code stands in the brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub start: usize,
+    pub end: usize,
+    /// Whether the place is meant for a command, as a column headed "Command" is.
+    pub is_for_commands: bool,
+    /// Whether it has no backticks, and so is still as the source has it.
+    pub is_bare: bool,
+}
+
+impl<'a> Token<'a> {
+    pub const BREAK: Self = Self::new(Kind::Break, "");
+
+    pub const fn new(kind: Kind, text: &'a str) -> Self {
+        Self { kind, text }
+    }
+
+    pub fn cue(&self) -> Option<Cue> {
+        match self.kind {
+            Kind::Cue(cue) => Some(cue),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, cue: Cue) -> bool {
+        self.kind == Kind::Cue(cue)
+    }
+
+    pub fn says(&self, word: &str) -> bool {
+        matches!(self.kind, Kind::Cue(_) | Kind::Word) && self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Code(_))
+    }
+
+    pub fn ends_sentence(&self) -> bool {
+        matches!(self.kind, Kind::Stop | Kind::Break)
+    }
+
+    /// Whether it can stand between a verb and its object without changing them.
+    pub fn is_slight(&self) -> bool {
+        matches!(self.kind, Kind::Cue(Cue::Filler | Cue::By) | Kind::Colon)
+    }
+}
+
+/// The first token that is not slight, and those after it.
+pub fn significant<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t Token<'a>, &'t [Token<'a>])> {
+    let at = tokens.iter().position(|token| !token.is_slight())?;
+    tokens[at..].split_first()
+}
+
+/// `is_for_commands` holds for a span with which the text begins.
+pub fn of_prose(prose: &Prose, is_for_commands: bool) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    for span in &prose.spans {
+        tokens.extend(of_text(&prose.text[at..span.within.start]));
+        let site = Site {
+            start: span.source.start,
+            end: span.source.end,
+            is_for_commands: is_for_commands && tokens.is_empty(),
+            is_bare: false,
+        };
+        tokens.push(Token::new(
+            Kind::Code(site),
+            span.code.strip_prefix("$ ").unwrap_or(&span.code),
+        ));
+        at = span.within.end;
+    }
+    tokens.extend(of_text(&prose.text[at..]));
+    tokens
+}
+
+pub fn of_text(text: &str) -> Vec<Token<'_>> {
+    let folded = fold(text);
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let mut length = word_length(rest);
+        if let Some(inner) = quotation(rest, first) {
+            tokens.push(Token::new(Kind::Quote, inner));
+            length = inner.len() + 2 * first.len_utf8();
+        } else if first.is_whitespace() {
+        } else if let Some((phrase, cue)) = CUES.longest(&folded[at..]) {
+            tokens.push(Token::new(Kind::Cue(cue), &rest[..phrase]));
+            length = phrase;
+        } else if let Some(kind) = kind_of(&rest[..length], first, &text[..at]) {
+            tokens.push(Token::new(kind, &rest[..length]));
+        }
+        at += length;
+    }
+    tokens
+}
+
+fn kind_of(word: &str, first: char, before: &str) -> Option<Kind> {
+    Some(match first {
+        '(' | '（' => Kind::Open,
+        ')' | '）' => Kind::Close,
+        ',' | '，' | '、' => Kind::Comma,
+        ':' | '：' | '—' | '–' | '-' => Kind::Colon,
+        '.' if before.ends_with("e.g") || before.ends_with("i.e") => return None,
+        '.' | ';' | '!' | '?' | '。' | '；' => Kind::Stop,
+        '/' => Kind::Comma,
+        _ if word.chars().all(|c| c.is_ascii_digit() || c == '.') => Kind::Number,
+        _ if first.is_alphanumeric() => Kind::Word,
+        _ => return None,
+    })
+}
+
+/// What is between the quotation marks with which `text` begins.
+fn quotation(text: &str, first: char) -> Option<&str> {
+    const LONGEST: usize = 200;
+    let close = match first {
+        '"' | '\'' | '`' => first,
+        '“' => '”',
+        '「' => '」',
+        _ => return None,
+    };
+    let inner = &text[first.len_utf8()..text.floor_char_boundary(LONGEST)];
+    inner.split_once(close).map(|(inner, _)| inner)
+}

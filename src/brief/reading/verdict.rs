@@ -1,0 +1,320 @@
+//! What the words after a command say about its result.
+
+use super::tokens::{Kind, Token, significant};
+use crate::brief::command::Role;
+use crate::brief::vocabulary::wordings::Cue;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    Failure,
+    /// Something fails, but perhaps not this command, or not always.
+    Unclear,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Verdict<'a> {
+    /// The first thing said about how it ends.
+    pub status: Option<Status>,
+    /// Whether the status is an exit code above 1.
+    pub names_code: bool,
+    pub is_empty: bool,
+    pub literals: Vec<&'a str>,
+    /// Whether something is said of the output that is no literal.
+    pub describes_output: bool,
+    /// Whether there is a figure or a bound, which an exit status does not prove.
+    pub has_figure: bool,
+    pub has_other_words: bool,
+}
+
+impl<'a> Verdict<'a> {
+    /// Words in brackets are an aside, unless there is no verdict outside them.
+    pub fn read(tokens: &[Token<'a>], role: Role, code: &str) -> Self {
+        let mut depth = 0_usize;
+        let is_outside = |token: &&Token| {
+            depth += usize::from(token.kind == Kind::Open);
+            let is_outside = depth == 0;
+            depth = depth.saturating_sub((token.kind == Kind::Close).into());
+            is_outside
+        };
+        let outside: Vec<Token> = tokens.iter().filter(is_outside).copied().collect();
+        let plain = Scanner::scan(&outside, role, code);
+        if outside.len() == tokens.len() {
+            return plain;
+        }
+        let whole = Scanner::scan(tokens, role, code);
+        let adds_output = plain.status == Some(Status::Success) && whole.is_empty && role.lists();
+        if (!plain.is_stated() && whole.is_stated()) || adds_output {
+            return whole;
+        }
+        Self {
+            has_figure: whole.has_figure,
+            ..plain
+        }
+    }
+
+    pub fn is_stated(&self) -> bool {
+        self.status.is_some() || self.is_empty || !self.literals.is_empty()
+    }
+}
+
+struct Scanner<'a, 'c> {
+    verdict: Verdict<'a>,
+    role: Role,
+    code: &'c str,
+    /// Whether the command is still the subject: no other word has come since the clause began.
+    is_subject: bool,
+    is_negated: bool,
+    /// The cue before a literal, if a literal could stand here.
+    announced: Option<Cue>,
+}
+
+impl<'a, 'c> Scanner<'a, 'c> {
+    fn scan(mut tokens: &[Token<'a>], role: Role, code: &'c str) -> Verdict<'a> {
+        let mut scanner = Self {
+            verdict: Verdict::default(),
+            role,
+            code,
+            is_subject: true,
+            is_negated: false,
+            announced: None,
+        };
+        while let Some((token, rest)) = tokens.split_first() {
+            tokens = scanner.token(token, rest);
+        }
+        scanner.verdict
+    }
+
+    /// Returns the tokens that are still to be read.
+    fn token<'t>(&mut self, token: &Token<'a>, rest: &'t [Token<'a>]) -> &'t [Token<'a>] {
+        let next = rest.first();
+        if self.announced.is_some() && !self.is_negated && self.is_echoed(token) {
+            self.verdict.literals.push(token.text);
+            return rest;
+        }
+        match token.kind {
+            Kind::Cue(Cue::Exit) => return self.exit(rest),
+            Kind::Cue(cue) => self.cue(cue, token, rest),
+            Kind::Code(_) | Kind::Quote => self.literal(token.text, next),
+            Kind::Number => self.number(token.text, rest),
+            Kind::Word => {
+                let is_value = matches!(token.text, "true" | "false" | "True" | "False")
+                    || token
+                        .text
+                        .trim_start_matches('v')
+                        .starts_with(|c: char| c.is_ascii_digit())
+                        && !token.text.contains('/');
+                if is_value && next.is_none_or(Token::ends_sentence) {
+                    self.literal(token.text, None);
+                } else {
+                    self.verdict.has_figure |= token.text.starts_with(|c: char| c.is_ascii_digit());
+                    self.other_word();
+                }
+            }
+            Kind::Break if self.announced.is_some() && self.verdict.literals.is_empty() => {}
+            Kind::Comma if !self.verdict.literals.is_empty() => {}
+            Kind::Open if self.announced.is_some() && self.verdict.literals.is_empty() => {}
+            Kind::Comma | Kind::Stop | Kind::Break | Kind::Open | Kind::Close => {
+                self.new_clause(None)
+            }
+            Kind::Colon | Kind::Block(_) => {}
+        }
+        rest
+    }
+
+    fn cue(&mut self, cue: Cue, token: &Token, rest: &[Token<'a>]) {
+        let qualifies_a_noun = rest.first().is_some_and(|next| next.kind == Kind::Word);
+        let lists = self.role.lists();
+        match cue {
+            Cue::Pass if lists && token.says("clean") => self.verdict.is_empty = true,
+            Cue::Pass if self.is_negated && self.is_subject => self.failure(rest),
+            Cue::Pass | Cue::NoErrors => self.conclude(Status::Success),
+            Cue::Fail if self.is_negated => self.conclude(Status::Success),
+            Cue::Fail if qualifies_a_noun && (token.says("failing") || token.says("failure")) => {
+                self.other_word()
+            }
+            Cue::NonZero if lists && self.announced.is_some() => self.verdict.has_figure = true,
+            Cue::Fail | Cue::NonZero => self.failure(rest),
+            Cue::NoOutput | Cue::Nothing if self.is_negated => self.verdict.describes_output = true,
+            Cue::NoOutput => self.verdict.is_empty |= self.verdict.literals.is_empty(),
+            Cue::Nothing | Cue::Gone if lists => {
+                self.verdict.is_empty |= self.is_subject || !self.verdict.is_stated()
+            }
+            // "Reports no changes" is a way to pass, and is usually said in a line of output.
+            Cue::Nothing if token.text.contains(' ') => self.conclude(Status::Success),
+            Cue::Nothing if self.is_subject && !qualifies_a_noun => self.verdict.is_empty = true,
+            Cue::Not | Cue::Forbid => self.is_negated = true,
+            Cue::Prints | Cue::Returns | Cue::Holds
+                if self.is_subject || self.announced.is_some() =>
+            {
+                self.announced = Some(cue);
+            }
+            Cue::Expected => self.new_clause(Some(cue)),
+            Cue::And => {
+                self.new_clause(self.announced.filter(|_| !self.verdict.literals.is_empty()))
+            }
+            Cue::Or if !self.verdict.literals.is_empty() => {
+                self.verdict.literals.clear();
+                self.other_word();
+            }
+            Cue::Bound => {
+                self.verdict.has_figure = true;
+                self.announced = None;
+            }
+            Cue::Filler | Cue::By | Cue::Run => {}
+            _ => self.other_word(),
+        }
+    }
+
+    fn new_clause(&mut self, announced: Option<Cue>) {
+        (self.is_subject, self.is_negated, self.announced) = (true, false, announced);
+    }
+
+    fn other_word(&mut self) {
+        // "Finds no references", "does not match".
+        let finds_none =
+            self.is_negated && self.is_subject && self.role.lists() && !self.verdict.is_stated();
+        if finds_none && self.role != Role::Viewer {
+            self.verdict.is_empty = true;
+        } else if self.verdict.literals.is_empty() && !self.verdict.is_empty {
+            self.verdict.describes_output |= self.announced.is_some();
+            self.verdict.has_other_words = true;
+        }
+        (self.is_subject, self.announced) = (false, None);
+    }
+
+    fn conclude(&mut self, status: Status) {
+        self.verdict.status.get_or_insert(status);
+        (self.is_negated, self.announced) = (false, None);
+    }
+
+    fn failure(&mut self, rest: &[Token]) {
+        let mut clause = rest.iter().take_while(|token| !token.ends_sentence());
+        let condition = clause.find_map(|token| {
+            token
+                .cue()
+                .filter(|cue| matches!(cue, Cue::If | Cue::When | Cue::Forbid))
+        });
+        let has_object =
+            significant(rest).is_some_and(|(next, _)| next.says("on") || next.says("for"));
+        let is_suite = self.role == Role::Suite;
+        self.conclude(match condition {
+            Some(Cue::If) => Status::Success,
+            Some(_) if is_suite => Status::Success,
+            None if is_suite && !self.is_subject => Status::Success,
+            None if self.is_subject && !(is_suite && has_object) => Status::Failure,
+            _ => Status::Unclear,
+        });
+    }
+
+    fn exit<'t>(&mut self, rest: &'t [Token<'a>]) -> &'t [Token<'a>] {
+        let is_between = |token: &Token| {
+            token.is_slight()
+                || token.is(Cue::Exit)
+                || token.is(Cue::Returns)
+                || token.says("status")
+        };
+        let at = rest
+            .iter()
+            .position(|token| !is_between(token))
+            .unwrap_or(rest.len());
+        let Some((token, after)) = rest[at..].split_first() else {
+            return rest;
+        };
+        let code = if token.says("zero") {
+            Some(0)
+        } else {
+            token.text.parse::<u8>().ok()
+        };
+        self.is_subject = true;
+        match code {
+            Some(code) if (code == 0) != self.is_negated => self.conclude(Status::Success),
+            Some(code) => {
+                self.verdict.names_code |= code > 1 && self.verdict.status.is_none();
+                self.failure(after);
+            }
+            // "Exit code is not 0".
+            None if token.is(Cue::Not)
+                && significant(after).is_some_and(|(next, _)| next.text == "0") =>
+            {
+                self.failure(after);
+                return &after[1..];
+            }
+            None => return rest,
+        }
+        after
+    }
+
+    fn literal(&mut self, text: &'a str, next: Option<&Token>) {
+        let is_conditional = next
+            .and_then(Token::cue)
+            .is_some_and(|cue| matches!(cue, Cue::If | Cue::When));
+        let has_gap = text.contains("...")
+            || text.contains('…')
+            || (text.contains('<') && text.ends_with('>') && !text.contains("</"));
+        let is_status = text.len() == 3
+            && text.parse::<u16>().is_ok()
+            && self.code.contains("curl")
+            && !self.code.contains("http_code");
+        if self.announced.is_some() && self.is_negated && !self.role.lists() {
+            self.conclude(Status::Unclear);
+        } else if self.announced.is_some() && text.is_empty() {
+            self.verdict.is_empty = true;
+        } else if self.announced.is_none()
+            || self.is_negated
+            || is_conditional
+            || has_gap
+            || is_status
+        {
+            self.other_word();
+        } else {
+            self.verdict.literals.push(text);
+        }
+    }
+
+    fn number(&mut self, text: &'a str, rest: &[Token<'a>]) {
+        let next = rest.first();
+        let counts = matches!(self.role, Role::Count | Role::SearchCount);
+        let is_bounded = self.verdict.has_figure
+            || next.is_some_and(|next| next.is(Cue::Bound) || next.is(Cue::Or));
+        let is_alone = next
+            .is_none_or(|next| !matches!(next.kind, Kind::Word | Kind::Cue(Cue::Pass | Cue::Fail)));
+        let may_be_status = matches!(self.announced, Some(Cue::Returns | Cue::Expected))
+            && matches!(text, "0" | "1" | "2");
+        if counts && !is_bounded && self.is_subject {
+            self.verdict.literals.push(text);
+        } else if self.announced.is_none() || is_bounded || !is_alone {
+            self.verdict.has_figure |=
+                text != "0" && !(text == "1" && is_bounded && self.role.lists());
+            self.is_negated |= text == "0";
+            self.announced = None;
+        } else if may_be_status
+            && self.role != Role::Viewer
+            && (self.announced == Some(Cue::Returns) || self.role != Role::Other)
+        {
+            let is_plain = text == "0" && !self.role.lists();
+            self.conclude(if is_plain {
+                Status::Success
+            } else {
+                Status::Unclear
+            });
+        } else {
+            self.literal(text, next);
+        }
+    }
+
+    /// Whether the command itself prints this word, as in `… && echo OK`.
+    fn is_echoed(&self, token: &Token) -> bool {
+        let printers = ["echo ", "print(", "log("].iter();
+        let mut printed = printers.flat_map(|printer| self.code.split(printer).skip(1));
+        matches!(
+            token.kind,
+            Kind::Word | Kind::Cue(Cue::Pass | Cue::Fail | Cue::Not | Cue::Exists | Cue::Gone)
+        ) && printed.any(|text| {
+            let rest = text
+                .trim_start_matches(['"', '\''])
+                .strip_prefix(token.text);
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        })
+    }
+}

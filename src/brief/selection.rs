@@ -1,0 +1,162 @@
+//! Chooses the drafts that make up the definition of done, and words the warnings about them.
+
+use std::collections::HashSet;
+
+use super::command::Role;
+use super::draft::Draft;
+use super::layout::outline::Rank;
+use super::lines::Lines;
+use super::reading::decide::Decision;
+use super::reading::doubt::Refusal;
+use super::{Check, Criterion, Expect};
+use crate::finding::Finding;
+use crate::text::one_line;
+
+pub fn criteria(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Criterion> {
+    let mut drafts = without_red_steps(choose(drafts, lines, findings));
+    refuse_contradictions(&mut drafts);
+    let numbered = drafts.into_iter().zip(1..);
+    numbered
+        .map(|(draft, number)| criterion(draft, number, lines, findings))
+        .collect()
+}
+
+/// Steps and sections on testing count unless a named definition of done has checks of its own.
+fn choose(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Draft> {
+    let is_incidental = |draft: &Draft| draft.rank == Rank::Incidental;
+    let any = |test: &dyn Fn(&Draft) -> bool| drafts.iter().any(test);
+    let is_complete = any(&|draft| draft.rank == Rank::Named)
+        && any(&|draft| !is_incidental(draft) && draft.has_checks());
+    // Words on testing are criteria only where there is nothing better.
+    let has_sections = any(&|draft| !is_incidental(draft) || draft.is_step);
+    let has_steps = any(&|draft| is_incidental(draft) && (draft.has_checks() || draft.is_step));
+    let (kept, left): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|draft| {
+        !is_incidental(draft)
+            || (!is_complete && has_steps && (draft.has_checks() || draft.is_step || !has_sections))
+    });
+    let known: HashSet<&str> = kept
+        .iter()
+        .flat_map(Draft::checks)
+        .map(|check| check.command.as_str())
+        .collect();
+    let mut outside = left.iter().flat_map(|draft| &draft.decisions);
+    if let Some(first) =
+        outside.find(|decision| decision.outcome.is_ok() && !known.contains(decision.code.as_str()))
+    {
+        findings.push(Finding::warning(
+            format!("`{}` is outside the definition of done, so it is not a check", one_line(&first.code, 60)),
+            "if it has to hold at the end, add it to the definition of done; so too for others like it",
+            lines.place(first.source.clone()),
+        ));
+    }
+    kept
+}
+
+/// The commands that some criterion expects to succeed, each with its folder.
+fn passing(drafts: &[Draft]) -> HashSet<(String, Option<String>)> {
+    let checks = drafts.iter().flat_map(Draft::checks);
+    checks
+        .filter(|check| check.expect == Expect::Success)
+        .map(identity)
+        .collect()
+}
+
+fn identity(check: &Check) -> (String, Option<String>) {
+    (check.command.clone(), check.dir.clone())
+}
+
+/// "Watch the test fail" is a step on the way, and not the end state.
+fn without_red_steps(mut drafts: Vec<Draft>) -> Vec<Draft> {
+    let passing = passing(&drafts);
+    drafts.retain(|draft| {
+        let runs_a_suite = draft
+            .decisions
+            .iter()
+            .all(|decision| decision.role == Role::Suite);
+        let turns_green = draft
+            .checks()
+            .all(|check| passing.contains(&identity(check)));
+        !(draft.is_step && draft.expects_only_failure() && (runs_a_suite || turns_green))
+    });
+    drafts
+}
+
+/// No work could make a command both pass and fail.
+fn refuse_contradictions(drafts: &mut [Draft]) {
+    let passing = passing(drafts);
+    let clashes =
+        |check: &Check| check.expect == Expect::Failure && passing.contains(&identity(check));
+    for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
+        if decision
+            .outcome
+            .as_ref()
+            .is_ok_and(|accepted| accepted.checks.iter().any(clashes))
+        {
+            decision.outcome = Err(Refusal::Contradicted);
+        }
+    }
+}
+
+fn criterion(draft: Draft, number: usize, lines: &Lines, findings: &mut Vec<Finding>) -> Criterion {
+    let is_manual = !draft.has_checks();
+    if let Some(point) = draft.unchecked_point.filter(|_| !is_manual) {
+        findings.push(Finding::warning(
+            format!("criterion {number} is decided by its commands alone, and nothing checks this part of it"),
+            "to make it a criterion of its own, give it a box: `- [ ] …`",
+            lines.place(point),
+        ));
+    }
+    let (mut checks, mut seen) = (Vec::new(), HashSet::new());
+    for Decision {
+        code,
+        source,
+        outcome,
+        ..
+    } in draft.decisions
+    {
+        let place = lines.place(source);
+        match outcome {
+            Ok(accepted) => {
+                if let Some((message, help)) = accepted.caveat.map(|caveat| caveat.explain(&code)) {
+                    findings.push(Finding::warning(message, help, place.clone()));
+                }
+                let new = accepted
+                    .checks
+                    .into_iter()
+                    .filter(|check| seen.insert((identity(check), check.expect.clone())));
+                checks.extend(new.map(|check| Check {
+                    place: place.clone(),
+                    ..check
+                }));
+            }
+            Err(refusal) if is_manual || refusal.leaves_a_gap() => {
+                let (reason, help) = refusal.explain(&code);
+                let (effect, or_else) = match is_manual {
+                    true => (
+                        "is manual",
+                        "To keep the criterion manual, start it with `Manual:`",
+                    ),
+                    false => (
+                        "can be met without it",
+                        "Or give it an item of its own that starts with `Manual:`",
+                    ),
+                };
+                findings.push(Finding::warning(
+                    format!(
+                        "`{}` is not run, because {reason}; criterion {number} {effect}",
+                        one_line(&code, 60)
+                    ),
+                    format!("{help}\n{or_else}"),
+                    place,
+                ));
+            }
+            Err(_) => {}
+        }
+    }
+    Criterion {
+        number,
+        line: lines.number(draft.start),
+        text: draft.text,
+        checks,
+    }
+}

@@ -1,0 +1,129 @@
+//! The words of headings, labels, tags and table headers.
+
+use super::{Lexicon, Words};
+
+/// What a heading says about the text below it. Where a heading has several, the first here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    /// A report, a rollback or the like: its commands are not checks.
+    Barred,
+    /// Criteria for a person.
+    Manual,
+    /// Names a definition of done, whatever else the heading says.
+    Done,
+    /// Criteria, unless the heading also names a feature, as "Input validation" does.
+    Proof,
+    /// Criteria for a machine, inside a definition of done.
+    Automated,
+    /// Sometimes the only criteria, and sometimes just work to do.
+    Testing,
+    /// Another part of a plan.
+    Elsewhere,
+    /// Adds nothing to the words around it.
+    Filler,
+}
+
+pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
+    (
+        Topic::Done,
+        "definition of done, definition-of-done, definition of success, definition of complete, dod,
+         acceptance criteria, acceptance criterion, acceptance-criteria, acceptance scenarios,
+         acceptance checklist, acceptance checks, success criteria, success criterion,
+         success conditions, completion criteria, completion conditions, completion checklist,
+         exit criteria, exit conditions, done criteria, done-criteria, done conditions, done condition,
+         verification criteria, pass criteria, stop condition, stop conditions, stopping condition,
+         done when, done-when, done if, done means, done looks like, success looks like, complete when,
+         completed when, finished when, know it is done, know it's done, know it’s done,
+         know we're done, know we are done, know it works, required before merge, required outcomes,
+         post-conditions, postconditions, how to verify, how to validate,
+         验收标准, 验收条件, 验收清单, 完成标准, 完成条件, 完成定义, 成功标准, 驗收標準, 驗收條件,
+         受け入れ基準, 受け入れ条件, 受入基準, 受入条件, 完了条件, 完了基準, 完了の定義, 成功基準,
+         완료 조건, 완료 기준, 인수 조건, 인수 기준, 수용 기준, 성공 기준,
+         criterios de aceptación, criterios de aceptacion, criterios de éxito, definición de hecho,
+         definición de terminado, critérios de aceitação, critérios de aceite, critérios de conclusão,
+         critérios de sucesso, definição de pronto, critères d'acceptation, critères d’acceptation,
+         critères de succès, critères de réussite, définition de terminé, akzeptanzkriterien,
+         abnahmekriterien, erfolgskriterien, fertig wenn, criteri di accettazione, acceptatiecriteria,
+         kryteria akceptacji, критерии приемки, критерии приёмки, критерии готовности, критерии успеха",
+    ),
+    (
+        Topic::Proof,
+        "verification, verifications, verify, validation, validate, acceptance, ac, acs, gate, gates,
+         test plan, final checklist, final checks, quality checks, measurable outcomes, proof,
+         验收, 验证, 驗收, 驗證, 検証, 動作確認, 검증, verificación, validación, verificação, validação,
+         vérification, verifikation, validierung, verifica, проверка",
+    ),
+    (
+        Topic::Manual,
+        "manual, manually, by hand, human, 手动, 人工, 手動, 수동, manuales, manuais, manuel, manuelle,
+         manuell, вручную, ручная",
+    ),
+    (Topic::Automated, "automated, automatic, by machine, 自动, 自動, 자동"),
+    (
+        Topic::Testing,
+        "test, tests, testing, how to test, check, checks, done, success, criteria, qa, 测试, テスト,
+         테스트, pruebas, testes",
+    ),
+    (
+        Topic::Barred,
+        "progress, note, notes, log, changelog, history, results, report, record, retrospective,
+         outcomes & retrospective, outcomes and retrospective, surprises, discoveries, decision log,
+         rollback, roll back, recovery, idempotence, archive, cleanup, teardown, troubleshooting,
+         setup, set-up, prerequisites, preconditions, pre-conditions, out of scope, non-goals,
+         anti-patterns, follow-up, follow-ups, future work, next steps, later, references, template,
+         steps to reproduce, open questions, status, update, commit,
+         备注, 进度, 回滚, 禁止事项, 備考, 進捗, notas, fuera de alcance",
+    ),
+    (
+        Topic::Elsewhere,
+        "description, context, background, environment, files, tasks, subtasks, implementation,
+         dependencies, depends on, risks, scope, priority, estimate, effort, user story, goal,
+         objective, summary, metadata, approach, why, action",
+    ),
+    (
+        Topic::Filler,
+        "and, the, of, for, per, final, overall, full, all, global, required, mandatory, release,
+         quality, merge, pre-merge, ci, local, independent, end-to-end, e2e, unit, integration,
+         command, commands, checklist, list, contract, step, steps, loop, plan, strategy, method,
+         procedure, matrix, scenarios, cases, requirements, phase, task, level, milestone, additional,
+         completion, 命令, 方法, 方式, 步骤, 清单, 最终, 手順, コマンド, 項目, 방법, de, comandos",
+    ),
+]);
+
+/// What a column of a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Column {
+    /// It changes as the work goes on, so it is no part of the criterion.
+    Progress,
+    Folder,
+    Words,
+    Command,
+    ExitCode,
+    Expected,
+}
+
+/// The first group with a word of the header names the column.
+pub const COLUMNS: &[(Column, Words)] = &[
+    (Column::ExitCode, Words("exit rc 退出码")),
+    (
+        Column::Expected,
+        Words(
+            "expected expect expects expectation output esperado attendu erwartet 预期 期望 预期结果 期待値 期待結果",
+        ),
+    ),
+    (
+        Column::Progress,
+        Words("status state done actual passed met 状态 状態 estado"),
+    ),
+    (Column::Folder, Words("directory dir cwd folder workdir")),
+    (
+        Column::Command,
+        Words(
+            "command commands cmd run comando commande befehl команда 命令 验证命令 コマンド 명령",
+        ),
+    ),
+    (Column::Expected, Words("result pass 结果")),
+];
+
+/// HTML that stays inside a paragraph. Any other pair of tags sets off a part of the brief.
+pub const INLINE_TAGS: Words = Words("a b i u s em strong code kbd span sub sup small tt del ins");

@@ -1,0 +1,271 @@
+//! The checks that a project's own files show it to have.
+
+use std::path::Path;
+
+use crate::text::Source;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Tests,
+    Types,
+    Lint,
+    Format,
+    Build,
+    /// A task named `check`, which may do any of these.
+    Check,
+}
+
+impl Purpose {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Tests => "The tests pass.",
+            Self::Types => "The types are sound.",
+            Self::Lint => "The linter is content.",
+            Self::Format => "The code is formatted.",
+            Self::Build => "The project builds.",
+            Self::Check => "The project's checks pass.",
+        }
+    }
+}
+
+type Found = Vec<(Purpose, String)>;
+
+/// The usual names of scripts and recipes. The first that a project has serves its purpose.
+const TASKS: [(Purpose, &[&str]); 6] = [
+    (Purpose::Tests, &["test", "tests", "test:unit"]),
+    (Purpose::Types, &["typecheck", "type-check", "check-types"]),
+    (Purpose::Lint, &["lint"]),
+    (
+        Purpose::Format,
+        &["format:check", "fmt:check", "format-check", "fmt-check"],
+    ),
+    (Purpose::Build, &["build"]),
+    (Purpose::Check, &["check"]),
+];
+
+/// A recipe is how a project wants a thing done, so it replaces the tools' own commands.
+pub fn find(root: &Path) -> Found {
+    let project = Project(root);
+    let mut found = project.recipes("just", &["justfile", "Justfile", ".justfile"]);
+    for more in [
+        project.recipes("make", &["GNUmakefile", "makefile", "Makefile"]),
+        [
+            project.cargo(),
+            project.node(),
+            project.python(),
+            project.go(),
+        ]
+        .concat(),
+    ] {
+        let served: Vec<Purpose> = found.iter().map(|&(purpose, _)| purpose).collect();
+        found.extend(
+            more.into_iter()
+                .filter(|(purpose, _)| !served.contains(purpose)),
+        );
+    }
+    found.sort_by_key(|&(purpose, _)| purpose);
+    found
+}
+
+fn tasks(has: impl Fn(&str) -> bool, command: impl Fn(&str) -> String) -> Found {
+    let found = TASKS.iter().filter_map(|&(purpose, names)| {
+        Some((purpose, command(names.iter().find(|name| has(name))?)))
+    });
+    found.collect()
+}
+
+fn those<const N: usize>(options: [(bool, Purpose, String); N]) -> Found {
+    let present = options.into_iter().filter(|(is_present, ..)| *is_present);
+    present
+        .map(|(_, purpose, command)| (purpose, command))
+        .collect()
+}
+
+struct Project<'a>(&'a Path);
+
+impl Project<'_> {
+    fn has(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.0.join(name).exists())
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        Source::read(&self.0.join(name))
+            .ok()
+            .map(|source| source.text)
+    }
+
+    fn recipes(&self, program: &str, files: &[&str]) -> Found {
+        let text = files
+            .iter()
+            .find_map(|name| self.read(name))
+            .unwrap_or_default();
+        let defines = |line: &str, name: &str| {
+            let Some((head, rest)) = line
+                .split_once(':')
+                .filter(|_| !line.starts_with([' ', '\t', '#']))
+            else {
+                return false;
+            };
+            let mut words = head.trim_start_matches('@').split_whitespace();
+            let is_optional =
+                |parameter: &str| parameter.starts_with('*') || parameter.contains('=');
+            !rest.starts_with('=')
+                && match program {
+                    "just" => words.next() == Some(name) && words.all(is_optional),
+                    _ => !head.contains('=') && words.any(|target| target == name),
+                }
+        };
+        tasks(
+            |name| text.lines().any(|line| defines(line, name)),
+            |name| format!("{program} {name}"),
+        )
+    }
+
+    fn cargo(&self) -> Found {
+        let Some(manifest) = self.read("Cargo.toml") else {
+            return Found::new();
+        };
+        let scope = if manifest.contains("[workspace") {
+            " --workspace"
+        } else {
+            ""
+        };
+        let lints = manifest.contains("lints.clippy") || self.has(&["clippy.toml", ".clippy.toml"]);
+        those([
+            (true, Purpose::Tests, format!("cargo test{scope}")),
+            (
+                lints,
+                Purpose::Lint,
+                format!("cargo clippy{scope} --all-targets -- -D warnings"),
+            ),
+            (
+                self.has(&["rustfmt.toml", ".rustfmt.toml"]),
+                Purpose::Format,
+                "cargo fmt --all --check".into(),
+            ),
+        ])
+    }
+
+    fn node(&self) -> Found {
+        let text = self.read("package.json").unwrap_or_default();
+        let package: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+        let declared = package["packageManager"].as_str().unwrap_or_default();
+        let managers: [(&str, &[&str]); 3] = [
+            ("pnpm", &["pnpm-lock.yaml"]),
+            ("yarn", &["yarn.lock"]),
+            ("bun", &["bun.lock", "bun.lockb"]),
+        ];
+        let is_used = |(name, locks): &(&str, &[&str])| {
+            declared.starts_with(name) || (declared.is_empty() && self.has(locks))
+        };
+        let manager = managers
+            .into_iter()
+            .find(is_used)
+            .map_or("npm", |(name, _)| name);
+        let is_a_check = |name: &str| {
+            package["scripts"][name].as_str().is_some_and(|script| {
+                let is_unfit = |word| {
+                    matches!(
+                        word,
+                        "--watch" | "--watchAll" | "watch" | "--fix" | "--write"
+                    )
+                };
+                !script.contains("no test specified") && !script.split(' ').any(is_unfit)
+            })
+        };
+        // `bun test` is bun's own runner, and not the script.
+        tasks(is_a_check, |name| match name {
+            "test" if manager != "bun" => format!("{manager} test"),
+            _ => format!("{manager} run {name}"),
+        })
+    }
+
+    fn python(&self) -> Found {
+        let files = [
+            "pyproject.toml",
+            "setup.cfg",
+            "setup.py",
+            "tox.ini",
+            "requirements.txt",
+            "requirements-dev.txt",
+        ];
+        let config: String = files.iter().filter_map(|name| self.read(name)).collect();
+        let uses = |tool: &str, files: &[&str]| {
+            self.has(files)
+                || config
+                    .split(|c: char| !c.is_alphanumeric())
+                    .any(|word| word == tool)
+        };
+        let runners = [
+            ("uv.lock", "uv run "),
+            ("poetry.lock", "poetry run "),
+            ("pdm.lock", "pdm run "),
+        ];
+        let run = runners
+            .iter()
+            .find(|(lock, _)| self.has(&[lock]))
+            .map_or("", |(_, run)| run);
+        let pytest = uses(
+            "pytest",
+            &["pytest.ini", "conftest.py", "tests/conftest.py"],
+        );
+        let django = !pytest && self.has(&["manage.py"]);
+        let mut found = those([
+            (pytest, Purpose::Tests, format!("{run}pytest")),
+            (
+                django,
+                Purpose::Tests,
+                format!("{run}python3 manage.py test"),
+            ),
+            (
+                uses("mypy", &["mypy.ini", ".mypy.ini"]),
+                Purpose::Types,
+                format!("{run}mypy ."),
+            ),
+            (
+                uses("ruff", &["ruff.toml", ".ruff.toml"]),
+                Purpose::Lint,
+                format!("{run}ruff check ."),
+            ),
+        ]);
+        if !pytest && !django {
+            found.extend(
+                self.unconfigured_tests()
+                    .map(|command| (Purpose::Tests, format!("{run}{command}"))),
+            );
+        }
+        found
+    }
+
+    /// With no configuration to go by, the runner is the one that the tests are written for.
+    fn unconfigured_tests(&self) -> Option<String> {
+        ["tests", "test", "."].into_iter().find_map(|folder| {
+            let entries = std::fs::read_dir(self.0.join(folder)).ok()?;
+            let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+            let first = names
+                .filter(|name| name.starts_with("test_") && name.ends_with(".py"))
+                .min()?;
+            Some(
+                match self
+                    .read(&format!("{folder}/{first}"))?
+                    .contains("TestCase")
+                {
+                    true => format!("python3 -m unittest discover -s {folder}"),
+                    false => "pytest".to_owned(),
+                },
+            )
+        })
+    }
+
+    fn go(&self) -> Found {
+        let is_module = self.has(&["go.mod"]);
+        let linter = match self.has(&[".golangci.yml", ".golangci.yaml", ".golangci.toml"]) {
+            true => "golangci-lint run",
+            false => "go vet ./...",
+        };
+        those([
+            (is_module, Purpose::Tests, "go test ./...".into()),
+            (is_module, Purpose::Lint, linter.into()),
+        ])
+    }
+}

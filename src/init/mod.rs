@@ -1,0 +1,79 @@
+//! Starts a brief, with the checks that the project already has.
+
+mod checks;
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+
+use crate::brief::{Expect, explicit_form};
+use crate::project::GOAL_FOLDER;
+use crate::template;
+use crate::text::one_line;
+
+const TEMPLATE: &str = include_str!("../../templates/brief.md");
+
+#[derive(Serialize)]
+pub struct Started {
+    pub path: PathBuf,
+    /// The commands that were filled in.
+    pub checks: Vec<String>,
+}
+
+/// Writes `.goal/<slug>.md` under `root`, unless it exists.
+pub fn start(root: &Path, title: &str) -> Result<Started> {
+    let found = checks::find(root);
+    let criteria = found.iter().map(|(purpose, command)| {
+        format!(
+            "{} {}",
+            purpose.words(),
+            explicit_form(command, &Expect::Success)
+        )
+    });
+    let values =
+        serde_json::json!({"title": heading(title), "criteria": criteria.collect::<Vec<_>>()});
+    let text = template::render("brief.md", TEMPLATE, &values)?;
+    let folder = root.join(GOAL_FOLDER);
+    fs_err::create_dir_all(&folder)?;
+    let path = folder.join(format!("{}.md", slug(title)));
+    match std::fs::File::create_new(&path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(
+            "{} already exists; edit it, or give another title: goalify init \"TITLE\"",
+            path.display()
+        ),
+        file => file
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))?,
+    }
+    let checks = found.into_iter().map(|(_, command)| command).collect();
+    Ok(Started { path, checks })
+}
+
+/// `title` on one line, with nothing that Markdown would act on.
+fn heading(title: &str) -> String {
+    let mut heading = String::new();
+    for c in one_line(title, 200).chars() {
+        heading.extend("\\`*_[]<>#&".contains(c).then_some('\\'));
+        heading.push(c);
+    }
+    heading
+}
+
+fn slug(title: &str) -> String {
+    let title = title.to_lowercase().replace(['\'', '’'], "");
+    let words = title
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let slug: String = words
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(60)
+        .collect();
+    match slug.trim_end_matches('-') {
+        "" => "brief".to_owned(),
+        slug => slug.to_owned(),
+    }
+}
