@@ -2,6 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 mod brief_cases;
+mod brief_layouts;
+mod brief_robustness;
+mod brief_settings;
+mod brief_wordings;
 mod doctor;
 mod eval;
 #[cfg(target_os = "linux")]

@@ -37,7 +37,22 @@ pub(super) fn of(code: &str, calls: &[Call]) -> Option<Hazard> {
     let inner: Vec<_> = inner.iter().filter_map(|words| Call::new(words)).collect();
     let effects = calls.iter().chain(&inner).filter_map(effect);
     let gravest = effects.min_by_key(Hazard::is_the_authors_choice);
+    let gravest = gravest.or(overwrites_a_file(code).then_some(Hazard::Changes));
     gravest.or_else(|| placeholder::unset_variable(code).map(Hazard::Variable))
+}
+
+/// Whether it ends by sending its output to a file that is no log or scratch file.
+fn overwrites_a_file(code: &str) -> bool {
+    let target = code.rsplit_once(" > ").or(code.rsplit_once(" >> "));
+    target.is_some_and(|(_, target)| {
+        let is_path = target
+            .chars()
+            .all(|c| c.is_alphanumeric() || "~./-_".contains(c));
+        is_path
+            && !target.starts_with("/dev/")
+            && !target.contains("tmp")
+            && !target.ends_with(".log")
+    })
 }
 
 fn is_fragment(code: &str, calls: &[Call]) -> bool {
@@ -107,7 +122,12 @@ fn effect_by_name(call: &Call) -> Option<Hazard> {
     {
         return None;
     }
-    let reach = if program == "git" { 1 } else { 3 };
+    // After git's subcommand come branches and paths, with any name.
+    let reach = if program == "git" && call.operands().next() != Some("stash") {
+        1
+    } else {
+        3
+    };
     let subcommands = call
         .operands()
         .filter(|word| !GO_BETWEENS.has(word))
@@ -125,7 +145,8 @@ fn effect_by_name(call: &Call) -> Option<Hazard> {
                 .any(|word| SUITES.has(word) || CHECKING.has(word));
         match meaning(name) {
             Meaning::Checks if !runs_each => return None,
-            Meaning::Does(Hazard::Endless) if at > 0 && is_part_of_a_suite => return None,
+            // A package or a service is often called "server".
+            Meaning::Does(_) if *name == "server" && is_part_of_a_suite => return None,
             Meaning::Does(_) if at > 0 && !runs_each && HARMLESS_TASKS.has_any(rest.first()) => {
                 return None;
             }

@@ -35,9 +35,9 @@ impl Shape {
             .trim_start_matches(['v', '^', '~'])
             .chars()
             .all(|c| c.is_ascii_digit() || ".x+".contains(c));
-        if second.starts_with(['=', ':', '{', '+', '('])
+        if second.starts_with(['=', '{', '('])
             || second.starts_with(">=")
-            || second == "->"
+            || matches!(second, "->" | ":" | ":=" | "+" | "+=")
         {
             return None;
         }

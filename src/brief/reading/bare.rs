@@ -1,9 +1,9 @@
 //! Commands written without backticks. Only one whose end is plain is taken.
 
 use super::tokens::{self, Kind, Site, Token};
-use crate::brief::command::{self, Shape};
+use crate::brief::command::{self, Command, Role, Shape};
 use crate::brief::vocabulary::fold;
-use crate::brief::vocabulary::wordings::{CUES, Cue, ENGLISH};
+use crate::brief::vocabulary::wordings::{CUES, Cue, ENGLISH, NOUNS};
 
 /// The tokens of a line of the source, which starts at `offset`, if it holds a command.
 pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<Token<'_>>> {
@@ -27,7 +27,9 @@ pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<To
             let (code, tail) = split(rest)?;
             let is_set_off = is_for_commands || Some(at) == after_label;
             let is_command = match Shape::of(code)? {
-                Shape::Known | Shape::Lone => is_set_off || !tail.is_empty(),
+                Shape::Known | Shape::Lone => {
+                    is_set_off || (!tail.is_empty() && is_no_phrase(code))
+                }
                 Shape::Unknown => is_for_commands && code.contains(" -"),
                 Shape::Name => false,
             };
@@ -42,6 +44,12 @@ pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<To
             tokens.extend(tokens::of_text(tail));
             is_command.then_some(tokens)
         })
+}
+
+/// "Docker image builds" and "python tests pass" begin with a program, but are English.
+fn is_no_phrase(code: &str) -> bool {
+    code.contains([' ', '/']) && code.contains(['-', '/', '.', ':'])
+        || (Command::read(code).role == Role::Suite && !NOUNS.has_any(code.split(' ')))
 }
 
 /// `line` past a box and an id such as `#3` or `AC-2.`

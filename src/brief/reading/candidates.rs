@@ -130,6 +130,13 @@ fn stands_as_command(shape: Shape, before: &[Token], follows_command: bool) -> b
     });
     match shape {
         _ if is_output && follows_command => false,
+        // "Inside `nix develop`" is a place, but "no output from `grep …`" is not.
+        _ if before
+            .last()
+            .is_some_and(|last| last.is(Cue::In) && !last.says("from") && !last.says("in")) =>
+        {
+            false
+        }
         Shape::Known => true,
         Shape::Lone => before.last().is_none_or(|last| !last.is(Cue::In)),
         Shape::Unknown => opens_clause,

@@ -12,6 +12,8 @@ pub enum Stance {
     Offered,
     /// It begins the sentence.
     Subject,
+    /// It follows "with" or "via", in a sentence that does not speak of checking.
+    Means,
     /// It stands within a sentence.
     Embedded,
     Mentioned,
@@ -54,11 +56,28 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
         .map(|last| last.kind)
     {
         None if topic.is_empty() => Stance::Subject,
+        Some(Kind::Cue(Cue::By))
+            if !sentence
+                .iter()
+                .any(|token| token.is(Cue::Pass) || token.is(Cue::Run)) =>
+        {
+            Stance::Means
+        }
         Some(Kind::Comma | Kind::Cue(Cue::And | Cue::When | Cue::Expected)) => Stance::Subject,
         None
         | Some(
             Kind::Colon | Kind::Open | Kind::Cue(Cue::Run | Cue::By | Cue::Prints | Cue::Pass),
         ) => Stance::Offered,
+        Some(Kind::Cue(Cue::In))
+            if clause.iter().any(|token| {
+                matches!(
+                    token.cue(),
+                    Some(Cue::NoOutput | Cue::NoErrors | Cue::Nothing)
+                )
+            }) =>
+        {
+            Stance::Offered
+        }
         _ => Stance::Embedded,
     }
 }

@@ -88,7 +88,7 @@ pub fn plain(plain: Plain) -> Option<Decision> {
         _ if plain.is_for_commands => Stance::Offered,
         stance => stance,
     };
-    let objection = plain.objection(stance, &verdict, command.hazard.as_ref())?;
+    let objection = plain.objection(stance, &verdict, &command)?;
     if let Some(shared) = plain
         .introduction
         .verdict
@@ -142,7 +142,7 @@ impl Plain<'_, '_> {
         &self,
         stance: Stance,
         verdict: &Verdict,
-        hazard: Option<&Hazard>,
+        command: &Command,
     ) -> Option<Option<Refusal>> {
         let first = significant(self.tail).map(|(first, _)| first);
         let cue = first.and_then(Token::cue);
@@ -157,10 +157,18 @@ impl Plain<'_, '_> {
         Some(match (shape, stance) {
             (Shape::Known, Stance::Forbidden) => Some(Refusal::Forbidden),
             (Shape::Known, Stance::Offered | Stance::Subject) => None,
+            (Shape::Known, Stance::Means)
+                if !matches!(command.role, Role::Other | Role::Viewer) =>
+            {
+                None
+            }
             (Shape::Known, Stance::Embedded) if verdict.status.is_some() => None,
+            (Shape::Lone, _) if self.tail.iter().take(3).any(|token| token.is(Cue::Holds)) => {
+                return None;
+            }
             (Shape::Known, _) => (!has_verdict).then_some(Refusal::Mentioned),
             (_, Stance::Forbidden | Stance::Mentioned) => return None,
-            (Shape::Lone, Stance::Offered | Stance::Subject)
+            (Shape::Lone, Stance::Offered | Stance::Subject | Stance::Means)
                 if stands_alone || verdict.is_stated() =>
             {
                 None
@@ -185,7 +193,7 @@ impl Plain<'_, '_> {
                     || is_labelled
                 {
                     None
-                } else if let Some(gap @ Hazard::Placeholder(_)) = hazard {
+                } else if let Some(gap @ Hazard::Placeholder(_)) = &command.hazard {
                     Some(Refusal::Hazard(gap.clone()))
                 } else {
                     Some(

@@ -53,11 +53,19 @@ pub fn read(
             caveat: None,
         });
     }
+    if role.lists() && (verdict.has_exception || verdict.bound == Some(Cue::AtMost)) {
+        return Err(Refusal::Unclear);
+    }
     if verdict.is_empty {
         return Ok(finds_nothing(role).into());
     }
+
     let before = Verdict::read(topic, role, code);
-    if verdict.status.is_none() && !verdict.describes_output && !verdict.has_figure {
+    if verdict.status.is_none()
+        && !verdict.describes_output
+        && !verdict.has_figure
+        && verdict.bound.is_none()
+    {
         if before
             .status
             .is_some_and(|status| status != Status::Success)
@@ -91,15 +99,28 @@ pub fn read(
             };
         }
     }
-    if matches!(role, Role::Viewer | Role::Count) {
+    // Under `pipefail`, `grep … | wc -l` fails when it counts nothing.
+    let counts_matches = role == Role::Count && verdict.bound.is_some() && code.contains("grep ");
+    if matches!(role, Role::Viewer | Role::Count) && !counts_matches {
         return echoed_pass(code)
             .map(Expectation::from)
             .ok_or(Refusal::ProvesNothing);
     }
+    // Words that are not understood may well say that a search finds nothing.
+    let says_it_finds =
+        verdict.status.is_some() || verdict.describes_output || verdict.bound.is_some();
+    if role.lists() && verdict.has_other_words && !says_it_finds {
+        return Err(Refusal::Unclear);
+    }
     let is_described =
         verdict.status.is_none() && verdict.has_other_words || verdict.describes_output;
-    let has_bound = topic.iter().any(|token| token.is(Cue::Bound));
-    let says_more = verdict.has_figure || has_bound || (is_described && !role.lists());
+    let has_bound = topic
+        .iter()
+        .any(|token| token.is(Cue::Bound) || token.is(Cue::AtMost));
+    let says_more = verdict.has_figure
+        || verdict.adds_demand
+        || has_bound
+        || (is_described && verdict.bound.is_none());
     Ok(Expectation::from(Expect::Success).unless(says_more, Caveat::StatusOnly))
 }
 

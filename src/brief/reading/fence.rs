@@ -21,6 +21,8 @@ pub struct Step<'a> {
     pub verdict: Option<&'a str>,
     /// The lines below a `$` prompt.
     pub output: Vec<&'a str>,
+    /// Whether it may as well be a line of output.
+    pub is_doubtful: bool,
 }
 
 #[derive(Default)]
@@ -157,10 +159,14 @@ impl<'a> Reader<'a> {
             }
         } else if matches!(program, "echo" | "set" | "sleep") && is_simple {
         } else if matches!(shape, Some(Shape::Known | Shape::Lone))
-            || ((self.is_shell || self.has_prompts) && shape.is_some())
+            || ((self.is_shell || self.has_prompts)
+                && (shape.is_some() || has_arguments(program, rest)))
         {
             let above = self.comment.take().map(|line| comment_text(&line.text));
-            let verdict = remark.filter(|remark| is_verdict(remark));
+            let verdict = [remark, above]
+                .into_iter()
+                .flatten()
+                .find(|comment| is_verdict(comment));
             let fits = self.setup.len() <= command::LONGEST;
             let own_dir = program == "cd"
                 && self
@@ -175,13 +181,26 @@ impl<'a> Reader<'a> {
                 },
                 source,
                 dir: self.dir.clone().filter(|_| !own_dir),
-                purpose: above.or(remark.filter(|_| verdict.is_none())),
+                is_doubtful: shape.is_none(),
+                purpose: above
+                    .into_iter()
+                    .chain(remark)
+                    .find(|&comment| Some(comment) != verdict),
                 verdict,
                 output: Vec::new(),
             });
             self.follows_step = true;
         }
     }
+}
+
+/// Whether a line of an unfamiliar form may yet be a program with a flag or a file.
+fn has_arguments(program: &str, rest: &str) -> bool {
+    let is_name = program.contains(char::is_lowercase) && !program.ends_with(':');
+    is_name
+        && rest
+            .split(' ')
+            .any(|word| word.starts_with('-') || word.trim_end_matches('.').contains(['.', '/']))
 }
 
 fn is_assignment(code: &str, shape: Option<Shape>) -> bool {

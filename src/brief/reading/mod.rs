@@ -160,7 +160,7 @@ impl<'a> Reading<'a> {
                 None => closing.iter().take(64).copied().collect(),
             };
             let own_topic = step.purpose.map(tokens::of_text);
-            let decision = decide::plain(Plain {
+            let mut decision = decide::plain(Plain {
                 code: step.code.clone(),
                 source: step.source.clone(),
                 is_for_commands: true,
@@ -172,6 +172,9 @@ impl<'a> Reading<'a> {
                 tail: &tail,
                 introduction: &introduction,
             });
+            if let Some(decision) = decision.as_mut().filter(|_| step.is_doubtful) {
+                decision.outcome = Err(Refusal::Unknown);
+            }
             let purpose = step
                 .purpose
                 .map(|words| format!("{words}: "))

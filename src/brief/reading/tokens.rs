@@ -116,6 +116,9 @@ pub fn of_text(text: &str) -> Vec<Token<'_>> {
         if let Some(inner) = quotation(rest, first) {
             tokens.push(Token::new(Kind::Quote, inner));
             length = inner.len() + 2 * first.len_utf8();
+        } else if let Some(object) = json_object(rest) {
+            tokens.push(Token::new(Kind::Quote, object));
+            length = object.len();
         } else if first.is_whitespace() {
         } else if let Some((phrase, cue)) = CUES.longest(&folded[at..]) {
             tokens.push(Token::new(Kind::Cue(cue), &rest[..phrase]));
@@ -143,9 +146,19 @@ fn kind_of(word: &str, first: char, before: &str) -> Option<Kind> {
     })
 }
 
+/// The longest quotation. It bounds the search for a closing mark.
+const LONGEST: usize = 200;
+
+/// `{"status":"ok"}` is one literal, and not two quotations.
+fn json_object(text: &str) -> Option<&str> {
+    let text = text[..text.floor_char_boundary(LONGEST)]
+        .strip_prefix("{\"")
+        .map(|rest| &text[..rest.len() + 2])?;
+    Some(&text[..=text.rfind('}')?])
+}
+
 /// What is between the quotation marks with which `text` begins.
 fn quotation(text: &str, first: char) -> Option<&str> {
-    const LONGEST: usize = 200;
     let close = match first {
         '"' | '\'' | '`' => first,
         '“' => '”',

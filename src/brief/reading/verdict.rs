@@ -22,9 +22,15 @@ pub struct Verdict<'a> {
     pub literals: Vec<&'a str>,
     /// Whether something is said of the output that is no literal.
     pub describes_output: bool,
-    /// Whether there is a figure or a bound, which an exit status does not prove.
+    /// Whether there is a figure, which an exit status does not prove.
     pub has_figure: bool,
+    /// `Bound` or `AtMost`, if a figure is one.
+    pub bound: Option<Cue>,
     pub has_other_words: bool,
+    /// Whether a further demand follows: "passes and looks right".
+    pub adds_demand: bool,
+    /// Whether it allows some matches and not others.
+    pub has_exception: bool,
 }
 
 impl<'a> Verdict<'a> {
@@ -65,6 +71,7 @@ struct Scanner<'a, 'c> {
     /// Whether the command is still the subject: no other word has come since the clause began.
     is_subject: bool,
     is_negated: bool,
+    follows_and: bool,
     /// The cue before a literal, if a literal could stand here.
     announced: Option<Cue>,
 }
@@ -77,11 +84,13 @@ impl<'a, 'c> Scanner<'a, 'c> {
             code,
             is_subject: true,
             is_negated: false,
+            follows_and: false,
             announced: None,
         };
         while let Some((token, rest)) = tokens.split_first() {
             tokens = scanner.token(token, rest);
         }
+        scanner.new_clause(None);
         scanner.verdict
     }
 
@@ -133,10 +142,21 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Cue::Fail if qualifies_a_noun && (token.says("failing") || token.says("failure")) => {
                 self.other_word()
             }
-            Cue::NonZero if lists && self.announced.is_some() => self.verdict.has_figure = true,
+            Cue::NonZero if lists && self.announced.is_some() => {
+                self.verdict.bound = Some(Cue::Bound)
+            }
             Cue::Fail | Cue::NonZero => self.failure(rest),
+            Cue::NoOutput | Cue::Nothing if self.is_negated && lists => {
+                self.conclude(Status::Success)
+            }
             Cue::NoOutput | Cue::Nothing if self.is_negated => self.verdict.describes_output = true,
+            Cue::Found | Cue::Exists if lists && self.is_negated => {
+                self.verdict.is_empty |= !self.verdict.is_stated()
+            }
+            Cue::Found | Cue::Exists if lists => self.conclude(Status::Success),
+            Cue::Except => self.verdict.has_exception = true,
             Cue::NoOutput => self.verdict.is_empty |= self.verdict.literals.is_empty(),
+            Cue::Gone if lists && self.is_negated => self.conclude(Status::Unclear),
             Cue::Nothing | Cue::Gone if lists => {
                 self.verdict.is_empty |= self.is_subject || !self.verdict.is_stated()
             }
@@ -151,15 +171,21 @@ impl<'a, 'c> Scanner<'a, 'c> {
             }
             Cue::Expected => self.new_clause(Some(cue)),
             Cue::And => {
-                self.new_clause(self.announced.filter(|_| !self.verdict.literals.is_empty()))
+                self.new_clause(self.announced.filter(|_| !self.verdict.literals.is_empty()));
+                self.follows_and = true;
             }
             Cue::Or if !self.verdict.literals.is_empty() => {
                 self.verdict.literals.clear();
                 self.other_word();
             }
-            Cue::Bound => {
-                self.verdict.has_figure = true;
+            Cue::Bound | Cue::AtMost => {
+                self.verdict.bound = Some(cue);
+                self.verdict.has_figure |= !lists;
                 self.announced = None;
+            }
+            // "Expect `a` to build" names a thing, and not what is printed.
+            Cue::Filler if token.says("to") && self.announced == Some(Cue::Expected) => {
+                self.verdict.literals.clear()
             }
             Cue::Filler | Cue::By | Cue::Run => {}
             _ => self.other_word(),
@@ -167,14 +193,20 @@ impl<'a, 'c> Scanner<'a, 'c> {
     }
 
     fn new_clause(&mut self, announced: Option<Cue>) {
-        (self.is_subject, self.is_negated, self.announced) = (true, false, announced);
+        self.verdict.is_empty |= self.finds_none();
+        (self.is_subject, self.is_negated, self.follows_and) = (true, false, false);
+        self.announced = announced;
+    }
+
+    /// "Finds no references", "returns none".
+    fn finds_none(&self) -> bool {
+        let is_search = self.role.lists() && self.role != Role::Viewer;
+        is_search && self.is_negated && self.is_subject && !self.verdict.is_stated()
     }
 
     fn other_word(&mut self) {
-        // "Finds no references", "does not match".
-        let finds_none =
-            self.is_negated && self.is_subject && self.role.lists() && !self.verdict.is_stated();
-        if finds_none && self.role != Role::Viewer {
+        self.verdict.adds_demand |= self.follows_and;
+        if self.finds_none() {
             self.verdict.is_empty = true;
         } else if self.verdict.literals.is_empty() && !self.verdict.is_empty {
             self.verdict.describes_output |= self.announced.is_some();
@@ -275,10 +307,16 @@ impl<'a, 'c> Scanner<'a, 'c> {
     fn number(&mut self, text: &'a str, rest: &[Token<'a>]) {
         let next = rest.first();
         let counts = matches!(self.role, Role::Count | Role::SearchCount);
-        let is_bounded = self.verdict.has_figure
-            || next.is_some_and(|next| next.is(Cue::Bound) || next.is(Cue::Or));
-        let is_alone = next
-            .is_none_or(|next| !matches!(next.kind, Kind::Word | Kind::Cue(Cue::Pass | Cue::Fail)));
+        let is_bounded = self.verdict.bound.is_some()
+            || next
+                .and_then(Token::cue)
+                .is_some_and(|cue| matches!(cue, Cue::Bound | Cue::AtMost | Cue::Or));
+        let is_alone = next.is_none_or(|next| {
+            !matches!(
+                next.kind,
+                Kind::Word | Kind::Cue(Cue::Pass | Cue::Fail | Cue::Found)
+            )
+        });
         let may_be_status = matches!(self.announced, Some(Cue::Returns | Cue::Expected))
             && matches!(text, "0" | "1" | "2");
         if counts && !is_bounded && self.is_subject {
@@ -286,7 +324,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
         } else if self.announced.is_none() || is_bounded || !is_alone {
             self.verdict.has_figure |=
                 text != "0" && !(text == "1" && is_bounded && self.role.lists());
-            self.is_negated |= text == "0";
+            self.is_negated |= text == "0" && !is_bounded;
             self.announced = None;
         } else if may_be_status
             && self.role != Role::Viewer
@@ -309,7 +347,10 @@ impl<'a, 'c> Scanner<'a, 'c> {
         let mut printed = printers.flat_map(|printer| self.code.split(printer).skip(1));
         matches!(
             token.kind,
-            Kind::Word | Kind::Cue(Cue::Pass | Cue::Fail | Cue::Not | Cue::Exists | Cue::Gone)
+            Kind::Word
+                | Kind::Cue(
+                    Cue::Pass | Cue::Fail | Cue::Not | Cue::Exists | Cue::Gone | Cue::Found
+                )
         ) && printed.any(|text| {
             let rest = text
                 .trim_start_matches(['"', '\''])

@@ -85,7 +85,7 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
         "and, the, of, for, per, final, overall, full, all, global, required, mandatory, release,
          quality, merge, pre-merge, ci, local, independent, end-to-end, e2e, unit, integration,
          command, commands, checklist, list, contract, step, steps, loop, plan, strategy, method,
-         procedure, matrix, scenarios, cases, requirements, phase, task, level, milestone, additional,
+         procedure, checkpoint, checkpoints, matrix, scenarios, cases, requirements, phase, task, level, milestone, additional,
          completion, 命令, 方法, 方式, 步骤, 清单, 最终, 手順, コマンド, 項目, 방법, de, comandos",
     ),
 ]);

@@ -73,7 +73,7 @@ pub const WRAPPERS: &[&str] = &[
 
 /// Flags whose value is the next word.
 pub const VALUE_FLAGS: Words = Words(
-    "-C -F -w --filter --prefix --workspace --cwd --dir --directory --project --package --bin \
+    "-C -F -p -w --filter --prefix --workspace --cwd --dir --directory --project --package --bin \
      --example --features --manifest-path --with --extra --group --python --namespace --file \
      --profile --config",
 );
@@ -134,7 +134,7 @@ pub const READERS: Words = Words("test [ ls cat head tail diff cmp jq yq stat fi
 /// A subcommand or task with one of these words only looks.
 pub const CHECKING: Words = Words(
     "test tests spec check checks lint typecheck type-check tsc verify validate vet clippy build \
-     compile analyze audit e2e ci coverage nextest doctor",
+     compile analyze audit e2e ci coverage nextest bench doctor",
 );
 
 /// With one of these, a command that would change things or keep running does not.
@@ -142,7 +142,7 @@ pub const HARMLESS_FLAGS: Words = Words(
     "--help --version --dry-run --dry --check -check --verify-no-changes --diff --list-different \
      --check-only --check-formatted --set-exit-if-changed --noop",
 );
-pub const HARMLESS_TASKS: Words = Words("check status dry list verify validate");
+pub const HARMLESS_TASKS: Words = Words("check status dry list view show describe verify validate");
 
 /// Programs, subcommands and tasks that keep running.
 pub const ENDLESS: Words = Words(
@@ -168,7 +168,8 @@ pub const CHANGING: Words = Words(
     "install uninstall reinstall add remove rm rmdir delete destroy drop purge prune truncate \
      reset restore revert rollback migrate makemigrations upgrade downgrade update seed deploy \
      publish release push pull commit merge rebase checkout switch stash clone apply init setup \
-     bootstrap sync provision create login down stop restart kill pkill killall fix tidy link \
+     bootstrap generate codegen write download insert sync \
+     provision create login down stop restart kill pkill killall fix tidy link \
      sudo ssh scp rsync mv cp chmod chown dd mkfs shutdown reboot flushall flushdb",
 );
 pub const CHANGING_FLAGS: Words = Words(

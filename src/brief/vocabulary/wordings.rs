@@ -21,11 +21,17 @@ pub enum Cue {
     Nothing,
     /// What a search looked for has been removed.
     Gone,
+    /// A search has found what it looked for.
+    Found,
+    /// "Only", "except": some matches are allowed, and others are not.
+    Except,
     Not,
     /// "No errors": a negative that means success.
     NoErrors,
     /// The figure that follows is a bound, not a literal.
     Bound,
+    /// The figure is an upper bound.
+    AtMost,
     /// What precedes is not the end state: "fails if", "fails before".
     If,
     /// What precedes holds only in some state: "fails when".
@@ -64,9 +70,9 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::NoErrors,
         "no errors, no error, no warnings, no failures, no issues, no problems, no complaints,
-         no violations, no regressions, 0 errors, 0 warnings, 0 failures, 0 failed, 0 issues,
+         no violations, no regressions, 0 error, 0 errors, 0 warnings, 0 failures, 0 failed, 0 issues,
          zero errors, zero warnings, zero failures, without error, without errors, without warnings,
-         无错误, 无报错, 没有错误, 不报错, エラーなし, エラーがない, 失敗しない, 실패하지, sin errores,
+         无错误, 无报错, 没有错误, 不报错, エラーなし, エラーなく, エラーがない, 失敗しない, 실패하지, sin errores,
          sem erros, sans erreur, sans erreurs, ohne fehler, fehlerfrei, без ошибок",
     ),
     (
@@ -93,7 +99,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         "return, returns, returning, gives, give, yields, finds, find, equals, =,
          comes back with, coming back with, 返回, devuelve, retorna, renvoie, liefert, возвращает",
     ),
-    (Cue::Holds, "contain, contains, containing, include, includes, including, lists, says, 包含"),
+    (Cue::Holds, "contain, contains, containing, include, includes, including, lists, says, mentions, 包含"),
     (
         Cue::NoOutput,
         "no output, empty output, no stdout, 无输出, 没有输出, 输出为空, 出力なし, 出力がない,
@@ -116,15 +122,18 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     ),
     (
         Cue::Bound,
-        "at least, at most, more than, fewer than, less than, or more, or fewer, or less, or higher,
-         or later, or greater, >, <, >=, <=, ≥, ≤, +, %, ~, 至少, 以上, 以下",
+        "at least, more than, or more, or higher, or later, or greater, >, >=, ≥, +, %, ~, 至少, 以上",
     ),
-    (Cue::If, "if, before, until, initially"),
+    (Cue::AtMost, "at most, no more than, fewer than, less than, or fewer, or less, <, <=, ≤, 以下"),
+    (Cue::Found, "found, match, matches, hit, hits, 命中, 匹配"),
+(Cue::Except, "only, except, outside, apart from, other than, besides, excluding, 仅, 只, 除, のみ, 以外"),
+(Cue::If, "if, before, until, initially"),
     (Cue::When, "when, whenever, unless"),
     (
         Cue::Run,
         "run, running, rerun, re-run, execute, executing, invoke, invoking, verify, check, confirm,
-         ensure, command, commands, 运行, 执行, 実行, 실행, ejecutar, ejecuta, executar, rodar,
+         ensure, verified, checked, confirmed, proven, shown, tested, validated, command, commands,
+         运行, 执行, 実行, 실행, ejecutar, ejecuta, executar, rodar,
          exécuter, lancer, ausführen, запустить",
     ),
     (
@@ -139,7 +148,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (Cue::By, "with, via, by, using, through, per"),
     (
         Cue::Mention,
-        "mention, mentions, documents, used, needed, required, executed, describes, explains, tells, instructs, references,
+        "documents, used, needed, required, executed, describes, explains, tells, instructs, references,
          suggests, recommends, calls, invokes, runs, uses, wraps, replaces, replaced, renamed, add,
          adds, added, remove, removes, defines, such as, like, same as, equivalent to, which is, alias",
     ),
@@ -153,7 +162,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::Filler,
         "must, should, shall, will, has to, have to, needs to, is, are, be, to, it, they, the, a, an,
-         all, both, each, every, still, now, also, does, which, that, of, exactly, only, just, code,
+         all, both, each, every, still, now, also, does, which, that, of, exactly, just, code,
          produce, produces, these, this, following, again, stays, remains, comes back, 应, 应该, 必须, 全部, 均, 为, 是, 后, が, は, を, で,
          debe, deve, doit, muss, должен",
     ),
@@ -164,6 +173,10 @@ pub const ENGLISH: Words = Words(
     "the a an is are was be to that this these it its of for and or with sure should must will \
      has have in on by as from not no when if than into can does",
 );
+
+/// After a program's name these make a phrase, as in "the python tests pass".
+pub const NOUNS: Words =
+    Words("tests suite suites checks target targets script scripts command commands");
 
 /// What people write where there is no criterion.
 pub const NOT_CRITERIA: &[&str] = &[

@@ -1,0 +1,215 @@
+//! Where criteria stand: sections, lists, tables, code blocks and tags.
+
+use goalify::brief::Brief;
+use goalify::text::Source;
+
+use crate::brief_wordings::{parse, reading};
+
+#[track_caller]
+fn assert_briefs(briefs: &[(&str, &str)]) {
+    let wrong = briefs.iter().filter_map(|&(text, expected)| {
+        let read = reading(text);
+        (read != expected).then(|| format!("{text}\n  expected {expected}\n  read     {read}\n\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_heading_may_take_any_form() {
+    for heading in [
+        "### ✅ 4.2 ACCEPTANCE CRITERIA (draft):",
+        "## Verification checkpoints",
+        "**Definition of Done**",
+        "Done when:",
+        "DEFINITION OF DONE",
+        "5. Acceptance criteria",
+        "<h2>Exit criteria</h2>",
+        "<details><summary>Acceptance criteria</summary>",
+        "## 完了条件",
+        "##Definition of done",
+    ] {
+        let text = format!(
+            "# Title\n\nRun `make old`.\n\n{heading}\n\n- `make test` passes\n- It looks right\n\n</details>\n"
+        );
+        assert_eq!(reading(&text), "make test / manual", "{heading}");
+    }
+}
+
+#[test]
+fn labels_open_and_close_criteria() {
+    assert_briefs(&[
+        (
+            "1. Task\n   - Files: `a`\n   - Verify: `make a`\n2. Task\n   - Verify: `make b`",
+            "make a / make b",
+        ),
+        (
+            "**Acceptance criteria**\n\n**API**\n- `make a`\n\n**Web**\n- `make b`\n\n**Notes**\n- `make c`",
+            "make a / make b",
+        ),
+        (
+            "**Done when**\n- `make a`\n\n**Manual:**\n- `make b`\n\n**Automated:**\n- `make c`",
+            "make a / manual / make c",
+        ),
+        (
+            "Fix it. The task is done when `make test` passes.",
+            "make test",
+        ),
+        (
+            "```md\n# Plan\n\n## Validation\n\n- `make a`\n```",
+            "make a",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\nNote: `make b` is slow.",
+            "make a",
+        ),
+    ]);
+}
+
+#[test]
+fn no_criterion_is_dropped_silently() {
+    assert_briefs(&[
+        (
+            "## Done when\n\n- [ ] API:\n  - [ ] `make a`\n  - [ ] Docs read well",
+            "make a / manual",
+        ),
+        (
+            "## Done when\n\n- API\n  - `make a`\n  - Docs read well",
+            "make a !",
+        ),
+        (
+            "## Done when\n\nThe page looks right.\n\n```sh\nmake a\n```",
+            "manual / make a",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\n### Rollback\n\n- [ ] Undo works",
+            "make a / manual !",
+        ),
+        (
+            "## Done when\n\n### Users can log in\n\n### Users can log out",
+            "manual / manual",
+        ),
+        (
+            "## Done when\n\n```gherkin\nGiven a user\nThen it works\n```",
+            "manual",
+        ),
+        (
+            "## Done when\n\n[ ] `make a` passes\n[x] Docs read well",
+            "make a / manual",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\n## Testing\n\n- `make b`",
+            "make a !",
+        ),
+        (
+            "## Done when\n\n- It works\n\n## Testing\n\n- `make b`",
+            "manual / make b",
+        ),
+        ("## Done when\n\n- None of the old routes answer", "manual"),
+        (
+            "## Done when\n\n- `./a x` passes\n- `./a x` fails",
+            "./a x / manual !",
+        ),
+        (
+            "## Done when\n\n- `make a`\n- `make a` and `make b`",
+            "make a / make a AND make b",
+        ),
+        (
+            "## Done when\n\n```sh\nmake a\nRscript2 x.R\n```",
+            "make a / manual !",
+        ),
+    ]);
+}
+
+#[test]
+fn an_introduction_speaks_for_its_list() {
+    assert_briefs(&[
+        (
+            "## Done when\n\nFrom `api/`:\n\n- `make a`\n\nAnd:\n\n- `make b`",
+            "make a @api / make b",
+        ),
+        (
+            "## Done when\n\nEach of these must fail:\n\n- `./a x`\n- `./a y`",
+            "./a x FAILS / ./a y FAILS",
+        ),
+        (
+            "## Done when\n\nThese print nothing:\n\n```sh\nrg a\nrg b\n```",
+            "rg a EMPTY / rg b EMPTY",
+        ),
+        (
+            "## Done when\n\n- It works\n\nDo not run:\n\n- `make a`",
+            "manual / manual !",
+        ),
+    ]);
+}
+
+#[test]
+fn a_code_block_is_read_as_a_shell_would() {
+    let fence = |lines: &str| reading(&format!("## Verification\n\n```bash\n{lines}\n```"));
+    assert_eq!(
+        fence("cd api\nmake a\ncd ../web\nmake b\ncd ..\nmake c"),
+        "make a @api / make b @web / make c"
+    );
+    assert_eq!(fence("export CI=1\nmake a"), "export CI=1 && make a");
+    assert_eq!(
+        fence("python -c \"\nimport a # b\n\""),
+        "python -c \"\nimport a # b\n\""
+    );
+    assert_eq!(
+        fence("for f in *.sh; do\n  bash -n $f\ndone"),
+        "for f in *.sh; do\n  bash -n $f\ndone"
+    );
+    assert_eq!(
+        fence("rg a\nrg b\n\n# Expected: no output"),
+        "rg a EMPTY / rg b EMPTY"
+    );
+    assert_eq!(fence("# should print nothing\nrg a"), "rg a EMPTY");
+    assert_eq!(fence("npm install\nnpm test"), "manual / npm test !");
+    assert_eq!(
+        reading("## Verification\n\n```sh\n./a\n```\n\nExpected output:\n\n```\nmake it so\n```"),
+        "./a PRINTS make it so"
+    );
+}
+
+#[test]
+fn a_table_keeps_its_pipes_and_not_its_progress() {
+    let table =
+        |row: &str| format!("## Gates\n\n| Command | Expected | Status |\n|-|-|-|\n{row}\n");
+    assert_eq!(
+        reading(&table("| `ls | wc -l` | 3 | |")),
+        "ls | wc -l PRINTS 3"
+    );
+    assert_eq!(
+        reading(&table(r"| `grep 'a\|b' f` | no output | |")),
+        r"grep 'a\|b' f EMPTY"
+    );
+    assert_eq!(
+        parse(&table("| `make` | ok | open |")).criteria,
+        parse(&table("| `make` | ok | done |")).criteria
+    );
+}
+
+#[test]
+fn tags_hold_commands_as_written() {
+    assert_briefs(&[(
+        "<task><verify><automated>ls a/__b__/* c/* &amp;&amp; make</automated></verify>\n<done>Built</done>\n</task>",
+        "ls a/__b__/* c/* && make",
+    )]);
+}
+
+#[test]
+fn a_refusal_shows_what_to_add() {
+    for (text, message) in [
+        (" \n", "is empty"),
+        ("# Plan\n\n- Do it", "no definition of done"),
+        ("## Definition of done\n\nTBD", "has no criteria"),
+        ("## Definition of done\n\n- [ ] \n- N/A", "has no criteria"),
+    ] {
+        let refusal = Brief::parse(&Source::new("b", text)).unwrap_err();
+        assert!(refusal.message.contains(message), "{refusal:?}");
+        assert_eq!(
+            reading(refusal.help.split_once("\n\n").unwrap().1),
+            "npm test / manual"
+        );
+    }
+}

@@ -1,0 +1,245 @@
+//! One criterion at a time: its words, and the checks and warnings that they give.
+
+use goalify::brief::{Brief, Check, Expect};
+use goalify::text::Source;
+
+pub fn parse(text: &str) -> Brief {
+    Brief::parse(&Source::new("brief.md", text))
+        .unwrap_or_else(|refusal| panic!("{text}\n{refusal:?}"))
+}
+
+fn describe(check: &Check) -> String {
+    let commands: Vec<&str> = check.commands().collect();
+    let dir = check
+        .dir
+        .as_ref()
+        .map(|dir| format!(" @{dir}"))
+        .unwrap_or_default();
+    let expect = match &check.expect {
+        Expect::Success => String::new(),
+        Expect::Failure => " FAILS".into(),
+        Expect::Empty => " EMPTY".into(),
+        Expect::Output { text } => format!(" PRINTS {text}"),
+    };
+    format!("{}{dir}{expect}", commands.join(" OR "))
+}
+
+/// The criteria with ` / ` between them, then ` !` if there is a warning.
+pub fn reading(text: &str) -> String {
+    let brief = parse(text);
+    let criteria = brief
+        .criteria
+        .iter()
+        .map(|criterion| match criterion.is_manual() {
+            true => "manual".to_owned(),
+            false => criterion
+                .checks
+                .iter()
+                .map(describe)
+                .collect::<Vec<_>>()
+                .join(" AND "),
+        });
+    let warning = if brief.findings.is_empty() { "" } else { " !" };
+    criteria.collect::<Vec<_>>().join(" / ") + warning
+}
+
+/// Each line is an item, ` ==> ` and its reading.
+#[track_caller]
+fn assert_items(table: &str) {
+    let wrong = table.trim().lines().filter_map(|line| {
+        let (item, expected) = line.trim().split_once(" ==> ").unwrap();
+        let read = reading(&format!("## Definition of done\n\n- [ ] {item}\n"));
+        (read != expected).then(|| format!("{item}\n  expected {expected}\n  read     {read}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn the_explicit_form_has_one_reading() {
+    assert_items(
+        "Nothing fails. Check: `frob` must pass. ==> frob
+         Check: `npm test` must fail ==> npm test FAILS
+         **Check:** `frob x` or `frab x` in `my app/` must print nothing. ==> frob x OR frab x @my app EMPTY
+         Check: `frob` must print `a...b`. Check: `frab` must pass. ==> frob PRINTS a...b AND frab
+         Check: `npm ci` must pass. ==> npm ci
+         `npm ci` must pass. ==> manual !
+         Install check: `npm ci` must pass. ==> manual !
+         Check: `npm ci` must pass or be skipped. ==> manual !
+         Check: `npm run dev` must pass. ==> manual !
+         Check: `frob <name>` must pass. ==> manual !
+         `npm run lint` passes. Check: `npm test` must pass. ==> npm test !
+         The `slug` helper works. Check: `npm test` must pass. ==> npm test
+         Manual: `npm test` passes on a phone. ==> manual
+         **Manual:** `npm run dev` looks right. ==> manual",
+    );
+}
+
+#[test]
+fn the_documented_examples_read_without_a_warning() {
+    let page = std::fs::read_to_string(crate::world::repository("docs/briefs.md")).unwrap();
+    let example = page
+        .split("```markdown\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    assert_eq!(
+        reading(example),
+        "npm test / ./convert bad.csv FAILS / grep -rn bufferRows src EMPTY / \
+         ./convert --version PRINTS 2.0.0 / npm run contract @packages/api / make e2e OR just e2e / manual"
+    );
+}
+
+#[test]
+fn a_search_is_never_read_the_wrong_way_round() {
+    assert_items(
+        "`grep -rn TODO src` returns nothing ==> grep -rn TODO src EMPTY
+         `rg old src` finds no references ==> rg old src EMPTY
+         `rg old src` → 0 matches ==> rg old src EMPTY
+         `rg old src` (should be empty) ==> rg old src EMPTY
+         `rg old src` does not match ==> rg old src EMPTY
+         `rg old src` does not find anything ==> rg old src EMPTY
+         `rg old src` returns none ==> rg old src EMPTY
+         `rg old src` returns zero ==> rg old src EMPTY
+         `rg old src` exits 1 ==> rg old src FAILS
+         `rg old src` is clean ==> rg old src EMPTY
+         `rg new src` is not empty ==> rg new src
+         `grep -q old a.txt` finds nothing ==> grep -q old a.txt FAILS
+         `grep -c old a.txt` shows no matches ==> grep -c old a.txt PRINTS 0
+         `grep -r old . | wc -l` is 0 ==> grep -r old . | wc -l PRINTS 0
+         `grep -r new . | wc -l` returns >= 1 ==> grep -r new . | wc -l
+         `grep -c new a.txt` gives 1+ ==> grep -c new a.txt
+         `grep -c old a.txt` gives at most 3 ==> manual !
+         `! grep -q old a.txt` prints nothing ==> ! grep -q old a.txt
+         No output from `rg old src` ==> rg old src EMPTY
+         No callers remain: `rg old src` ==> rg old src EMPTY !
+         The helper is removed (`rg old src`) ==> rg old src EMPTY !
+         The guard is not removed (`rg guard src`) ==> manual !
+         `rg old src` returns 0 ==> manual !
+         `rg old src` shows only the changelog ==> manual !
+         `rg old src` finds nothing outside the tests ==> manual !
+         `rg old src` returns no matches except in the changelog ==> manual !
+         `rg old src` tidak ada hasil ==> manual !
+         `grep TODO` returns nothing ==> manual !
+         `grep -rn TODO $SRC` returns nothing ==> manual !",
+    );
+}
+
+#[test]
+fn expectations_combine_from_their_words() {
+    assert_items(
+        r#"`npm test` passes for empty input ==> npm test
+         `npm test` has no failing tests ==> npm test
+         `npm test` fails if a route is removed ==> npm test
+         The failing test now passes: `pytest -k tz` ==> pytest -k tz
+         `./conv bad.csv` exits with code 1 ==> ./conv bad.csv FAILS
+         `./conv bad.csv` does not exit 0 ==> ./conv bad.csv FAILS
+         `./conv ok.csv` exits 0 and prints `done` ==> ./conv ok.csv PRINTS done
+         `./conv ok.csv` prints `a` and `b` ==> ./conv ok.csv PRINTS a AND ./conv ok.csv PRINTS b
+         `./conv ok.csv` prints "3 rows" ==> ./conv ok.csv PRINTS 3 rows
+         `./conv --version` prints 1.2.0 ==> ./conv --version PRINTS 1.2.0
+         `./conv ok.csv` → {"rows":3} ==> ./conv ok.csv PRINTS {"rows":3}
+         `./conv --help` mentions `--json` ==> ./conv --help PRINTS --json
+         `./conv --help` does not show `--xml` ==> manual !
+         Bad input is rejected: `./conv bad.csv` ==> manual !
+         `./conv x` fails when the file is missing ==> manual !
+         Run `make` and expect `libx.a` to build without warnings ==> make !
+         `cargo fmt --check` reports no changes ==> cargo fmt --check
+         `test -f a && echo PASS || echo FAIL` ==> test -f a && echo PASS || echo FAIL PRINTS PASS
+         `npm test` passes and no output from `rg old` ==> npm test AND rg old EMPTY"#,
+    );
+}
+
+#[test]
+fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
+    assert_items(
+        "`pytest --cov` passes with coverage ≥ 80% ==> pytest --cov !
+         `npm run schema` reports the new fields ==> npm run schema !
+         `./conv bad.csv` exits 3 ==> ./conv bad.csv FAILS !
+         `./conv bad.csv` fails and prints `bad row` ==> ./conv bad.csv FAILS !
+         `npm test` passes and the page looks right ==> npm test !
+         `npm test` passes and `npm run dev` starts ==> npm test !
+         `npm test` and `pytest <file>` pass ==> npm test !
+         `npm test` and `frob lint` pass ==> npm test AND frob lint
+         `npm test` and `lint` pass ==> npm test !
+         `git diff` shows only the rename ==> manual !
+         `curl localhost:3000/x` returns 404 ==> manual !",
+    );
+}
+
+#[test]
+fn folders_and_alternatives_stay_with_their_command() {
+    assert_items(
+        "From `api/`, run `go test ./...` ==> go test ./... @api
+         `npm test` passes in `web` ==> npm test @web
+         `pytest` (from the backend directory) passes ==> pytest @backend
+         `npm test` passes from the repo root ==> npm test
+         `cargo test` passes in `release` mode ==> cargo test
+         `rg old src` finds nothing in `src/` ==> rg old src EMPTY
+         Tests in `src/a/` pass: `npm test` ==> npm test
+         `npm test` or `yarn test` passes in `web/` ==> npm test OR yarn test @web
+         `make test` (or `just test`) passes ==> make test OR just test
+         `make test` or `make deploy` passes ==> make test
+         `cargo test` inside `nix develop` passes ==> cargo test",
+    );
+}
+
+#[test]
+fn what_is_only_named_is_not_run() {
+    assert_items(
+        "The page loads quickly ==> manual
+         `node >= 20` is enforced ==> manual
+         `Not Found` shows for `./src/app.ts` ==> manual
+         `scripts/check.sh` is executable ==> manual
+         `./check.sh` contains `set -e` ==> manual
+         CI runs `npm test` on every push ==> manual !
+         The `npm run e2e` script exists ==> manual !
+         `cargo bench` is not run ==> manual !
+         The base is recorded with `git rev-parse HEAD` ==> manual !
+         make the header sticky ==> manual
+         go through the list ==> manual
+         python tests pass ==> manual
+         docker image builds ==> manual
+         git history is clean ==> manual",
+    );
+}
+
+#[test]
+fn commands_that_change_things_or_keep_running_are_manual() {
+    let manual = "npm install; pip install -e .; npx prisma migrate deploy; pnpm db:generate; git push; \
+        make test deploy; rm -rf test; kubectl delete ns test; ./scripts/deploy.sh; eslint --fix .; \
+        npm run lint:fix; cargo fmt; go mod download; sudo make test; bash -c 'git push'; \
+        curl -X DELETE localhost/a; psql -c 'DROP TABLE a'; npm test && git commit -am x; \
+        cargo run --bin gen > schema.sql; find . -name '*.o' -delete; terraform apply; \
+        npm start; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
+        python manage.py runserver; go run ./cmd/server; docker run -it alpine; cargo watch -x test";
+    let checks = "npm run format:check; npx prisma migrate status; git stash list; gh release view v1; \
+        cargo test deploy; pytest tests/test_install.py; mvn clean verify; npm run test:server; \
+        npm publish --dry-run; cargo bench -p studio_core; ./gradlew :app:test; pre-commit run -a; \
+        docker compose exec server pytest; npm test > test.log; grep -q install README.md";
+    for command in manual.split("; ") {
+        assert_items(&format!("`{command}` passes ==> manual !"));
+    }
+    for command in checks.split("; ") {
+        assert_items(&format!("`{command}` passes ==> {command}"));
+    }
+}
+
+#[test]
+fn a_warning_points_at_the_command_and_suggests_the_explicit_form() {
+    let text = "# Café\n\n## Done when\n\n- Migrated: `rake db:migrate` works\n";
+    let [finding] = &parse(text).findings[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (finding.place.line, &text[finding.place.span.clone()]),
+        (5, "`rake db:migrate`")
+    );
+    assert!(finding.message.contains("changes things"), "{finding:?}");
+    assert!(
+        finding.help.contains("Check: `rake db:migrate` must pass."),
+        "{finding:?}"
+    );
+}
