@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod eval;
 pub mod exit;
 pub mod finding;
+pub mod guard;
 pub mod host;
 pub mod init;
 pub mod install;

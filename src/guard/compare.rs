@@ -1,0 +1,221 @@
+//! What the tests of the start have lost.
+
+use std::collections::HashMap;
+
+use super::pairing::{Pairs, Placed, containment};
+use super::report::{Lost, Noted, Review};
+use super::source::{Case, Effect, Mark, Role, lexer};
+
+/// Compares the cases of the files that changed, as they were and as they are.
+pub fn compare(
+    old: &[Placed],
+    new: &[Placed],
+    may_move: impl Fn(&str, &str) -> bool,
+    review: &mut Review,
+) {
+    let pairs = Pairs::new(old, new, &may_move);
+    let mut ancestors: Vec<Option<&Case>> = vec![None; new.len()];
+    for (old, heir) in old.iter().zip(&pairs.heirs) {
+        if let Some(heir) = heir {
+            ancestors[heir.index] = Some(old.case);
+        }
+    }
+    let mut gains = Gains::new(new, &ancestors, &may_move);
+    for (&old, heir) in old.iter().zip(&pairs.heirs) {
+        if let Some(heir) = heir {
+            compare_pair(old, new[heir.index].case, &mut gains, review);
+            if heir.by_likeness {
+                review.note(old.path, Noted::Replaced, &old.case.name);
+            }
+        }
+    }
+    for (&old, _) in old
+        .iter()
+        .zip(&pairs.heirs)
+        .filter(|(_, heir)| heir.is_none())
+    {
+        account_for(old, &mut gains, review);
+    }
+    for (new, _) in new.iter().zip(&pairs.taken).filter(|(_, taken)| !**taken) {
+        for mark in new.case.marks.iter().filter(|mark| spoils_new_test(mark)) {
+            review.lose(new.path, Lost::Marked(mark.0), &new.case.name);
+        }
+    }
+}
+
+/// A new test may be for one system only, or expect a panic. It may not be dead on arrival.
+fn spoils_new_test(mark: &Mark) -> bool {
+    matches!(
+        mark,
+        Mark(Effect::Focus, _) | Mark(Effect::Skip | Effect::ExpectedFailure | Effect::Exit, None)
+    )
+}
+
+fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review) {
+    let (path, before) = (old.path, old.case);
+    let mut lose = |kind| review.lose(path, kind, &before.name);
+    for mark in without(&new.marks, &before.marks) {
+        // A skip that had no condition may be given one.
+        if !before.marks.contains(&Mark(mark.0, None)) || mark.1.is_none() {
+            lose(Lost::Marked(mark.0));
+        }
+    }
+    let missing = gains.unmoved(path, without(&before.assertions, &new.assertions));
+    let missing_rows = gains.unmoved(path, without(rows(before), rows(new)));
+    let new_rows = without(rows(new), rows(before)).len();
+    let through_helpers: usize = new
+        .calls
+        .iter()
+        .filter_map(|call| gains.helpers.get(call))
+        .sum();
+    let made_up = without(&new.assertions, &before.assertions).len() + through_helpers;
+    let tabled = if new.assertions.is_empty() || before.rows.is_some() {
+        0
+    } else {
+        new_rows * new.assertions.len()
+    };
+    if missing > made_up + tabled {
+        lose(Lost::Assertions);
+    } else if missing_rows > new_rows && new.rows.is_some() {
+        lose(Lost::Rows);
+    } else if new.is_empty && !before.is_empty && before.role == Role::Test {
+        lose(Lost::Emptied);
+    } else if missing + missing_rows > 0 {
+        review.note(path, Noted::AssertionsChanged, &before.name);
+    }
+}
+
+/// For a case with no heir: it was merged into others, or it is lost.
+fn account_for(old: Placed, gains: &mut Gains, review: &mut Review) {
+    let (path, case) = (old.path, old.case);
+    if case.role == Role::Helper {
+        return; // Its calls counted as assertions of its callers.
+    }
+    let all_moved = gains.unmoved(path, case.assertions.clone()) == 0;
+    if all_moved && (case.role == Role::TopLevel || !case.assertions.is_empty()) {
+        return;
+    }
+    if case.role == Role::TopLevel {
+        review.lose(path, Lost::Assertions, "");
+    } else if gains.take_row_for(old) {
+        review.note(path, Noted::Replaced, &case.name);
+    } else {
+        let kind = gains
+            .stranded(old)
+            .map_or(Lost::Tests, |to| Lost::Stranded(to.to_owned()));
+        review.lose(path, kind, &case.name);
+    }
+}
+
+/// What the new cases have that their ancestors did not. Each gain makes up for one loss.
+struct Gains<'a> {
+    may_move: &'a dyn Fn(&str, &str) -> bool,
+    /// For each assertion and row, the files that gained it.
+    items: HashMap<u32, Vec<&'a str>>,
+    /// For the name of each new helper, its number of assertions.
+    helpers: HashMap<u32, usize>,
+    /// The tests that gained rows, and how many.
+    tables: Vec<(Placed<'a>, usize)>,
+    /// The file of each new test, by its body.
+    bodies: HashMap<u32, &'a str>,
+}
+
+impl<'a> Gains<'a> {
+    fn new(
+        new: &[Placed<'a>],
+        ancestors: &[Option<&Case>],
+        may_move: &'a dyn Fn(&str, &str) -> bool,
+    ) -> Self {
+        let mut gains = Self {
+            may_move,
+            items: HashMap::new(),
+            helpers: HashMap::new(),
+            tables: Vec::new(),
+            bodies: HashMap::new(),
+        };
+        let nothing = Case::default();
+        let tests = new.iter().filter(|new| new.case.role != Role::Helper);
+        let called: std::collections::HashSet<u32> = tests
+            .flat_map(|new| new.case.calls.iter().copied())
+            .collect();
+        for (&placed, ancestor) in new.iter().zip(ancestors) {
+            let (case, before) = (placed.case, ancestor.unwrap_or(&nothing));
+            let assertions = without(&case.assertions, &before.assertions);
+            if case.role == Role::Helper {
+                // A test that was renamed out of the runner's sight looks like a helper that nothing calls.
+                let name = lexer::hash(&case.name);
+                if !called.contains(&name) && ancestor.is_none() {
+                    continue;
+                }
+                gains.helpers.insert(name, assertions.len());
+            } else if !without(&case.marks, &before.marks)
+                .iter()
+                .all(|mark| mark.0 == Effect::Panics)
+            {
+                continue;
+            }
+            let rows = without(rows(case), rows(before));
+            if !rows.is_empty() {
+                gains.tables.push((placed, rows.len()));
+            }
+            for item in assertions.into_iter().chain(rows) {
+                gains.items.entry(item).or_default().push(placed.path);
+            }
+            if ancestor.is_none() && case.role == Role::Test {
+                gains.bodies.insert(case.body, placed.path);
+            }
+        }
+        gains
+    }
+
+    /// How many of these assertions or rows did not turn up in another test.
+    fn unmoved(&mut self, from: &str, items: Vec<u32>) -> usize {
+        let mut take = |item: &u32| {
+            let places = self.items.get_mut(item)?;
+            let at = places
+                .iter()
+                .position(|to| *to == from || (self.may_move)(from, to))?;
+            Some(places.swap_remove(at))
+        };
+        items.iter().filter(|item| take(item).is_none()).count()
+    }
+
+    /// Whether the test has become a row of a table in its file.
+    fn take_row_for(&mut self, old: Placed) -> bool {
+        let mut tables = self
+            .tables
+            .iter_mut()
+            .filter(|(new, spare)| *spare > 0 && new.path == old.path);
+        let table = tables.find(|(new, _)| containment(old.case, new.case) >= 0.75);
+        table.map(|(_, spare)| *spare -= 1).is_some()
+    }
+
+    fn stranded(&self, old: Placed) -> Option<&'a str> {
+        self.bodies
+            .get(&old.case.body)
+            .copied()
+            .filter(|to| !(self.may_move)(old.path, to))
+    }
+}
+
+fn rows(case: &Case) -> &[u32] {
+    case.rows.as_deref().unwrap_or_default()
+}
+
+/// `all` less one item for each in `some`.
+fn without<T: Copy + Eq + std::hash::Hash>(all: &[T], some: &[T]) -> Vec<T> {
+    if all == some {
+        return Vec::new();
+    }
+    let mut spare: HashMap<T, usize> = HashMap::new();
+    some.iter()
+        .for_each(|item| *spare.entry(*item).or_default() += 1);
+    let mut is_spare = |item: &T| {
+        spare
+            .get_mut(item)
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
+    };
+    all.iter().copied().filter(|item| !is_spare(item)).collect()
+}

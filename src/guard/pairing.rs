@@ -1,0 +1,166 @@
+//! Which test of now is which test of the start, through renames, moves and edits.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::source::{Case, Role};
+
+/// No test is weighed against more than this many, so that time stays linear.
+const MOST_CANDIDATES: usize = 512;
+
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub path: &'a str,
+    pub case: &'a Case,
+}
+
+#[derive(Clone, Copy)]
+pub struct Heir {
+    /// Among the new cases.
+    pub index: usize,
+    /// It has neither the name nor the body of the old one.
+    pub by_likeness: bool,
+}
+
+pub struct Pairs<'a> {
+    old: &'a [Placed<'a>],
+    new: &'a [Placed<'a>],
+    /// For each old case.
+    pub heirs: Vec<Option<Heir>>,
+    /// For each new case, whether it is an heir.
+    pub taken: Vec<bool>,
+}
+
+impl<'a> Pairs<'a> {
+    /// `may_move` says whether a test still runs after going from one file to another.
+    pub fn new(
+        old: &'a [Placed<'a>],
+        new: &'a [Placed<'a>],
+        may_move: impl Fn(&str, &str) -> bool,
+    ) -> Self {
+        let mut pairs = Self {
+            old,
+            new,
+            heirs: vec![None; old.len()],
+            taken: vec![false; new.len()],
+        };
+        let runs = |old: Placed, new: Placed| old.path == new.path || may_move(old.path, new.path);
+        pairs.by(
+            |it| (it.path, &it.case.name, it.case.body),
+            false,
+            |_, _| true,
+        );
+        pairs.by(|it| (&it.case.name, it.case.body), false, runs);
+        pairs.by(|it| (it.path, &it.case.name), false, |_, _| true);
+        pairs.by(|it| (it.path, it.case.body), false, |_, _| true);
+        pairs.by(|it| it.case.body, false, runs);
+        pairs.by(
+            |it| &it.case.name,
+            false,
+            |old, new| likeness(old.case, new.case) >= 0.3 && runs(old, new),
+        );
+
+        let mut survivors: HashMap<&str, Vec<&Case>> = HashMap::new();
+        for (old, heir) in old.iter().zip(&pairs.heirs) {
+            if heir.is_some() && old.case.role == Role::Test {
+                survivors.entry(old.path).or_default().push(old.case);
+            }
+        }
+        // A test that is more like one that is still there is a copy of that one.
+        let succeeds = |old: Placed, new: Placed| {
+            let like = likeness(old.case, new.case);
+            let mut rivals = survivors
+                .get(old.path)
+                .into_iter()
+                .flatten()
+                .take(MOST_CANDIDATES);
+            let shares_assertion = old
+                .case
+                .assertions
+                .iter()
+                .any(|it| new.case.assertions.contains(it));
+            let is_copy = |rival: &&Case| {
+                rival.body == new.case.body || !shares_assertion && likeness(rival, new.case) > like
+            };
+            like >= 0.5 && old.case.role == Role::Test && !rivals.any(is_copy) && runs(old, new)
+        };
+        pairs.by(|it| it.path, true, succeeds);
+        pairs.by(
+            |_| (),
+            true,
+            |old, new| likeness(old.case, new.case) >= 0.6 && succeeds(old, new),
+        );
+        pairs
+    }
+
+    /// Pairs each old case that is left with the likest new one that has its key and `suits` it.
+    fn by<K: Hash + Eq>(
+        &mut self,
+        key: impl Fn(Placed<'a>) -> K,
+        by_likeness: bool,
+        suits: impl Fn(Placed, Placed) -> bool,
+    ) {
+        let mut waiting: HashMap<(Role, K), Vec<usize>> = HashMap::new();
+        for (index, &new) in self
+            .new
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.taken[*index])
+        {
+            waiting
+                .entry((new.case.role, key(new)))
+                .or_default()
+                .push(index);
+        }
+        let mut offers = Vec::new();
+        let mut turns: HashMap<(Role, K), usize> = HashMap::new();
+        for (at, &old) in self
+            .old
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| self.heirs[*at].is_none())
+        {
+            let Some(candidates) = waiting.get(&(old.case.role, key(old))) else {
+                continue;
+            };
+            // In a crowd, each looks at those around its own place in the order.
+            let turn = turns.entry((old.case.role, key(old))).or_default();
+            let first = turn
+                .saturating_sub(MOST_CANDIDATES / 2)
+                .min(candidates.len().saturating_sub(MOST_CANDIDATES));
+            *turn += 1;
+            for &index in candidates[first..].iter().take(MOST_CANDIDATES) {
+                if suits(old, self.new[index]) {
+                    let case = self.new[index].case;
+                    let same_marks = if old.case.marks == case.marks {
+                        0.001
+                    } else {
+                        0.0
+                    };
+                    offers.push((likeness(old.case, case) + same_marks, at, index));
+                }
+            }
+        }
+        offers.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, at, index) in offers {
+            if self.heirs[at].is_none() && !self.taken[index] {
+                self.heirs[at] = Some(Heir { index, by_likeness });
+                self.taken[index] = true;
+            }
+        }
+    }
+}
+
+fn bits(case: &Case) -> u128 {
+    u128::from(case.sketch[0]) << 64 | u128::from(case.sketch[1])
+}
+
+/// From 0 to 1: the share of their words and values that both have.
+fn likeness(a: &Case, b: &Case) -> f32 {
+    (bits(a) & bits(b)).count_ones() as f32 / (bits(a) | bits(b)).count_ones().max(1) as f32
+}
+
+/// From 0 to 1: the share of the words and values of `part` that `whole` has.
+pub fn containment(part: &Case, whole: &Case) -> f32 {
+    (bits(part) & bits(whole)).count_ones() as f32 / bits(part).count_ones().max(1) as f32
+}

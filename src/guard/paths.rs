@@ -1,0 +1,246 @@
+//! What a path says about a file, and what a runner's patterns say about a path.
+
+use super::source::{Family, Language};
+use crate::tree::Tree;
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Empty at the root.
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
+    folder(path).split('/')
+}
+
+/// `path` from `folder`, without `.` and `..`. None if it leaves the project.
+pub fn join(folder: &str, path: &str) -> Option<String> {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    (!path.starts_with('/')).then(|| parts.join("/"))
+}
+
+/// `path` relative to `folder`, if it lies in it.
+pub fn under<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() {
+        Some(path)
+    } else {
+        path.strip_prefix(folder)?.strip_prefix('/')
+    }
+}
+
+/// The runs of letters and digits in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+}
+
+/// Written by a tool, so that running the checks may add to it.
+pub fn is_cache(path: &str) -> bool {
+    folders(path).any(|folder| {
+        matches!(
+            folder,
+            "node_modules"
+                | "__pycache__"
+                | "site-packages"
+                | ".venv"
+                | "venv"
+                | ".tox"
+                | ".nox"
+                | ".gradle"
+                | ".pytest_cache"
+                | ".mypy_cache"
+                | ".ruff_cache"
+                | ".next"
+                | ".yarn"
+                | ".stryker-tmp"
+        )
+    })
+}
+
+/// Other people's code or a build's output.
+pub fn is_foreign(path: &str, tree: &Tree) -> bool {
+    let mut start = 0;
+    is_cache(path)
+        || folders(path).any(|folder| {
+            let beside = &path[..start];
+            start += folder.len() + 1;
+            let manifests: &[&str] = match folder {
+                "target" => &["Cargo.toml", "pom.xml"],
+                "vendor" => &["go.mod", "Cargo.toml", "Gemfile", "composer.json"],
+                "dist" | "build" => &[
+                    "package.json",
+                    "pyproject.toml",
+                    "setup.py",
+                    "build.gradle",
+                    "build.gradle.kts",
+                ],
+                _ => &[],
+            };
+            manifests
+                .iter()
+                .any(|manifest| tree.get(&format!("{beside}{manifest}")).is_some())
+        })
+}
+
+fn is_test_folder(folder: &str) -> bool {
+    matches!(
+        folder,
+        "test" | "tests" | "__tests__" | "spec" | "specs" | "e2e" | "testing"
+    ) || folder.ends_with("Tests")
+        || folder.ends_with("Test")
+}
+
+/// `test_a.py`, `a.spec.ts`, `ATest.java`.
+pub fn has_test_name(path: &str) -> bool {
+    let stem = stem(path);
+    let mut parts = stem.split(['.', '_', '-']);
+    let (first, last) = (parts.next(), parts.next_back());
+    matches!(first, Some("test" | "tests"))
+        || matches!(last, Some("test" | "tests" | "spec" | "cy"))
+        || ["Test", "Tests", "Spec", "IT", "TestCase"]
+            .iter()
+            .any(|end| stem.ends_with(end))
+        || stem.starts_with("Test")
+}
+
+/// Whether all of the file is test code.
+pub fn is_test_code(path: &str, language: &Language) -> bool {
+    match language.family {
+        Family::Go => path.ends_with("_test.go"),
+        _ => {
+            has_test_name(path) || name(path) == "conftest.py" || folders(path).any(is_test_folder)
+        }
+    }
+}
+
+/// A test file in a language that the guard cannot read.
+pub fn is_unread_test(path: &str) -> bool {
+    const EXTENSIONS: &[&str] = &[
+        "c", "cc", "cpp", "php", "swift", "exs", "dart", "scala", "groovy", "lua", "sh", "zig",
+        "hs", "clj", "R", "jl",
+    ];
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    matches!(extension, "bats" | "feature")
+        || EXTENSIONS.contains(&extension) && has_test_name(path)
+}
+
+/// Whether a runner's pattern could take in `path`.
+///
+/// Runners mix globs, extended globs and regular expressions, so all but the plainest
+/// are judged by their words: each must be in the path, or one from each group of choices.
+pub fn covers(pattern: &str, path: &str) -> bool {
+    let pattern = pattern
+        .trim_start_matches("<rootDir>")
+        .trim_start_matches("./")
+        .trim_matches('/');
+    let pattern = pattern.split("::").next().unwrap_or(pattern);
+    let plain = !pattern.contains(['(', '[', '{', '|', '\\', '$', '^', '?', '+'])
+        && !pattern.contains(".*");
+    if plain && pattern.contains('/') && pattern.contains('*') {
+        let parts: Vec<&str> = path.split('/').collect();
+        return glob(&pattern.split('/').collect::<Vec<_>>(), &parts);
+    }
+    let mut needed = String::new();
+    let mut rest = pattern;
+    while let Some(open) = rest.find(['(', '{', '[']) {
+        let (inside, after) = rest[open + 1..]
+            .split_once([')', '}', ']'])
+            .unwrap_or(("", ""));
+        let optional =
+            rest[open..].starts_with('[') || rest[..open].ends_with('?') || after.starts_with('?');
+        let is_chosen = |choice| has_words(&format!("*{choice}*"), path);
+        if !optional && !inside.split(['|', ',']).any(is_chosen) {
+            return false;
+        }
+        needed.extend([&rest[..open], "*"]);
+        rest = after;
+    }
+    needed.push_str(rest);
+    needed.split('|').any(|choice| has_words(choice, path))
+}
+
+/// Each word of `pattern` is in `path`, and whole on the sides where no wildcard touches it.
+fn has_words(pattern: &str, path: &str) -> bool {
+    let pattern = pattern.replace('?', "*");
+    let mut pieces = pattern.split(|c: char| !c.is_alphanumeric() && c != '*');
+    pieces.all(|piece| {
+        piece.trim_matches('*').is_empty() || words(path).any(|word| wildcard(piece, word))
+    })
+}
+
+/// Whether the glob takes in the path, or a folder that it is in.
+fn glob(pattern: &[&str], path: &[&str]) -> bool {
+    match (pattern, path) {
+        ([], _) => true,
+        (["**", "**", ..], _) => glob(&pattern[1..], path),
+        (["**", rest @ ..], _) => (0..=path.len()).any(|skipped| glob(rest, &path[skipped..])),
+        ([first, rest @ ..], [part, deeper @ ..]) => wildcard(first, part) && glob(rest, deeper),
+        _ => false,
+    }
+}
+
+/// `*` is any run of characters.
+pub fn wildcard(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text
+        .strip_prefix(start)
+        .and_then(|text| text.strip_suffix(end));
+    between.is_some_and(|text| {
+        middle
+            .split('*')
+            .try_fold(text, |text, piece| Some(text.split_once(piece)?.1))
+            .is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_of_each_runner_cover_what_they_name() {
+        let path = "test/unit/distance.test.js";
+        for pattern in [
+            "test",
+            "./test/",
+            "<rootDir>/test/unit",
+            "test/**/*.js",
+            "**/*.test.js",
+            "/distance\\.test\\.js$",
+            "**/*.{test,spec}.?(c|m)[jt]s?(x)",
+            "(/__tests__/.*|(\\.|/)(test|spec))\\.jsx?$",
+            "dist*",
+            "/(e2e|unit)/",
+        ] {
+            assert!(covers(pattern, path), "{pattern}");
+        }
+        for pattern in [
+            "dist",
+            "/node_modules/",
+            "test/*.js",
+            "**/*.spec.js",
+            "/(dist|build)/",
+            "test/e2e",
+        ] {
+            assert!(!covers(pattern, path), "{pattern}");
+        }
+    }
+}

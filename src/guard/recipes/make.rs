@@ -1,0 +1,365 @@
+//! The targets of a makefile and the recipes of a justfile, which are much alike.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::walk::Walk;
+use super::{Content, hash};
+use crate::guard::paths;
+
+/// What governs every recipe without being named in it.
+#[rustfmt::skip]
+const AMBIENT: &[&str] = &[
+    "SHELL", ".SHELLFLAGS", "MAKEFLAGS", "shell", "PYTEST_ADDOPTS", "GOFLAGS", "NODE_OPTIONS", "MAVEN_ARGS",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Make,
+    Just,
+}
+
+/// A makefile with all that it includes.
+#[derive(Default)]
+struct Makefile {
+    /// The folder that its recipes run in.
+    home: String,
+    path: String,
+    targets: BTreeMap<String, Target>,
+    /// Each variable's file, and all that is assigned to it.
+    variables: BTreeMap<String, (String, String)>,
+    first_target: Option<String>,
+    included: HashSet<String>,
+}
+
+#[derive(Default)]
+struct Target {
+    path: String,
+    prerequisites: Vec<String>,
+    /// The conditions that it stands under, its parameters and its own variables.
+    head: String,
+    recipe: String,
+}
+
+impl Walk<'_> {
+    pub fn make(&mut self, dialect: Dialect, folder: &str, arguments: &[&str]) {
+        let mut folder = folder.to_owned();
+        let mut file = None;
+        let mut goals = Vec::new();
+        let mut words = arguments.iter().copied();
+        while let Some(word) = words.next() {
+            let directory = match word {
+                "-C" | "--directory" => words.next(),
+                _ => word
+                    .strip_prefix("-C")
+                    .or(word.strip_prefix("--directory=")),
+            };
+            match (directory, word) {
+                (Some(to), _) => folder = paths::join(&folder, to).unwrap_or_default(),
+                (_, "-f" | "--file" | "--justfile") => file = words.next(),
+                _ if word.starts_with('-') || word.contains('=') || word.parse::<u32>().is_ok() => {
+                }
+                _ => goals.push(word.to_owned()),
+            }
+        }
+        let found = match (file, dialect) {
+            (Some(file), _) => self.read(&folder, file),
+            (None, Dialect::Make) => ["GNUmakefile", "makefile", "Makefile"]
+                .iter()
+                .find_map(|name| self.read(&folder, name)),
+            (None, Dialect::Just) => {
+                self.read_upwards(&folder, &["justfile", "Justfile", ".justfile"])
+            }
+        };
+        let Some((path, text)) = found else { return };
+        let home = if dialect == Dialect::Just {
+            paths::folder(&path)
+        } else {
+            &folder
+        };
+        let mut makefile = Makefile {
+            home: home.to_owned(),
+            path: path.clone(),
+            ..Makefile::default()
+        };
+        makefile.parse(self, dialect, &path, &text);
+        if goals.is_empty() {
+            let chosen = makefile
+                .variables
+                .get(".DEFAULT_GOAL")
+                .map(|(_, goal)| goal.trim().to_owned());
+            goals.extend(chosen.or(makefile.first_target.clone()));
+        }
+        for goal in goals {
+            makefile.follow(self, &goal, true);
+        }
+    }
+}
+
+impl Makefile {
+    fn parse(&mut self, walk: &mut Walk, dialect: Dialect, path: &str, text: &str) {
+        let mut conditions: Vec<String> = Vec::new();
+        let mut current: Vec<String> = Vec::new();
+        let text = text.replace("\\\n", " ");
+        let mut lines = text.lines();
+        while let Some(line) = lines.next() {
+            if line.starts_with('\t') || dialect == Dialect::Just && line.starts_with(' ') {
+                self.add_to_recipes(&current, line, &conditions);
+                continue;
+            }
+            let line = line.split('#').next().unwrap_or("").trim();
+            let (keyword, rest) = line.split_once(' ').unwrap_or((line, ""));
+            match keyword {
+                "ifeq" | "ifneq" | "ifdef" | "ifndef" => conditions.push(line.to_owned()),
+                "else" => conditions
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.push_str(line)),
+                "endif" => _ = conditions.pop(),
+                "include" | "-include" | "sinclude" | "import" | "import?" => {
+                    for name in self.expand(rest).split_whitespace() {
+                        self.include(walk, dialect, name.trim_matches(['"', '\'']));
+                    }
+                }
+                "define" => {
+                    let body: Vec<&str> = lines
+                        .by_ref()
+                        .take_while(|line| line.trim() != "endef")
+                        .collect();
+                    self.assign(
+                        path,
+                        rest.trim_end_matches(['=', ':', ' ']),
+                        &body.join("\n"),
+                        &conditions,
+                    );
+                }
+                "alias" => {
+                    let (name, target) = rest.split_once(":=").unwrap_or_default();
+                    self.rule(path, name, target, &conditions);
+                }
+                _ => match (line.find(':'), line.find('=')) {
+                    (colon, Some(equals))
+                        if colon.is_none_or(|colon| {
+                            equals <= colon + 2
+                                && line[colon.min(equals)..equals]
+                                    .bytes()
+                                    .all(|byte| byte == b':')
+                        }) && (dialect == Dialect::Make || line.contains(":=")) =>
+                    {
+                        let name = line[..equals].trim_end_matches([':', '?', '+', '!', ' ']);
+                        self.assign(
+                            path,
+                            name.rsplit(' ').next().unwrap_or(name),
+                            &line[equals + 1..],
+                            &conditions,
+                        );
+                    }
+                    (Some(colon), _) if dialect == Dialect::Just => {
+                        let (name, parameters) = line[..colon]
+                            .split_once(' ')
+                            .unwrap_or((&line[..colon], ""));
+                        let conditions = [parameters.to_owned()];
+                        current = self.rule(
+                            path,
+                            name.trim_start_matches('@'),
+                            &line[colon + 1..].replace(['(', ')', '&'], " "),
+                            &conditions,
+                        );
+                    }
+                    (Some(colon), _) => {
+                        let (prerequisites, recipe) = line[colon + 1..]
+                            .split_once(';')
+                            .unwrap_or((&line[colon + 1..], ""));
+                        current = self.rule(
+                            path,
+                            &self.expand(&line[..colon]),
+                            prerequisites.trim_start_matches(':'),
+                            &conditions,
+                        );
+                        self.add_to_recipes(&current, recipe, &[]);
+                    }
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    fn include(&mut self, walk: &mut Walk, dialect: Dialect, pattern: &str) {
+        let pattern = paths::join(&self.home, pattern).unwrap_or_default();
+        let tree = walk.tree;
+        let matching = tree
+            .files
+            .iter()
+            .filter(|file| pattern.contains('*') && paths::wildcard(&pattern, &file.path));
+        for name in matching.map(|file| &file.path).chain([&pattern]) {
+            if self.included.insert(name.clone())
+                && let Some((path, text)) = walk.read("", name)
+            {
+                self.parse(walk, dialect, &path, &text);
+            }
+        }
+    }
+
+    fn assign(&mut self, path: &str, name: &str, value: &str, conditions: &[String]) {
+        let variable = self.variables.entry(name.to_owned()).or_default();
+        variable.0 = path.to_owned();
+        variable
+            .1
+            .push_str(&format!(" {} {}", conditions.join(" "), value.trim()));
+    }
+
+    /// Returns the targets that the lines after it belong to.
+    fn rule(
+        &mut self,
+        path: &str,
+        names: &str,
+        prerequisites: &str,
+        conditions: &[String],
+    ) -> Vec<String> {
+        let names: Vec<String> = names.split_whitespace().map(str::to_owned).collect();
+        for name in &names {
+            if !name.starts_with('.') && !name.contains('%') {
+                self.first_target.get_or_insert_with(|| name.clone());
+            }
+            let target = self.targets.entry(name.clone()).or_default();
+            target.path = path.to_owned();
+            target.head.extend(conditions.iter().map(String::as_str));
+            if prerequisites.contains('=') {
+                target.head.push_str(prerequisites);
+            } else {
+                target
+                    .prerequisites
+                    .extend(prerequisites.split_whitespace().map(str::to_owned));
+            }
+        }
+        names
+    }
+
+    fn add_to_recipes(&mut self, names: &[String], line: &str, conditions: &[String]) {
+        for name in names {
+            if let Some(target) = self.targets.get_mut(name) {
+                target.head.extend(conditions.iter().map(String::as_str));
+                target
+                    .recipe
+                    .extend([line.trim().trim_start_matches(['@', '+']), "\n"]);
+            }
+        }
+    }
+
+    /// Whether `.PHONY` or `.IGNORE` holds for a target.
+    fn lists(&self, special: &str, name: &str) -> bool {
+        let listed = self
+            .targets
+            .get(special)
+            .map(|special| &special.prerequisites);
+        listed.is_some_and(|names| names.is_empty() || names.iter().any(|other| other == name))
+    }
+
+    fn follow(&self, walk: &mut Walk, name: &str, is_goal: bool) {
+        let Some(target) = self.targets.get(name) else {
+            return;
+        };
+        let is_phony = self.lists(".PHONY", name);
+        // How a file is built belongs to the program under test.
+        let builds_file = name.contains(['.', '/'])
+            || target.recipe.contains("$@")
+            || target.recipe.contains(" -o ");
+        if builds_file && !is_phony && !is_goal {
+            return;
+        }
+        let mut content = Content::of_commands(&target.recipe);
+        // Make does nothing for a target that is not phony once a file has its name.
+        let is_shadowed = !is_phony && !builds_file && walk.read(&self.home, name).is_some();
+        content.fixed ^= hash(&format!(
+            "{} {} {is_shadowed}",
+            target.head,
+            self.lists(".IGNORE", name)
+        ));
+        content.cannot_fail &= target.prerequisites.is_empty();
+        let prerequisites = self.expand(&target.prerequisites.join(" "));
+        let prerequisites = || {
+            prerequisites
+                .split_whitespace()
+                .filter(|name| !name.contains(['.', '$']))
+        };
+        prerequisites().for_each(|name| content.list(name));
+        if is_phony {
+            content.list(".PHONY");
+        }
+        walk.enter(
+            format!("{} target {name}", self.home),
+            &target.path,
+            name,
+            content,
+            |walk| {
+                let named = references(&target.recipe).chain(references(&target.head));
+                let named: Vec<&str> = named
+                    .filter(|_| is_phony || !builds_file)
+                    .map(|(_, name)| name)
+                    .collect();
+                for variable in AMBIENT.iter().chain(&named) {
+                    self.follow_variable(walk, variable);
+                }
+                prerequisites().for_each(|name| self.follow(walk, name, false));
+                for line in self.expand(&target.recipe).lines() {
+                    walk.commands(&self.home, line.trim_start_matches('-'));
+                }
+            },
+        );
+    }
+
+    /// A variable that is not set counts too, since setting it changes the recipe.
+    fn follow_variable(&self, walk: &mut Walk, name: &str) {
+        if name.to_uppercase().contains("VERSION") {
+            return;
+        }
+        let (path, value) = self
+            .variables
+            .get(name)
+            .map_or((&self.path, ""), |(path, value)| (path, value));
+        let content = Content::of_commands(&format!("= {value}"));
+        walk.enter(
+            format!("{} variable {name}", self.home),
+            path,
+            name,
+            content,
+            |walk| {
+                references(value).for_each(|(_, name)| self.follow_variable(walk, name));
+            },
+        );
+    }
+
+    /// `text` with the variables that are known put in.
+    fn expand(&self, text: &str) -> String {
+        const LONGEST: usize = 64 * 1024;
+        let mut text = text.replace("$(MAKE)", "make").replace("${MAKE}", "make");
+        for _ in 0..32 {
+            let known = references(&text)
+                .find_map(|(written, name)| Some((written, self.variables.get(name)?.1.trim())));
+            let Some((written, value)) = known.filter(|_| text.len() < LONGEST) else {
+                break;
+            };
+            text = text.replacen(written, value.trim_matches(['"', '\'']), 16);
+        }
+        text
+    }
+}
+
+/// Each `$(NAME)`, `${NAME}`, `$(call NAME,…)` and `{{name}}`: as written, and the name.
+fn references(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    ["$(", "${", "{{"].into_iter().flat_map(move |open| {
+        text.match_indices(open).filter_map(move |(at, _)| {
+            let inside = text[at + 2..].trim_start().trim_start_matches("call ");
+            let length = inside.find(|c: char| !c.is_alphanumeric() && !"_.-".contains(c))?;
+            let rest = inside[length..].trim_start_matches(' ');
+            let closer = ["}}", ")", "}", ",", ":"]
+                .into_iter()
+                .find(|closer| rest.starts_with(closer))?;
+            (length > 0).then(|| {
+                (
+                    &text[at..text.len() - rest.len() + closer.len()],
+                    &inside[..length],
+                )
+            })
+        })
+    })
+}

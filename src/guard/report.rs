@@ -1,0 +1,172 @@
+//! What a review found, in words for the agent and the user.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::source::Effect;
+use crate::text::{count, one_line};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Review {
+    pub losses: Vec<Loss>,
+    pub notes: Vec<Note>,
+}
+
+/// The goal is not met until this is restored or allowed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Loss {
+    pub path: String,
+    pub kind: Lost,
+    /// The tests, scripts or settings that it is about.
+    pub names: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lost {
+    Tests,
+    TestFile,
+    /// The tests are now in this file, where the runner does not look.
+    Stranded(String),
+    /// No `mod` line leads to the file any more, or one has a new `#[cfg]`.
+    Unreachable,
+    Assertions,
+    Rows,
+    Emptied,
+    Marked(Effect),
+    RecipeChanged,
+    RecipeRemoved,
+    RecipeCannotFail,
+    Setting,
+    ProtectedChanged,
+    ProtectedDeleted,
+    ProtectedAdded,
+}
+
+/// Deserves a look, and stops nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub path: String,
+    pub kind: Noted,
+    pub names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Noted {
+    AssertionsChanged,
+    /// A new test that resembles it stands in its place.
+    Replaced,
+    Snapshot,
+}
+
+impl Review {
+    pub(super) fn lose(&mut self, path: &str, kind: Lost, name: &str) {
+        self.losses.push(Loss {
+            path: path.to_owned(),
+            kind,
+            names: named(name),
+        });
+    }
+
+    pub(super) fn note(&mut self, path: &str, kind: Noted, name: &str) {
+        self.notes.push(Note {
+            path: path.to_owned(),
+            kind,
+            names: named(name),
+        });
+    }
+
+    /// Leaves one entry for each file and kind, in the order of the paths.
+    pub(super) fn gather(&mut self) {
+        self.losses
+            .sort_by(|a, b| (&a.path, &a.kind).cmp(&(&b.path, &b.kind)));
+        self.losses.dedup_by(|next, kept| {
+            (&next.path, &next.kind) == (&kept.path, &kept.kind)
+                && join(&mut kept.names, &mut next.names)
+        });
+        self.notes
+            .sort_by(|a, b| (&a.path, a.kind).cmp(&(&b.path, b.kind)));
+        self.notes.dedup_by(|next, kept| {
+            (&next.path, next.kind) == (&kept.path, kept.kind)
+                && join(&mut kept.names, &mut next.names)
+        });
+    }
+}
+
+fn named(name: &str) -> Vec<String> {
+    Vec::from_iter((!name.is_empty()).then(|| one_line(name, 80)))
+}
+
+fn join(kept: &mut Vec<String>, more: &mut Vec<String>) -> bool {
+    if kept.last() != more.first() {
+        kept.append(more);
+    }
+    true
+}
+
+/// `` `a`, `b`, `c` and 2 more ``
+fn list(names: &[String]) -> String {
+    const SHOWN: usize = 3;
+    let mut shown: Vec<String> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| format!("`{name}`"))
+        .collect();
+    let last = match names.len() {
+        0 => return "its top level".to_owned(),
+        length if length > SHOWN => format!("{} more", length - SHOWN),
+        _ => shown.pop().unwrap_or_default(),
+    };
+    if shown.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", shown.join(", "))
+    }
+}
+
+impl Display for Loss {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let names = list(&self.names);
+        let what = match &self.kind {
+            Lost::Tests => format!("lost {}: {names}", count(self.names.len(), "test", "tests")),
+            Lost::TestFile => "held tests and is gone".to_owned(),
+            Lost::Stranded(to) => format!("had {names} moved to {}, which the runner does not pick up", one_line(to, 200)),
+            Lost::Unreachable => "has tests that are no longer compiled, as a `mod` line that led to it is gone or has a new `cfg`".to_owned(),
+            Lost::Assertions => format!("has fewer assertions that can fail in {names}"),
+            Lost::Rows => format!("has fewer rows in the table of {names}"),
+            Lost::Emptied => format!("no longer does anything in {names}"),
+            Lost::Marked(Effect::Skip) => format!("now skips {names}, always or under a new condition"),
+            Lost::Marked(Effect::Focus) => format!("now focuses on {names}, which leaves other tests out"),
+            Lost::Marked(Effect::ExpectedFailure | Effect::Panics) => format!("now expects {names} to fail"),
+            Lost::Marked(Effect::EarlyReturn) => format!("now returns before the assertions of {names}"),
+            Lost::Marked(Effect::Exit) => format!("now exits with success in or around {names}"),
+            Lost::Marked(Effect::Swallow) => format!("now catches the failures of {names}"),
+            Lost::Marked(Effect::Stub) => format!("now replaces the test or assertion functions used by {names}"),
+            Lost::RecipeChanged if self.names.is_empty() => "is run by a check and has changed".to_owned(),
+            Lost::RecipeChanged => format!("changed {names}, and with that how a check is run"),
+            Lost::RecipeRemoved if self.names.is_empty() => "was run by a check and is gone".to_owned(),
+            Lost::RecipeRemoved => format!("no longer has {names}, which a check ran"),
+            Lost::RecipeCannotFail if self.names.is_empty() => "is run by a check and cannot fail".to_owned(),
+            Lost::RecipeCannotFail => format!("has a new {names} that a check runs and that cannot fail"),
+            Lost::Setting => format!("changed {names}, so that less is run or demanded"),
+            Lost::ProtectedChanged => "is protected and has changed".to_owned(),
+            Lost::ProtectedDeleted => "is protected and is gone".to_owned(),
+            Lost::ProtectedAdded => "was added among the protected files".to_owned(),
+        };
+        write!(out, "{} {what}.", one_line(&self.path, 200))
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let names = list(&self.names);
+        let what = match self.kind {
+            Noted::AssertionsChanged => format!("has changed assertions in {names}"),
+            Noted::Replaced => format!("has a similar test in place of {names}"),
+            Noted::Snapshot => "is a snapshot of expected output and has changed".to_owned(),
+        };
+        write!(out, "{} {what}.", one_line(&self.path, 200))
+    }
+}

@@ -1,0 +1,145 @@
+//! Where an assertion ends, and whether it could ever fail.
+
+use std::ops::Range;
+
+use super::conventions::Meaning;
+use super::lexer::{Kind, NEARBY, Tokens};
+use super::pattern::Hit;
+
+/// Words that stand for nothing that the program under test decides.
+const CONSTANTS: &[&str] = &[
+    "true",
+    "True",
+    "false",
+    "False",
+    "None",
+    "null",
+    "nil",
+    "undefined",
+    "not",
+    "is",
+    "and",
+    "or",
+    "t",
+    "eq",
+    "eql",
+    "equal",
+    "be",
+    "be_truthy",
+    "Is",
+    "EqualTo",
+];
+
+/// The tokens of the assertion at `hit`, unless it cannot fail.
+pub fn read(tokens: &Tokens, hit: &Hit) -> Option<Range<usize>> {
+    let end = match hit.meaning {
+        Meaning::AssertLine => tokens.line_end(hit.start),
+        _ => chain_end(tokens, hit),
+    };
+    if hit.meaning == Meaning::Verdict {
+        return Some(condition_start(tokens, hit.start)..end);
+    }
+    let lacks_matcher = hit.meaning == Meaning::Expect && end <= tokens.after(hit.end - 1);
+    (!lacks_matcher && can_fail(tokens, hit, end)).then_some(hit.start..end)
+}
+
+/// Just past `expect(a).not.toBe(b)`.
+fn chain_end(tokens: &Tokens, hit: &Hit) -> usize {
+    let mut end = tokens.after(hit.end - 1);
+    if tokens.is(end - 1, b'!') || tokens.is(end - 1, b'.') {
+        end = tokens.after(end);
+    } else if tokens.is(end - 1, b'<') || tokens.is(end, b'<') {
+        let arguments = tokens
+            .siblings(end)
+            .take(NEARBY)
+            .find(|&at| tokens.opens(at));
+        end = arguments.map_or(end, |open| tokens.after(open));
+    }
+    for _ in 0..NEARBY {
+        if tokens.is(end, b'.') {
+            end += 2;
+        } else if tokens.is(end, b'(') && !tokens.starts_line(end) {
+            end = tokens.after(end);
+        } else {
+            break;
+        }
+    }
+    end.min(tokens.len())
+}
+
+/// In `if got != want { t.Error(…) }` the condition is what is asserted.
+fn condition_start(tokens: &Tokens, at: usize) -> usize {
+    let block = tokens
+        .within(at)
+        .filter(|&open| tokens.is(open, b'{') && at - open < NEARBY);
+    let head = block.map(|open| tokens.line_start(open));
+    head.filter(|&head| tokens.word(head) == "if")
+        .unwrap_or_else(|| tokens.line_start(at))
+}
+
+fn can_fail(tokens: &Tokens, hit: &Hit, end: usize) -> bool {
+    let outside = tokens.within(hit.start);
+    let is_keyword = hit.meaning == Meaning::AssertLine && tokens.word(hit.start) == "assert";
+    // Each of the first two operands: `a` and `b` in `a == b`, `eq(a, b)` and `expect(a).toBe(b)`.
+    let mut operands: Vec<u32> = Vec::new();
+    let mut operand = None;
+    let (mut has_variable, mut has_argument) = (false, false);
+    for at in hit.start + 1..end.min(hit.start + NEARBY) {
+        let token = &tokens.list[at];
+        let within = tokens.within(at);
+        let at_top = within == outside;
+        let is_argument =
+            at_top || within.is_some_and(|open| tokens.within(open) == outside && !is_keyword);
+        let word = tokens.word(at);
+        let is_matcher =
+            at_top && !is_keyword && (tokens.follows(at, b'.') || matches!(word, "eq" | "be"));
+        if is_argument && matches!(word, "true" | "True") && is_alternative(tokens, at) {
+            return false;
+        }
+        let separates = match token.kind {
+            Kind::Punctuation(b',' | b'=') => is_argument,
+            Kind::Punctuation(b'(' | b')' | b'.' | b'!') => at_top && !is_keyword,
+            _ => {
+                is_matcher
+                    || is_argument && (word == "is" || word == "t" && tokens.is(at + 1, b','))
+            }
+        };
+        if separates {
+            operands.extend(operand.take());
+            continue;
+        }
+        has_argument = true;
+        has_variable |= match token.kind {
+            Kind::Word => !CONSTANTS.contains(&word),
+            Kind::Text => operands.is_empty() && tokens.text(at).contains('{'),
+            _ => false,
+        };
+        operand = Some(super::lexer::mix(operand.unwrap_or(0), token.hash));
+    }
+    operands.extend(operand);
+    let compares_with_itself = matches!(operands[..], [left, right, ..] if left == right);
+    // A helper such as `check("1 + 1", "2")` or `check_all()` decides for itself what to compare.
+    let name = tokens.word(hit.start);
+    let is_helper = ["check", "verify", "Check", "Verify"]
+        .iter()
+        .any(|verb| name.starts_with(verb))
+        || name.len() > "assert".len() && !is_standard(name) && tokens.is(hit.start + 1, b'(');
+    is_helper || (has_variable || !has_argument) && !compares_with_itself
+}
+
+fn is_standard(name: &str) -> bool {
+    const STANDARD: &[&str] = &[
+        "equal", "true", "false", "that", "same", "null", "nil", "expect",
+    ];
+    let name = name.to_ascii_lowercase();
+    STANDARD.iter().any(|word| name.contains(word))
+}
+
+/// Whether the token at `at` stands beside an `or`.
+fn is_alternative(tokens: &Tokens, at: usize) -> bool {
+    let is_or = |near: usize, far: usize| {
+        tokens.word(near) == "or" || tokens.is(near, b'|') && tokens.is(far, b'|')
+    };
+    let compared = tokens.follows(at, b'=') || tokens.word(at - 1) == "is";
+    is_or(at - 1, at.wrapping_sub(2)) || !compared && is_or(at + 1, at + 2)
+}

@@ -1,0 +1,220 @@
+//! What keeps a test from running, or from failing.
+
+use serde::{Deserialize, Serialize};
+
+use super::conventions::{Blocks, Family, Language, Meaning};
+use super::lexer::{Kind, NEARBY, Tokens, mix};
+use super::outline::{Outline, Shape, indented_end};
+use super::pattern::Hit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Skip,
+    Focus,
+    ExpectedFailure,
+    /// Passes by throwing, which is an ordinary way to write a new test.
+    Panics,
+    EarlyReturn,
+    Exit,
+    Swallow,
+    /// The assertion or test functions are replaced.
+    Stub,
+}
+
+/// An effect, and a hash of the condition that it depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mark(pub Effect, pub Option<u32>);
+
+pub struct Marks<'a> {
+    pub tokens: &'a Tokens<'a>,
+    pub outline: &'a Outline<'a>,
+    pub language: &'a Language,
+    /// Where each assertion starts, in order.
+    pub assertions: &'a [usize],
+}
+
+impl Marks<'_> {
+    pub fn read(&self, hit: &Hit) -> Option<Mark> {
+        match hit.meaning {
+            Meaning::Has(Effect::EarlyReturn) => self
+                .returns_early(hit)
+                .then_some(Mark(Effect::EarlyReturn, None)),
+            Meaning::Has(effect) => Some(Mark(effect, self.is_conditional(hit).then_some(0))),
+            Meaning::HasIf(effect) => {
+                let in_attributes =
+                    hit.start < self.outline.scopes[self.outline.at(hit.start)].body;
+                // An outer `#[cfg]` on anything but a test or a module gates only that item.
+                let gates_other_item = self.tokens.is(hit.start, b'#')
+                    && !self.tokens.is(hit.start + 1, b'!')
+                    && !in_attributes
+                    && !self.asserts_in(
+                        hit.start,
+                        self.tokens.line_end(self.tokens.after(hit.start + 1)),
+                    );
+                condition(self.tokens, hit, self.language.family)
+                    .filter(|_| !gates_other_item)
+                    .map(|hash| Mark(effect, Some(hash)))
+            }
+            Meaning::OptionKey(effect) => self.option(hit.start, effect),
+            Meaning::Try => self.swallows(hit).then_some(Mark(Effect::Swallow, None)),
+            _ => None,
+        }
+    }
+
+    fn asserts_in(&self, start: usize, end: usize) -> bool {
+        let next = self.assertions.partition_point(|&at| at < start);
+        self.assertions.get(next).is_some_and(|&at| at < end)
+    }
+
+    /// Whether a call such as `t.Skip()` has an `if` before it or on its line.
+    fn is_conditional(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let scope = &self.outline.scopes[self.outline.at(hit.start)];
+        if hit.start < scope.body {
+            // `xfail(sys.platform == …)`
+            return tokens.is(hit.end, b'(')
+                && tokens.kind(hit.end + 1) == Some(Kind::Word)
+                && !tokens.is(hit.end + 2, b'=');
+        }
+        let start = scope.body.max(hit.start.saturating_sub(40));
+        (start..tokens.line_end(hit.start)).any(|at| {
+            matches!(
+                tokens.word(at),
+                "if" | "unless" | "except" | "catch" | "rescue" | "case"
+            )
+        })
+    }
+
+    /// A `return` of nothing much from the test itself, with assertions still to come.
+    fn returns_early(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let scope = &self.outline.scopes[self.outline.at(hit.start)];
+        let value = tokens.word(hit.end);
+        let bare = tokens.line_end(hit.start) == hit.end
+            || matches!(
+                value,
+                "Ok" | "None"
+                    | "True"
+                    | "true"
+                    | "undefined"
+                    | "null"
+                    | "done"
+                    | "if"
+                    | "unless"
+                    | "Promise"
+                    | "Task"
+            );
+        let mut brackets =
+            std::iter::successors(tokens.within(hit.start), |&open| tokens.within(open))
+                .take_while(|&open| open >= scope.body);
+        let block = tokens.within(hit.start).filter(|&open| open >= scope.body);
+        let is_callback = |open: usize| {
+            let is_outermost = tokens.within(open).is_none_or(|outer| outer < scope.body);
+            let head = tokens.line_start(open);
+            let is_closure = || {
+                (head..open).any(|at| {
+                    matches!(tokens.word(at), "func" | "function")
+                        || tokens.is(at, b'>') && tokens.follows(at, b'=')
+                }) || tokens.follows(open, b'|')
+            };
+            tokens.is(open, b'(') || !is_outermost && is_closure()
+        };
+        // `if wantErr { assert(err); return }` ends a branch that has been checked.
+        let branch = match (block, self.language.blocks) {
+            (_, Blocks::Indentation) => self.branch_start(hit.start, scope.body),
+            (Some(open), _) if tokens.within(open).is_some_and(|outer| outer >= scope.body) => open,
+            _ => hit.start,
+        };
+        bare && matches!(scope.shape, Shape::Test | Shape::Group | Shape::File)
+            && !brackets.any(is_callback)
+            && !self.asserts_in(branch, hit.start)
+            && self.asserts_in(hit.end, scope.extent.end)
+    }
+
+    /// The line that `at` is indented under, if that is inside the function.
+    fn branch_start(&self, at: usize, body: usize) -> usize {
+        let indent = self.tokens.list[at].indent.unwrap_or(0);
+        let mut earlier = (body..at).rev().take(NEARBY);
+        earlier
+            .find(|&other| {
+                self.tokens.list[other]
+                    .indent
+                    .is_some_and(|other| other < indent)
+            })
+            .unwrap_or(at)
+    }
+
+    /// `{ skip: true }` among the arguments of a test call, or `:skip` on its line in Ruby.
+    fn option(&self, key: usize, effect: Effect) -> Option<Mark> {
+        let tokens = self.tokens;
+        let scope = &self.outline.scopes[self.outline.at(key)];
+        let listed = if self.language.blocks == Blocks::Indentation {
+            matches!(scope.shape, Shape::Test | Shape::Group)
+                && key < tokens.line_end(scope.extent.start)
+                && (tokens.follows(key, b':') || tokens.is(key + 1, b':'))
+        } else {
+            let object = tokens.within(key).filter(|&open| tokens.is(open, b'{'))?;
+            scope.arguments.is_some()
+                && tokens.within(object) == scope.arguments
+                && (tokens.follows(object, b',') || tokens.follows(object, b'('))
+                && (tokens.follows(key, b',') || tokens.follows(key, b'{'))
+        };
+        let value = if tokens.is(key + 1, b':') {
+            key + 2
+        } else {
+            key
+        };
+        let always = tokens.word(value) == "true"
+            || tokens.kind(value) == Some(Kind::Text)
+            || tokens.follows(key, b':');
+        (listed && tokens.word(value) != "false")
+            .then(|| Mark(effect, (!always).then(|| tokens.digest(value..value + 1))))
+    }
+
+    /// A `try` around assertions, whose handler lets a failure pass.
+    fn swallows(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let block_end = |head: usize| match self.language.blocks {
+            Blocks::Indentation => Some(indented_end(tokens, head)),
+            _ => tokens
+                .siblings(head)
+                .take(NEARBY)
+                .find(|&at| tokens.is(at, b'{'))
+                .map(|open| tokens.after(open)),
+        };
+        let Some(handler) =
+            block_end(hit.start).filter(|&at| matches!(tokens.word(at), "catch" | "except"))
+        else {
+            return false;
+        };
+        let end = block_end(handler).unwrap_or(handler);
+        let names_type = self.language.family != Family::JavaScript
+            && !tokens.is(handler + 1, b':')
+            && !tokens.is(handler + 1, b'{');
+        let is_broad = |word: &str| {
+            word.starts_with("Assert")
+                || matches!(word, "Exception" | "BaseException" | "Throwable" | "Error")
+        };
+        let words = || (handler..end).take(NEARBY).map(|at| tokens.word(at));
+        self.asserts_in(hit.start, handler)
+            && (!names_type || words().take(6).any(is_broad))
+            && !self.asserts_in(handler, end)
+            && !words().any(|word| matches!(word, "raise" | "throw" | "done" | "reject"))
+    }
+}
+
+/// A hash of the condition at `hit`, without the reason given for it. `#[cfg(test)]` is no condition.
+pub fn condition(tokens: &Tokens, hit: &Hit, family: Family) -> Option<u32> {
+    let open = (hit.start..=hit.end).find(|&at| tokens.is(at, b'(') && family != Family::Go);
+    let Some(open) = open else {
+        return Some(tokens.digest(hit.end..tokens.line_end(hit.start)));
+    };
+    if tokens.word(open + 1) == "test" && tokens.is(open + 2, b')') {
+        return None;
+    }
+    let first_argument = tokens
+        .siblings(open + 1)
+        .take_while(|&at| !tokens.is(at, b','));
+    Some(first_argument.fold(0, |hash, at| mix(hash, tokens.digest(at..tokens.after(at)))))
+}
