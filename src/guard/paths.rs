@@ -149,6 +149,8 @@ pub fn covers(pattern: &str, path: &str) -> bool {
         .trim_start_matches("./")
         .trim_matches('/');
     let pattern = pattern.split("::").next().unwrap_or(pattern);
+    // Gradle and Maven name a test by its compiled class.
+    let pattern = &*pattern.replace(".class", ".*");
     let plain = !pattern.contains(['(', '[', '{', '|', '\\', '$', '^', '?', '+'])
         && !pattern.contains(".*");
     if plain && pattern.contains('/') && pattern.contains('*') {

@@ -8,6 +8,7 @@ mod brief_settings;
 mod brief_wordings;
 mod doctor;
 mod eval;
+mod guard;
 #[cfg(target_os = "linux")]
 mod hosts;
 mod init;

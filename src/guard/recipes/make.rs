@@ -12,7 +12,7 @@ const AMBIENT: &[&str] = &[
     "SHELL", ".SHELLFLAGS", "MAKEFLAGS", "shell", "PYTEST_ADDOPTS", "GOFLAGS", "NODE_OPTIONS", "MAVEN_ARGS",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Make,
     Just,
@@ -24,6 +24,8 @@ struct Makefile {
     /// The folder that its recipes run in.
     home: String,
     path: String,
+    /// The same for any file that the tool would read in its place.
+    id: String,
     targets: BTreeMap<String, Target>,
     /// Each variable's file, and all that is assigned to it.
     variables: BTreeMap<String, (String, String)>,
@@ -78,6 +80,7 @@ impl Walk<'_> {
         };
         let mut makefile = Makefile {
             home: home.to_owned(),
+            id: format!("{dialect:?} {home} {}", file.unwrap_or("")),
             path: path.clone(),
             ..Makefile::default()
         };
@@ -286,7 +289,7 @@ impl Makefile {
             content.list(".PHONY");
         }
         walk.enter(
-            format!("{} target {name}", self.home),
+            format!("{} target {name}", self.id),
             &target.path,
             name,
             content,
@@ -318,7 +321,7 @@ impl Makefile {
             .map_or((&self.path, ""), |(path, value)| (path, value));
         let content = Content::of_commands(&format!("= {value}"));
         walk.enter(
-            format!("{} variable {name}", self.home),
+            format!("{} variable {name}", self.id),
             path,
             name,
             content,

@@ -240,7 +240,7 @@ fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
     for (at, scope) in outline.scopes.iter().enumerate() {
         // Go hands the whole package to `TestMain`, which has to run it.
         let runs = || {
-            calls(tokens, scope.extent.clone())
+            calls(tokens, scope.body..scope.extent.end)
                 .any(|call| tokens.word(call) == "Run" || tokens.word(call + 2) == "m")
         };
         if scope.name == "TestMain" && scope.shape == Shape::Helper && !runs() {
