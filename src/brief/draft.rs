@@ -17,7 +17,7 @@ pub struct Draft {
     /// Whether it is a `Run:` line among the steps of a plan.
     pub is_step: bool,
     pub decisions: Vec<Decision>,
-    /// A sub-item that asks for something and has no command.
+    /// A sub-item or a sentence that asks for something and has no command.
     pub unchecked_point: Option<Range<usize>>,
 }
 
@@ -161,7 +161,8 @@ fn of_entry(entry: &Entry, mut reading: Reading) -> Vec<Draft> {
     reading
         .decisions
         .extend(reading.lines.into_iter().filter_map(|line| line.decision));
-    let unchecked_point = unchecked_point(entry);
+    let last_words = proses(entry).last().filter(|_| reading.says_more);
+    let unchecked_point = unchecked_point(entry).or(last_words.map(|prose| prose.source.clone()));
     vec![Draft {
         unchecked_point,
         ..draft(text, start, reading.decisions)
@@ -189,18 +190,9 @@ fn is_no_criterion(entry: &Entry, words: &str) -> bool {
     let is_nothing = NOT_CRITERIA.iter().any(|phrase| {
         lower.strip_prefix(phrase).is_some_and(|rest| {
             rest.is_empty()
-                || [
-                    " for ",
-                    " -",
-                    " —",
-                    " (",
-                    " yet",
-                    " required",
-                    " needed",
-                    ",",
-                ]
-                .iter()
-                .any(|tail| rest.starts_with(tail))
+                || [" for ", " -", " —", " (", " yet", " required", " needed"]
+                    .iter()
+                    .any(|tail| rest.starts_with(tail))
         })
     });
     let is_lead_in = entry.introduces

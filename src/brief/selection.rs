@@ -101,8 +101,8 @@ fn criterion(draft: Draft, number: usize, lines: &Lines, findings: &mut Vec<Find
     let is_manual = !draft.has_checks();
     if let Some(point) = draft.unchecked_point.filter(|_| !is_manual) {
         findings.push(Finding::warning(
-            format!("criterion {number} is decided by its commands alone, and nothing checks this part of it"),
-            "to make it a criterion of its own, give it a box: `- [ ] …`",
+            format!("criterion {number} is decided by its commands alone, and they may not prove all its words"),
+            "give each further demand an item of its own: `- [ ] Manual: …`",
             lines.place(point),
         ));
     }

@@ -94,6 +94,18 @@ fn no_criterion_is_dropped_silently() {
             "manual",
         ),
         (
+            "## Done when\n-[ ] `make a` passes\n-[x] Docs read well",
+            "make a / manual",
+        ),
+        (
+            "## Done when\n    - `make a`\n    - Docs read well",
+            "make a / manual",
+        ),
+        (
+            "## Done when\n\n|What|How to verify|\n|-|-|\n|A|npm run lint|\n|B|`email` is set|",
+            "npm run lint / manual",
+        ),
+        (
             "## Done when\n\n[ ] `make a` passes\n[x] Docs read well",
             "make a / manual",
         ),

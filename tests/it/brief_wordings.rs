@@ -69,6 +69,7 @@ fn the_explicit_form_has_one_reading() {
          Check: `npm run dev` must pass. ==> manual !
          Check: `frob <name>` must pass. ==> manual !
          `npm run lint` passes. Check: `npm test` must pass. ==> npm test !
+         `npm run dev` starts. Check: `./smoke.sh` must pass. ==> ./smoke.sh
          The `slug` helper works. Check: `npm test` must pass. ==> npm test
          Manual: `npm test` passes on a phone. ==> manual
          **Manual:** `npm run dev` looks right. ==> manual",
@@ -132,6 +133,10 @@ fn expectations_combine_from_their_words() {
     assert_items(
         r#"`npm test` passes for empty input ==> npm test
          `npm test` has no failing tests ==> npm test
+         Do not stop until `npm test` passes ==> npm test
+         <code>npm test</code> passes ==> npm test
+         `echo hi` prints `hi` ==> echo hi PRINTS hi
+         `pytest` passes, including `test_tz` ==> pytest
          `npm test` fails if a route is removed ==> npm test
          The failing test now passes: `pytest -k tz` ==> pytest -k tz
          `./conv bad.csv` exits with code 1 ==> ./conv bad.csv FAILS
@@ -164,6 +169,11 @@ fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
          `npm test` and `pytest <file>` pass ==> npm test !
          `npm test` and `frob lint` pass ==> npm test AND frob lint
          `npm test` and `lint` pass ==> npm test !
+         `npm test`, `lint` all exit 0 ==> npm test !
+         `npm run build` outputs `dist/a.js` ==> npm run build !
+         `npm test` passes. The docs are rewritten too. ==> npm test !
+         `git status` is clean ==> manual !
+         `frob` exits 0 ==> manual !
          `git diff` shows only the rename ==> manual !
          `curl localhost:3000/x` returns 404 ==> manual !",
     );
@@ -198,6 +208,8 @@ fn what_is_only_named_is_not_run() {
          The `npm run e2e` script exists ==> manual !
          `cargo bench` is not run ==> manual !
          The base is recorded with `git rev-parse HEAD` ==> manual !
+         A wheel made with `uv build`, once installed, starts ==> manual !
+         `make a` passes; `make b` is fine on BSD ==> make a !
          make the header sticky ==> manual
          go through the list ==> manual
          python tests pass ==> manual
@@ -213,7 +225,7 @@ fn commands_that_change_things_or_keep_running_are_manual() {
         npm run lint:fix; cargo fmt; go mod download; sudo make test; bash -c 'git push'; \
         curl -X DELETE localhost/a; psql -c 'DROP TABLE a'; npm test && git commit -am x; \
         cargo run --bin gen > schema.sql; find . -name '*.o' -delete; terraform apply; \
-        npm start; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
+        npm start; ./app --serve; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
         python manage.py runserver; go run ./cmd/server; docker run -it alpine; cargo watch -x test";
     let checks = "npm run format:check; npx prisma migrate status; git stash list; gh release view v1; \
         cargo test deploy; pytest tests/test_install.py; mvn clean verify; npm run test:server; \

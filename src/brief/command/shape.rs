@@ -52,7 +52,11 @@ impl Shape {
                 || words
                     .chain([second])
                     .any(|word| TOOLS.has(word) || SUITES.has(word));
-            return has_argument.then_some(Self::Known);
+            return Some(if has_argument {
+                Self::Known
+            } else {
+                Self::Unknown
+            });
         }
         if is_known && is_version && second != "." {
             return None;

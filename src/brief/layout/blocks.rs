@@ -94,6 +94,8 @@ struct Reader {
     code: Option<Code>,
     table: Option<Table>,
     in_comment: bool,
+    /// Where an open `<code>` starts, in the text and in the source.
+    code_tag: Option<(usize, usize)>,
 }
 
 impl Reader {
@@ -102,11 +104,7 @@ impl Reader {
         match event {
             Event::Text(text) if self.code.is_some() => self.code_text(&text, range, region),
             Event::Text(text) => self.text(&region.restore(&text), region.source_range(range)),
-            Event::Code(code) => {
-                let source = region.source_range(range);
-                self.text("", source.clone());
-                self.prose.push_span(region.restore(code.trim()), source);
-            }
+            Event::Code(code) => self.span(region.restore(code.trim()), region.source_range(range)),
             Event::InlineHtml(_) => self.inline_html(raw, region.source_range(range)),
             Event::Html(_) => self.html_line(raw, region.source_range(range)),
             Event::SoftBreak | Event::HardBreak if starts_afresh(&region.text[range.end..]) => {
@@ -179,7 +177,7 @@ impl Reader {
                 self.push(Kind::Code(code));
             }
             TagEnd::TableCell => {
-                let prose = std::mem::take(&mut self.prose);
+                let prose = self.take_prose();
                 self.table.get_or_insert_default().push(prose);
             }
             TagEnd::TableHead => self.table.get_or_insert_default().end_header(),
@@ -200,10 +198,29 @@ impl Reader {
         self.prose.push_text(text);
     }
 
+    fn span(&mut self, code: String, source: Range<usize>) {
+        self.text("", source.clone());
+        self.prose.push_span(code, source);
+    }
+
     /// Other things in angle brackets, such as `<name>`, are kept as text.
     fn inline_html(&mut self, html: &str, source: Range<usize>) {
         match html.trim_matches(['<', '>', '/', ' ']) {
             "br" => self.prose.push_text(" "),
+            "code" => match self.code_tag.take() {
+                Some((at, start))
+                    if self
+                        .prose
+                        .spans
+                        .last()
+                        .is_none_or(|last| last.within.end <= at) =>
+                {
+                    let code = self.prose.text.split_off(at);
+                    self.prose.bold = self.prose.bold.min(at);
+                    self.span(code.trim().to_owned(), start..source.end);
+                }
+                _ => self.code_tag = Some((self.prose.text.len(), source.start)),
+            },
             "b" | "strong" | "i" | "em" | "kbd" => {}
             _ if html.starts_with("<!--") => {}
             _ => self.text(html, source),
@@ -237,9 +254,14 @@ impl Reader {
         self.code.get_or_insert_default().lines.extend(lines);
     }
 
+    fn take_prose(&mut self) -> Prose {
+        self.code_tag = None;
+        self.prose.bold = self.prose.bold.min(self.prose.text.len());
+        std::mem::take(&mut self.prose)
+    }
+
     fn end_text(&mut self) {
-        let mut prose = std::mem::take(&mut self.prose);
-        prose.bold = prose.bold.min(prose.text.len());
+        let mut prose = self.take_prose();
         let boxed = prose.untick();
         if prose.text.is_empty() {
             return;
@@ -274,6 +296,6 @@ fn starts_afresh(rest: &str) -> bool {
         is_short && !name.starts_with(char::is_lowercase) && !value.starts_with('/')
     });
     let is_bold_line = line.starts_with("**") && line.trim_end().ends_with("**");
-    let bullets = ["[ ]", "[x]", "[X]", "•", "☐", "☑", "✅"];
+    let bullets = ["[ ]", "[x]", "[X]", "-[", "•", "☐", "☑", "✅"];
     is_label || is_bold_line || bullets.iter().any(|bullet| line.starts_with(bullet))
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::brief::vocabulary::{fold, wordings};
 
 /// What people put in a box, or before an item, to show how far it has got.
-const TICKS: [&str; 15] = [
-    "[ ]", "[x]", "[X]", "[]", "[-]", "[~]", "[/]", "[✓]", "☐", "☑", "✅", "✔", "✓", "⬜", "❌",
+const TICKS: &[&str] = &[
+    "[ ]", "-[ ]", "-[x]", "-[X]", "[x]", "[X]", "[]", "[-]", "[~]", "[/]", "[✓]", "☐", "☑", "✅",
+    "✔", "✓", "⬜", "❌",
 ];
 
 #[derive(Clone, Debug, Default)]

@@ -23,6 +23,8 @@ pub struct Region {
     /// Where each line starts, here and in the source.
     starts: Vec<(usize, usize)>,
     indent: usize,
+    follows_heading: bool,
+    list_indent: usize,
     hides_pipes: bool,
 }
 
@@ -55,7 +57,19 @@ impl Region {
             }
             self.indent = if in_tag { indent } else { 0 };
         }
-        let cut = indent.min(self.indent);
+        // An indented list right below a heading is not meant as a code block.
+        if self.follows_heading
+            && ["- ", "* ", "1. "]
+                .iter()
+                .any(|mark| line[indent..].starts_with(mark))
+        {
+            self.list_indent = indent;
+        }
+        if !line.trim().is_empty() {
+            self.follows_heading = line.starts_with('#');
+            self.list_indent = self.list_indent.min(indent);
+        }
+        let cut = indent.min(self.indent.max(self.list_indent));
         self.starts.push((self.text.len(), at + cut));
         if line[indent..].starts_with('|') && line.matches('`').count().is_multiple_of(2) {
             let mut in_code = false;

@@ -40,6 +40,10 @@ pub fn find<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
         let at = candidate.at;
         candidate.topic = match previous {
             Some((topic, tail_end)) if tail_end > at => topic,
+            // The stop before it shows that it starts a later sentence.
+            Some((_, tail_end)) if tail_end == at && tokens[at - 1].kind == Kind::Stop => {
+                at - 1..at
+            }
             Some((_, tail_end)) => tail_end.max(at.saturating_sub(REACH))..at,
             None => at.saturating_sub(REACH)..at,
         };
@@ -108,7 +112,8 @@ fn positions<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
                 continue;
             }
         }
-        if site.is_for_commands || stands_as_command(shape, before, !found.is_empty()) {
+        let exits = after.first().is_some_and(|next| next.is(Cue::Exit));
+        if site.is_for_commands || exits || stands_as_command(shape, before, !found.is_empty()) {
             found.push(candidate);
         }
     }

@@ -26,7 +26,7 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
         matches!(
             token.kind,
             Kind::Comma | Kind::Colon | Kind::Open | Kind::Close
-        ) || token.is(Cue::By)
+        ) || matches!(token.cue(), Some(Cue::By | Cue::If | Cue::When))
     });
     let has = |cue| clause.iter().any(|token| token.is(cue));
     let after: Vec<&Token> = tail
@@ -56,6 +56,12 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
         .map(|last| last.kind)
     {
         None if topic.is_empty() => Stance::Subject,
+        // A later sentence that starts with a command often just remarks on it.
+        None if topic.last().is_some_and(|last| last.kind == Kind::Stop)
+            && after.first().is_some_and(|next| next.kind == Kind::Word) =>
+        {
+            Stance::Embedded
+        }
         Some(Kind::Cue(Cue::By))
             if !sentence
                 .iter()

@@ -146,24 +146,30 @@ impl Plain<'_, '_> {
     ) -> Option<Option<Refusal>> {
         let first = significant(self.tail).map(|(first, _)| first);
         let cue = first.and_then(Token::cue);
+        let verb = self
+            .tail
+            .iter()
+            .find(|token| !token.is_slight() && !token.is(Cue::Not));
         let has_verdict =
             verdict.is_stated() && cue.is_some_and(|cue| !matches!(cue, Cue::And | Cue::In));
         let stands_alone = first.is_none_or(|first| first.ends_sentence() || first.text == ")");
-        let shape = if self.is_for_commands {
-            Shape::Known
-        } else {
-            Shape::of(&self.code)?
+        let shape = match Shape::of(&self.code) {
+            Some(Shape::Name) if cue == Some(Cue::Exit) || self.is_for_commands => {
+                return Some(Some(Refusal::Unknown));
+            }
+            _ if self.is_for_commands => Shape::Known,
+            shape => shape?,
         };
         Some(match (shape, stance) {
             (Shape::Known, Stance::Forbidden) => Some(Refusal::Forbidden),
             (Shape::Known, Stance::Offered | Stance::Subject) => None,
             (Shape::Known, Stance::Means)
-                if !matches!(command.role, Role::Other | Role::Viewer) =>
+                if stands_alone && !matches!(command.role, Role::Other | Role::Viewer) =>
             {
                 None
             }
             (Shape::Known, Stance::Embedded) if verdict.status.is_some() => None,
-            (Shape::Lone, _) if self.tail.iter().take(3).any(|token| token.is(Cue::Holds)) => {
+            (Shape::Lone, _) if verb.is_some_and(|verb| verb.is(Cue::Holds)) => {
                 return None;
             }
             (Shape::Known, _) => (!has_verdict).then_some(Refusal::Mentioned),

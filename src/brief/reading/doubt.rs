@@ -38,7 +38,7 @@ pub enum Caveat {
 impl Refusal {
     /// Whether it matters even if the criterion has another check.
     pub fn leaves_a_gap(&self) -> bool {
-        !matches!(self, Self::Forbidden | Self::Mentioned | Self::Unknown)
+        *self != Self::Forbidden
     }
 
     /// The reason, and what to do.

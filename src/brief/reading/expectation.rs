@@ -57,6 +57,10 @@ pub fn read(
         return Err(Refusal::Unclear);
     }
     if verdict.is_empty {
+        // In its long form it always prints something.
+        if code.ends_with("git status") {
+            return Err(Refusal::Unclear);
+        }
         return Ok(finds_nothing(role).into());
     }
 

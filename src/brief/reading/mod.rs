@@ -33,6 +33,8 @@ pub struct Reading<'a> {
     pub decisions: Vec<Decision>,
     /// The lines of its code blocks.
     pub lines: Vec<Line>,
+    /// Whether sentences that are about no command follow the last one.
+    pub says_more: bool,
     /// What it says of the list below it.
     pub introduction: Introduction<'a>,
 }
@@ -82,7 +84,9 @@ pub fn read<'a>(
                         code.to_owned()
                     },
                     source: site.start..site.end,
-                    is_for_commands: site.is_for_commands,
+                    // With words after it, it may be their subject, even in such a place.
+                    is_for_commands: site.is_for_commands
+                        && (site.is_bare || tail.first().is_none_or(Token::ends_sentence)),
                     alternatives: &candidate.alternatives,
                     dir: None,
                     topic,
@@ -98,6 +102,10 @@ pub fn read<'a>(
             _ => {}
         }
     }
+    let rest = tokens[read_to..]
+        .iter()
+        .filter(|token| token.kind == Kind::Word);
+    reading.says_more = entry.shape != Shape::Task && rest.count() > 1;
     if entry.introduces {
         reading.introduction = introduction.then(&tokens);
     }
@@ -131,8 +139,8 @@ impl<'a> Reading<'a> {
         };
         let count = self.decisions.iter().rev().take_while(is_in_label).count();
         for mut decision in self.decisions.split_off(self.decisions.len() - count) {
-            if decision.code != code {
-                decision.outcome = decision.outcome.and(Err(Refusal::InLabel));
+            if decision.code != code && decision.outcome.is_ok() {
+                decision.outcome = Err(Refusal::InLabel);
                 self.decisions.push(decision);
             }
         }

@@ -164,6 +164,10 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Cue::Nothing if token.text.contains(' ') => self.conclude(Status::Success),
             Cue::Nothing if self.is_subject && !qualifies_a_noun => self.verdict.is_empty = true,
             Cue::Not | Cue::Forbid => self.is_negated = true,
+            // "Passes, including `test_a`" speaks of the suite, and not of its output.
+            Cue::Holds if self.verdict.status.is_some() && self.announced.is_none() => {
+                self.other_word()
+            }
             Cue::Prints | Cue::Returns | Cue::Holds
                 if self.is_subject || self.announced.is_some() =>
             {
@@ -284,6 +288,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
         let has_gap = text.contains("...")
             || text.contains('…')
             || (text.contains('<') && text.ends_with('>') && !text.contains("</"));
+        let is_artifact = self.role == Role::Suite && text.contains('/') && !text.contains(' ');
         let is_status = text.len() == 3
             && text.parse::<u16>().is_ok()
             && self.code.contains("curl")
@@ -297,7 +302,10 @@ impl<'a, 'c> Scanner<'a, 'c> {
             || is_conditional
             || has_gap
             || is_status
+            || is_artifact
         {
+            // In "`a -x`, `b` pass", `b` may be a command that was not recognised.
+            self.verdict.adds_demand |= self.is_subject && !self.verdict.is_stated();
             self.other_word();
         } else {
             self.verdict.literals.push(text);

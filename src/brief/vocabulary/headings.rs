@@ -123,6 +123,10 @@ pub const COLUMNS: &[(Column, Words)] = &[
         ),
     ),
     (Column::Expected, Words("result pass 结果")),
+    (
+        Column::Command,
+        Words("verify verification validation proof"),
+    ),
 ];
 
 /// HTML that stays inside a paragraph. Any other pair of tags sets off a part of the brief.

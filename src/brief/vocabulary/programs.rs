@@ -151,7 +151,7 @@ pub const ENDLESS: Words = Words(
      live-server jupyter open xdg-open vim nano less top htop",
 );
 pub const ENDLESS_FLAGS: Words = Words(
-    "--watch --watchAll --watch=true --watchAll=true --follow --ui --reload -it -ti --interactive",
+    "--watch --watchAll --watch=true --watchAll=true --follow --serve --gui --ui --reload -it -ti --interactive",
 );
 /// A program and a word that together keep running.
 pub const ENDLESS_PAIRS: &[(Words, Words)] = &[

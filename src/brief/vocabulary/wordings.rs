@@ -77,7 +77,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     ),
     (
         Cue::Fail,
-        "fail, fails, failing, failure, rejected, refused, errors out, aborts, with an error,
+        "fail, fails, failing, failure, red, rejected, refused, errors out, aborts, with an error,
          失败, 报错, 失敗, 실패, falla, fallar, falha, falhar, échoue, échouer, schlägt fehl,
          fehlschlagen, падает",
     ),
