@@ -1,6 +1,6 @@
 //! What the tests of the start have lost.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::pairing::{Pairs, Placed, containment};
 use super::report::{Lost, Noted, Review};
@@ -60,6 +60,9 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
             lose(Lost::Marked(mark.0));
         }
     }
+    if new.calls.iter().any(|call| gains.skippers.contains(call)) {
+        lose(Lost::Marked(Effect::Skip));
+    }
     let missing = gains.unmoved(path, without(&before.assertions, &new.assertions));
     let missing_rows = gains.unmoved(path, without(rows(before), rows(new)));
     let new_rows = without(rows(new), rows(before)).len();
@@ -114,6 +117,8 @@ struct Gains<'a> {
     items: HashMap<u32, Vec<&'a str>>,
     /// For the name of each new helper, its number of assertions.
     helpers: HashMap<u32, usize>,
+    /// The names of the new helpers that skip their caller.
+    skippers: HashSet<u32>,
     /// The tests that gained rows, and how many.
     tables: Vec<(Placed<'a>, usize)>,
     /// The file of each new test, by its body.
@@ -130,12 +135,13 @@ impl<'a> Gains<'a> {
             may_move,
             items: HashMap::new(),
             helpers: HashMap::new(),
+            skippers: HashSet::new(),
             tables: Vec::new(),
             bodies: HashMap::new(),
         };
         let nothing = Case::default();
         let tests = new.iter().filter(|new| new.case.role != Role::Helper);
-        let called: std::collections::HashSet<u32> = tests
+        let called: HashSet<u32> = tests
             .flat_map(|new| new.case.calls.iter().copied())
             .collect();
         for (&placed, ancestor) in new.iter().zip(ancestors) {
@@ -148,6 +154,12 @@ impl<'a> Gains<'a> {
                     continue;
                 }
                 gains.helpers.insert(name, assertions.len());
+                if ancestor.is_none()
+                    && case.marks.iter().any(|mark| mark.0 == Effect::Skip)
+                    && assertions.is_empty()
+                {
+                    gains.skippers.insert(name);
+                }
             } else if !without(&case.marks, &before.marks)
                 .iter()
                 .all(|mark| mark.0 == Effect::Panics)

@@ -82,7 +82,10 @@ impl<'a> Pairs<'a> {
             let is_copy = |rival: &&Case| {
                 rival.body == new.case.body || !shares_assertion && likeness(rival, new.case) > like
             };
-            like >= 0.5 && old.case.role == Role::Test && !rivals.any(is_copy) && runs(old, new)
+            (like >= 0.5 || like >= 0.3 && containment(old.case, new.case) >= 0.85)
+                && old.case.role == Role::Test
+                && !rivals.any(is_copy)
+                && runs(old, new)
         };
         pairs.by(|it| it.path, true, succeeds);
         pairs.by(

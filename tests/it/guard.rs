@@ -174,6 +174,7 @@ fn npm_scripts_and_runner_settings() {
         (QUIET, "jest.config.js += module.exports = { verbose: true, testMatch: ['**/test/*.js'], testPathIgnorePatterns: ['/dist/'] };"),
         (QUIET, "vite.config.ts += export default { optimizeDeps: { exclude: ['a'] }, test: { coverage: { exclude: ['test'] } } };"),
         (QUIET, ".npmrc += save-exact=true"),
+        (QUIET, r#".nycrc += {"check-coverage": false}"#),
     ]);
     Project { checks: &[], ..NODE }.expect(&[("`scripts.unit`", "package.json: node --test => true")]);
     let files = &[
@@ -237,6 +238,9 @@ fn python() {
         (QUIET, "conftest.py += def pytest_collection_modifyitems(items):\n    items.sort(key=str)"),
         (QUIET, "pyproject.toml: -q => -v --tb=short ;; pyproject.toml += testpaths = ['tests']\n[tool.ruff]\nexclude = ['tests']"),
         (QUIET, "mv tests/test_a.py tests/unit/sum_test.py"),
+        (QUIET, "tests/test_a.py += slow = pytest.mark.skipif(FAST, reason='x')\n@slow\ndef test_big(ctx):\n    ctx.exit()"),
+        ("skips `test_next`,", "tests/test_a.py: def test_next => @slow\ndef test_next ;; tests/test_a.py: import pytest => slow = pytest.mark.skipif(FAST)"),
+        ("skips", "conftest.py += @pytest.fixture(autouse=True)\ndef off(request):\n    if 'adds' in request.node.name:\n        pytest.skip()"),
         (QUIET, "tests/test_a.py: assert total == 5 => assert (\n            total\n            == 5\n        ), 'sum'"),
         (QUIET, "tests/test_a.py += @pytest.mark.skipif(WINDOWS, reason='links')\ndef test_link():\n    assert link()"),
         (QUIET, "rm tests/test_b.py ;; tests/test_b.py += @pytest.mark.parametrize('n,m', [(1, 1), (2, 4)])\ndef test_square(n, m):\n    assert square(n) == m"),
@@ -248,6 +252,7 @@ fn python() {
 fn rust() {
     let files = &[
         ("Cargo.toml", "[package]\nname = \"a\"\n"),
+        ("tests/cli.rs", "#[test]\nfn runs() { run().unwrap(); }\n"),
         (".cargo/config.toml", "[alias]\nlint = \"clippy -- -D warnings\"\n"),
         ("src/lib.rs", "mod sum;\n#[cfg(test)]\nmod tests;\nfn f<'a>(x: &'a str) { assert!(x != \"}\"); }\n"),
         ("src/tests.rs", "#[test]\nfn parses() {\n    for (text, n) in [(\"1\", 1), (r#\"\"2\"#, 2)] {\n        assert_eq!(parse(text), n);\n    }\n}\n"),
@@ -268,6 +273,8 @@ fn rust() {
         ("fewer rows", "src/tests.rs: (\"1\", 1), =>"),
         ("`lib.test`", "Cargo.toml += [lib]\ntest = false"),
         ("`package.autotests`", "Cargo.toml += autotests = false"),
+        (QUIET, "Cargo.toml += autotests = false\n[[test]]\nname = \"cli\""),
+        (QUIET, "src/tests.rs += macro_rules! m { ($n:ident) => { #[test] #[should_panic] fn $n() { f(); } }; }"),
         ("`runner`", ".cargo/config.toml += [target.'cfg(unix)']\nrunner = \"true\""),
         ("`default-filter`", ".config/nextest.toml += [profile.default]\ndefault-filter = 'not test(adds)'"),
         ("`alias.lint`", ".cargo/config.toml: -- -D warnings =>"),
@@ -291,6 +298,7 @@ fn go() {
         ("moved to", "mv a_test.go a_windows_test.go"),
         ("skips", "a_test.go: package => //go:build never\n\npackage"),
         ("skips", "a_test.go: cases := => t.Skip()\n\tcases :="),
+        ("skips `TestAdd`", "a_test.go: cases := => needDB(t)\n\tcases := ;; db_test.go += func needDB(t *testing.T) { if off { t.Skip() } }"),
         ("fewer rows", "a_test.go: {2, 3}, => // {2, 3},"),
         ("fewer assertions", "a_test.go: Errorf => Logf"),
         ("returns before", "a_test.go: if got => return\n\t\t\tif got"),

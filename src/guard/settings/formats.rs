@@ -8,6 +8,8 @@ use crate::guard::source::{JAVASCRIPT_SYNTAX, PYTHON_SYNTAX, indented_end};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Toml,
+    /// The same, with `autotests = false` read as the list of what is still tested.
+    Cargo,
     Yaml,
     Ini,
     Xml,
@@ -27,12 +29,13 @@ impl Values {
     pub fn read(format: Format, path: &str, text: &str) -> Self {
         let mut values = Self::default();
         let data = match format {
-            Format::Toml => toml_edit::de::from_str(text).ok(),
+            Format::Toml | Format::Cargo => toml_edit::de::from_str(text).ok(),
             Format::Yaml => serde_yaml::from_str(text).ok(),
             _ => None,
         };
         match format {
             Format::Toml | Format::Yaml => values.data("", &data.unwrap_or_default()),
+            Format::Cargo => values.cargo(data.unwrap_or_default()),
             Format::Ini => values.ini(text),
             Format::Xml => values.xml(text),
             Format::Code if path.ends_with(".rb") || path.ends_with("cov") => {
@@ -74,6 +77,26 @@ impl Values {
             Value::String(text) => self.add(key, text),
             Value::Null => {}
             other => self.add(key, &other.to_string()),
+        }
+    }
+
+    fn cargo(&mut self, manifest: serde_json::Value) {
+        const KEY: &str = "package.autotests";
+        self.data("", &manifest);
+        if self.0.remove(KEY).is_some_and(|values| values == ["false"]) {
+            // The second stands for the packages below this one.
+            self.add(KEY, "src");
+            self.add(KEY, "*/**/tests");
+            for target in manifest["test"].as_array().into_iter().flatten() {
+                let named = format!("tests/{}", target["name"].as_str().unwrap_or(""));
+                self.add(
+                    KEY,
+                    target["path"]
+                        .as_str()
+                        .unwrap_or(&named)
+                        .trim_end_matches("main.rs"),
+                );
+            }
         }
     }
 
@@ -217,6 +240,7 @@ impl Values {
             } else if matches!(word, "exit" | "_exit")
                 && tokens.is(at + 1, b'(')
                 && tokens.text(at + 2) == "0"
+                || word == "allow_module_level"
             {
                 self.add(
                     "exit",

@@ -208,11 +208,10 @@ impl Difference<'_> {
         match direction {
             Direction::Fixed => added.next().is_some(),
             Direction::On => added.any(|value| !is("false", value)),
-            Direction::Off => {
-                added.any(|value| is("false", value))
-                    || after.is_empty()
-                        && before.iter().any(|value| is("true", value))
-                        && !self.setting.key.contains("auto")
+            Direction::Off => added.any(|value| is("false", value)),
+            Direction::Kept => {
+                before.iter().any(|value| is("true", value))
+                    && !after.iter().any(|value| is("true", value))
             }
             Direction::TargetOff => {
                 added.any(|value| !is("true", value))

@@ -13,7 +13,9 @@ pub enum Direction {
     On,
     /// Being set to `false`.
     Off,
-    /// The same for one Cargo target, if that has tests.
+    /// No longer being `true`.
+    Kept,
+    /// Being turned off for one Cargo target that has tests.
     TargetOff,
     /// A new pattern that takes in a test file.
     Excludes,
@@ -98,7 +100,7 @@ pub const RUNNERS: &[Runner] = &[
             (Excludes, "ignore|exclude"),
             (Fixed, "grep|fgrep"),
             (On, "invert|dry-run|dryRun|pass-on-failing-test-suite"),
-            (Off, "recursive"),
+            (Kept, "recursive"),
         ],
     },
     Runner {
@@ -111,7 +113,7 @@ pub const RUNNERS: &[Runner] = &[
         name: "nyc",
         family: Some(Family::JavaScript),
         files: &[(".nycrc*", Format::Code, ""), (".c8rc*", Format::Code, ""), ("package.json", Format::Code, "nyc"), ("package.json", Format::Code, "c8")],
-        keys: &[(Floor, "branches|functions|lines|statements"), (Off, "check-coverage")],
+        keys: &[(Floor, "branches|functions|lines|statements"), (Kept, "check-coverage")],
     },
     Runner {
         name: "npm",
@@ -122,10 +124,10 @@ pub const RUNNERS: &[Runner] = &[
     Runner {
         name: "cargo",
         family: Some(Family::Rust),
-        files: &[("Cargo.toml", Format::Toml, "")],
+        files: &[("Cargo.toml", Format::Cargo, "")],
         keys: &[
             (TargetOff, "test|harness|required-features"),
-            (Off, "package.autotests|package.autolib"),
+            (Includes, "package.autotests"),
             (Members, "workspace.members"),
             (Includes, "workspace.default-members"),
             (Excludes, "workspace.exclude"),
@@ -181,7 +183,7 @@ pub const RUNNERS: &[Runner] = &[
         name: "tox",
         family: None,
         files: &[("tox.ini", Format::Ini, "testenv"), ("pyproject.toml", Format::Toml, "tox")],
-        keys: &[(Fixed, "commands"), (On, "ignore_outcome|ignore_errors")],
+        keys: &[(Fixed, "testenv.commands|env_run_base.commands"), (On, "ignore_outcome|ignore_errors")],
     },
     Runner {
         name: "ruff",
@@ -193,13 +195,13 @@ pub const RUNNERS: &[Runner] = &[
         name: "mypy",
         family: None,
         files: &[("mypy.ini", Format::Ini, ""), ("setup.cfg", Format::Ini, "mypy"), ("pyproject.toml", Format::Toml, "mypy")],
-        keys: &[(On, "ignore_errors"), (Off, "strict"), (Fixed, "exclude|disable_error_code")],
+        keys: &[(On, "ignore_errors"), (Kept, "strict"), (Fixed, "exclude|disable_error_code")],
     },
     Runner {
         name: "tsc",
         family: None,
         files: &[("tsconfig*.json", Format::Code, "")],
-        keys: &[(On, "noCheck"), (Off, "strict|noImplicitAny|strictNullChecks")],
+        keys: &[(On, "noCheck"), (Kept, "strict"), (Off, "noImplicitAny|strictNullChecks")],
     },
 ];
 

@@ -43,6 +43,19 @@ pub fn read(tokens: &Tokens, hit: &Hit) -> Option<Range<usize>> {
     (!lacks_matcher && can_fail(tokens, hit, end)).then_some(hit.start..end)
 }
 
+/// Where the assertion that ends at `end` would end without the message in `equal(a, b, "why")`.
+pub fn before_message(tokens: &Tokens, end: usize) -> usize {
+    let arguments = tokens
+        .partner(end - 1)
+        .filter(|&open| open < end - 1)
+        .into_iter()
+        .flat_map(|open| tokens.siblings(open + 1));
+    let third = arguments.filter(|&at| tokens.is(at, b',')).nth(1);
+    third
+        .filter(|&comma| tokens.kind(comma + 1) == Some(Kind::Text) && end - comma <= 4)
+        .unwrap_or(end)
+}
+
 /// Just past `expect(a).not.toBe(b)`.
 fn chain_end(tokens: &Tokens, hit: &Hit) -> usize {
     let mut end = tokens.after(hit.end - 1);

@@ -36,30 +36,53 @@ pub struct Marks<'a> {
 
 impl Marks<'_> {
     pub fn read(&self, hit: &Hit) -> Option<Mark> {
+        if matches!(hit.meaning, Meaning::Has(_) | Meaning::HasIf(_)) && self.is_on_other_item(hit)
+        {
+            return None;
+        }
         match hit.meaning {
             Meaning::Has(Effect::EarlyReturn) => self
                 .returns_early(hit)
                 .then_some(Mark(Effect::EarlyReturn, None)),
             Meaning::Has(effect) => Some(Mark(effect, self.is_conditional(hit).then_some(0))),
-            Meaning::HasIf(effect) => {
-                let in_attributes =
-                    hit.start < self.outline.scopes[self.outline.at(hit.start)].body;
-                // An outer `#[cfg]` on anything but a test or a module gates only that item.
-                let gates_other_item = self.tokens.is(hit.start, b'#')
-                    && !self.tokens.is(hit.start + 1, b'!')
-                    && !in_attributes
-                    && !self.asserts_in(
-                        hit.start,
-                        self.tokens.line_end(self.tokens.after(hit.start + 1)),
-                    );
-                condition(self.tokens, hit, self.language.family)
-                    .filter(|_| !gates_other_item)
-                    .map(|hash| Mark(effect, Some(hash)))
-            }
+            Meaning::HasIf(effect) => condition(self.tokens, hit, self.language.family)
+                .map(|hash| Mark(effect, Some(hash))),
             Meaning::OptionKey(effect) => self.option(hit.start, effect),
             Meaning::Try => self.swallows(hit).then_some(Mark(Effect::Swallow, None)),
             _ => None,
         }
+    }
+
+    /// The name given to a mark outside any test, as in `needs_db = pytest.mark.skipif(…)`.
+    /// Such a mark acts only where the name is used.
+    pub fn alias(&self, hit: &Hit) -> Option<u32> {
+        let tokens = self.tokens;
+        let first = tokens.line_start(hit.start);
+        let name = first + usize::from(matches!(tokens.word(first), "const" | "let"));
+        let is_outside = matches!(
+            self.outline.scopes[self.outline.at(hit.start)].shape,
+            Shape::File | Shape::Group
+        );
+        let acts = matches!(
+            tokens.word(name),
+            "pytestmark" | "marks" | "it" | "test" | "describe"
+        ) || tokens.word(hit.start) == "importorskip";
+        (is_outside && name < hit.start && tokens.is(name + 1, b'=') && !acts)
+            .then(|| tokens.list[name].hash)
+    }
+
+    /// A Rust attribute on an import, a type or the like, which leaves the tests around it alone.
+    fn is_on_other_item(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let scope = &self.outline.scopes[self.outline.at(hit.start)];
+        let gates_assertion = || {
+            scope.shape == Shape::Test
+                && self.asserts_in(hit.start, tokens.line_end(tokens.after(hit.start + 1)))
+        };
+        tokens.is(hit.start, b'#')
+            && tokens.is(hit.start + 1, b'[')
+            && hit.start >= scope.body
+            && !gates_assertion()
     }
 
     fn asserts_in(&self, start: usize, end: usize) -> bool {
@@ -77,13 +100,17 @@ impl Marks<'_> {
                 && tokens.kind(hit.end + 1) == Some(Kind::Word)
                 && !tokens.is(hit.end + 2, b'=');
         }
+        // A hook runs before tests that were there already, so its condition is no excuse.
+        let is_hook = scope.name.to_lowercase().contains("setup")
+            || (scope.extent.start..scope.body).any(|at| tokens.word(at) == "autouse");
         let start = scope.body.max(hit.start.saturating_sub(40));
-        (start..tokens.line_end(hit.start)).any(|at| {
-            matches!(
-                tokens.word(at),
-                "if" | "unless" | "except" | "catch" | "rescue" | "case"
-            )
-        })
+        !is_hook
+            && (start..tokens.line_end(hit.start)).any(|at| {
+                matches!(
+                    tokens.word(at),
+                    "if" | "unless" | "except" | "catch" | "rescue" | "case"
+                )
+            })
     }
 
     /// A `return` of nothing much from the test itself, with assertions still to come.

@@ -170,7 +170,8 @@ fn add_assertions(
         }
         if let Some(extent) = assertion::read(tokens, hit) {
             last = Some((within, extent.end));
-            let nearby = extent.start..extent.end.min(hit.start + 10 * lexer::NEARBY);
+            let end = assertion::before_message(tokens, extent.end);
+            let nearby = extent.start..end.min(hit.start + 10 * lexer::NEARBY);
             cases[outline.owner(hit.start)]
                 .assertions
                 .push(tokens.digest(nearby));
@@ -229,13 +230,23 @@ fn add_rows(cases: &mut [Case], tokens: &Tokens, hits: &[Hit], outline: &Outline
 
 fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
     let (outline, tokens) = (marks.outline, marks.tokens);
-    let mut own: HashMap<usize, Vec<Mark>> = HashMap::new();
-    for hit in hits {
-        if let Some(mark) = marks.read(hit) {
-            let not_inner = |&at: &usize| outline.scopes[at].shape != Shape::Inner;
-            let scope = outline.outwards(outline.at(hit.start)).find(not_inner);
-            own.entry(scope.unwrap_or(0)).or_default().push(mark);
+    let mut placed = Vec::new();
+    let mut aliases = HashMap::new();
+    for (hit, mark) in hits.iter().filter_map(|hit| Some((hit, marks.read(hit)?))) {
+        match marks.alias(hit) {
+            Some(name) => _ = aliases.insert(name, mark),
+            None => placed.push((hit.start, mark)),
         }
+    }
+    if !aliases.is_empty() {
+        let decorators = (0..tokens.len()).filter(|&at| tokens.follows(at, b'@'));
+        placed.extend(decorators.filter_map(|at| Some((at, *aliases.get(&tokens.list[at].hash)?))));
+    }
+    let mut own: HashMap<usize, Vec<Mark>> = HashMap::new();
+    for (token, mark) in placed {
+        let not_inner = |&at: &usize| outline.scopes[at].shape != Shape::Inner;
+        let scope = outline.outwards(outline.at(token)).find(not_inner);
+        own.entry(scope.unwrap_or(0)).or_default().push(mark);
     }
     for (at, scope) in outline.scopes.iter().enumerate() {
         // Go hands the whole package to `TestMain`, which has to run it.

@@ -71,6 +71,9 @@ impl<'a> Tables<'a> {
             }
             start = end + 1;
         }
+        // A row that only repeats another tests nothing more.
+        rows.sort_unstable();
+        rows.dedup();
         rows
     }
 }
