@@ -6,14 +6,19 @@
 pub mod brief;
 pub mod cli;
 pub mod condition;
+pub mod config;
 pub mod doctor;
 pub mod eval;
+pub mod evidence;
 pub mod exit;
 pub mod finding;
+pub mod goal;
 pub mod guard;
+pub mod hook;
 pub mod host;
 pub mod init;
 pub mod install;
+pub mod judge;
 pub mod moment;
 pub mod process;
 pub mod project;
@@ -24,6 +29,7 @@ pub mod shell;
 pub mod skill;
 pub mod template;
 pub mod text;
+pub mod transcript;
 pub mod tree;
 pub mod verify;
 

@@ -48,6 +48,23 @@ impl Check {
         }
     }
 
+    /// The check in the wording that has one reading only.
+    pub fn explicit_form(&self) -> String {
+        let code = |text: &str| match text.contains('`') {
+            true => format!("`` {text} ``"),
+            false => format!("`{text}`"),
+        };
+        let commands = self.commands().map(code).collect::<Vec<_>>().join(" or ");
+        let dir = self.dir.as_deref().map(|dir| format!(" in {}", code(dir)));
+        let must = match &self.expect {
+            Expect::Success => "pass".to_owned(),
+            Expect::Failure => "fail".to_owned(),
+            Expect::Empty => "print nothing".to_owned(),
+            Expect::Output { text } => format!("print {}", code(text)),
+        };
+        format!("{commands}{} must {must}", dir.unwrap_or_default())
+    }
+
     /// The command, then its alternatives.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.command)

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::check::{lint, render, summary};
 use super::console::{self, BOLD, DIM, GOOD, WARN};
-use crate::brief::{Criterion, Expect};
+use crate::brief::Criterion;
 use crate::condition::{Limits, Request, cross_check, length};
 use crate::doctor::closed_gates;
 use crate::exit::Exit;
@@ -118,20 +118,8 @@ fn reading(criteria: &[Criterion]) -> Result<String> {
             writeln!(text, "  {number:width$}. {DIM}manual{DIM:#}  {words}")?;
         }
         for check in &criterion.checks {
-            let code = |text: &str| format!("`{}`", one_line(text, usize::MAX));
-            let commands = check.commands().map(code).collect::<Vec<_>>().join(" or ");
-            let dir = check.dir.as_deref().map(|dir| format!(" in {}", code(dir)));
-            let dir = dir.unwrap_or_default();
-            let must = match &check.expect {
-                Expect::Success => "pass".to_owned(),
-                Expect::Failure => "fail".to_owned(),
-                Expect::Empty => "print nothing".to_owned(),
-                Expect::Output { text } => format!("print {}", code(text)),
-            };
-            writeln!(
-                text,
-                "  {number:width$}. {GOOD}check{GOOD:#}   {commands}{dir} must {must}"
-            )?;
+            let words = one_line(&check.explicit_form(), usize::MAX);
+            writeln!(text, "  {number:width$}. {GOOD}check{GOOD:#}   {words}")?;
         }
     }
     Ok(text)

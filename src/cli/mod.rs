@@ -1,10 +1,12 @@
 //! The `goalify` command line: one file per subcommand, each with `Args` and `run`.
 
 mod check;
+mod claim;
 mod condition;
 pub mod console;
 mod doctor;
 mod eval;
+mod goal;
 mod init;
 mod install;
 mod skill;
@@ -45,6 +47,8 @@ enum Command {
     Init(init::Args),
     Check(check::Args),
     Verify(verify::Args),
+    Claim(claim::Args),
+    Goal(goal::Args),
     Skill(skill::Args),
     Eval(eval::Args),
     /// Add the hook and the skill to your coding agents
@@ -57,7 +61,12 @@ enum Command {
 }
 
 pub fn main() -> Exit {
-    dispatch(Cli::parse()).unwrap_or_else(|error| {
+    exit_with(dispatch(Cli::parse()))
+}
+
+/// Prints an error, if it is one.
+pub fn exit_with(result: Result<Exit>) -> Exit {
+    result.unwrap_or_else(|error| {
         if error.is::<Interrupted>() {
             console::remark("Interrupted. What goalify had started has been ended.");
             return Exit::Interrupted;
@@ -73,7 +82,7 @@ pub fn main() -> Exit {
     })
 }
 
-fn cwd() -> Result<PathBuf> {
+pub fn cwd() -> Result<PathBuf> {
     std::env::current_dir().context("the current folder is gone; change to one that exists")
 }
 
@@ -85,6 +94,8 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Claim(args) => claim::run(args),
+        Command::Goal(args) => goal::run(args),
         Command::Skill(args) => skill::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Install(args) => install::run(args),

@@ -29,6 +29,9 @@ pub struct Args {
     /// Run in this project root instead of the brief's own
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+    /// The brief that BRIEF is a copy of, which is left out of the fingerprint in its place
+    #[arg(long, value_name = "FILE", hide = true)]
+    copy_of: Option<PathBuf>,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -44,7 +47,8 @@ pub fn run(args: Args) -> Result<Exit> {
         file.root = real(&cwd.join(root));
     }
     file.ensure_root_exists()?;
-    let scan = || Tree::scan(&file.root, file.path.as_deref());
+    let original = args.copy_of.as_ref().or(file.path.as_ref());
+    let scan = || Tree::scan(&file.root, original.map(PathBuf::as_path));
     let before = scan()?;
     let logs = Logs::create();
     let results = run_checks(&file, &logs)?;

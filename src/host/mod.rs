@@ -3,11 +3,21 @@
 pub mod claude;
 pub mod codex;
 pub mod gemini;
+pub mod protocol;
 pub mod setup;
+
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::transcript::Format;
+use protocol::Protocol;
 use setup::Setup;
+
+/// All that a host's module provides.
+trait Adapter: Setup + Protocol + Format {}
+
+impl<T: Setup + Protocol + Format> Adapter for T {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -21,10 +31,41 @@ impl Host {
     pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
 
     pub fn setup(self) -> &'static dyn Setup {
+        self.adapter()
+    }
+
+    pub fn protocol(self) -> &'static dyn Protocol {
+        self.adapter()
+    }
+
+    pub fn format(self) -> &'static dyn Format {
+        self.adapter()
+    }
+
+    fn adapter(self) -> &'static dyn Adapter {
         match self {
             Self::Claude => &claude::Claude,
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
         }
     }
+}
+
+/// The `.jsonl` files at any depth under `folder` whose names, less that ending, are wanted.
+fn transcripts_under(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let is_transcript = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_str();
+        entry.file_type().is_file()
+            && name
+                .and_then(|n| n.strip_suffix(".jsonl"))
+                .is_some_and(&is_wanted)
+    };
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(is_transcript)
+        .map(walkdir::DirEntry::into_path)
+        .collect()
 }

@@ -1,10 +1,19 @@
 //! Reads shell command lines. Nothing here runs one.
+//!
+//! [`Script`] is a line's syntax. [`trace`] turns that into [`Step`]s, which say
+//! where each pipeline ran and what the line's exit status proves about it.
 
+mod effect;
+mod launcher;
 mod script;
 mod toothless;
+mod trace;
+pub mod variable;
 
+pub use effect::Effect;
 pub use script::{Command, Link, Redirect, Script, Word, commands};
 pub use toothless::cannot_fail;
+pub use trace::{Stage, Step, in_home, trace};
 
 /// `grep` for `/usr/bin/grep`.
 pub fn program_name(word: &str) -> &str {

@@ -34,6 +34,11 @@ impl Fingerprint {
         Self::with_horizon(tree, horizon)
     }
 
+    /// Reads no file, and so takes one that was rewritten as it was for changed.
+    pub fn of_stamps(tree: &Tree) -> Self {
+        Self::with_horizon(tree, Moment::from_millis(i64::MAX))
+    }
+
     pub fn matches(self, tree: &Tree) -> bool {
         let recent = |file: &&super::File| file.stamp.changed() > self.horizon;
         tree.files.iter().filter(recent).count() <= RECENT

@@ -1,6 +1,8 @@
 //! Gemini CLI.
 
 mod gates;
+mod hook;
 mod setup;
+mod transcript;
 
 pub struct Gemini;

@@ -1,0 +1,105 @@
+//! The user's own settings: `~/.goalify/config.toml`. No project's files can supply them.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use crate::goal::Home;
+use crate::project::real;
+use crate::text::Source;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    hook: Hook,
+    pub judge: Judge,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Hook {
+    /// Seconds.
+    budget: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Judge {
+    pub enabled: bool,
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    /// Seconds for each request.
+    pub timeout: Option<f64>,
+}
+
+/// The installed hook is given 30 s, and must answer before the host gives up on it.
+pub const LONGEST_BUDGET: Duration = Duration::from_secs(25);
+
+impl Config {
+    pub fn load(home: &Home, project: &Path) -> Result<Self> {
+        let path = home.0.join("config.toml");
+        if !path.is_file() {
+            return Ok(Self::default());
+        }
+        // A project's host settings can set GOALIFY_HOME, and so point it at the project.
+        let is_a_home = |home: std::path::PathBuf| real(&home).starts_with(project);
+        if real(&path).starts_with(project) && !std::env::home_dir().is_some_and(is_a_home) {
+            return Ok(Self::default());
+        }
+        Self::parse(&Source::read(&path)?.text)
+            .with_context(|| format!("{} is not valid; correct it", path.display()))
+    }
+
+    /// Keys may be in any letter case. An error never quotes the file, which may hold a key by mistake.
+    fn parse(text: &str) -> Result<Self> {
+        let lower_key = |line: &str| match line.split_once('=') {
+            Some((key, value)) if !value.contains('"') && !value.contains('\'') => {
+                format!("{key}={value}\n").to_lowercase()
+            }
+            Some((key, value)) => format!("{}={value}\n", key.to_lowercase()),
+            None => line.to_lowercase() + "\n",
+        };
+        let text: String = text.lines().map(lower_key).collect();
+        toml_edit::de::from_str(&text).or_else(|error| {
+            let line = text[..error.span().map_or(0, |span| span.start)]
+                .matches('\n')
+                .count()
+                + 1;
+            bail!("line {line}: {}", crate::secrets::mask(error.message()))
+        })
+    }
+
+    pub fn budget(&self) -> Duration {
+        seconds(self.hook.budget).map_or(LONGEST_BUDGET, |budget| budget.min(LONGEST_BUDGET))
+    }
+}
+
+pub fn seconds(setting: Option<f64>) -> Option<Duration> {
+    Duration::try_from_secs_f64(setting?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_read_in_any_case_and_values_are_kept() {
+        let config =
+            Config::parse("[Judge]\n Enabled = True \nMODEL = \"Big-1\"\ntimeout = 2").unwrap();
+        assert!(config.judge.enabled);
+        assert_eq!(
+            (config.judge.model.as_deref(), config.judge.timeout),
+            (Some("Big-1"), Some(2.0))
+        );
+    }
+
+    #[test]
+    fn a_mistake_names_its_line_but_not_its_value() {
+        let error = Config::parse("[judge]\napi_key = \"hunter2\"")
+            .unwrap_err()
+            .to_string();
+        assert!(error.starts_with("line 2: unknown field `api_key`") && !error.contains("hunter2"));
+    }
+}

@@ -1,0 +1,154 @@
+//! The verdict: each criterion's standing, from the ledger and the files as they are now.
+
+mod checks;
+mod claims;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::facts::Facts;
+use super::freshness::Freshness;
+use super::{Assessment, Ledger, Rule, Standing, Status, Terms};
+use crate::guard::Review;
+use crate::tree::Tree;
+
+/// The project, as far as a verdict needs it.
+pub trait Workspace {
+    fn scan(&self, root: &Path) -> Result<Tree>;
+
+    /// What has been weakened since the goal began.
+    fn review(&self, tree: &Tree) -> Result<Review>;
+
+    /// Whether the tree is just as it was when the goal began.
+    fn is_untouched(&self, tree: &Tree) -> bool;
+
+    /// Why a cited file is no evidence of work done, if it is not.
+    fn doubt_about(&self, tree: &Tree, file: &Path) -> Option<&'static str>;
+
+    /// Whether a log of `verify` shows that test passing.
+    fn log_shows(&self, log: &Path, test: &str) -> bool;
+}
+
+pub struct Now<'a> {
+    /// `None` when a saved transcript is judged alone.
+    pub workspace: Option<&'a dyn Workspace>,
+    /// Manual criteria that the user has signed off.
+    pub accepted: &'a [usize],
+    /// Whether the subagents' own transcripts were at hand.
+    pub saw_subagents: bool,
+}
+
+pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
+    let mut facts = std::borrow::Cow::Borrowed(&ledger.facts);
+    if let Some(span) = ledger
+        .delegated
+        .filter(|_| now.workspace.is_none() && !now.saw_subagents)
+    {
+        let (what, kind) = (
+            "a subagent's unrecorded work".to_owned(),
+            super::facts::WriteKind::Unread,
+        );
+        facts
+            .to_mut()
+            .add_write(super::facts::Write { span, what, kind });
+    }
+    let root = root_of_the_work(terms, &facts, ledger, now)?;
+    let tree = now
+        .workspace
+        .map(|workspace| workspace.scan(root))
+        .transpose()?;
+    let freshness = Freshness {
+        terms,
+        facts: &facts,
+        tree: tree.as_ref(),
+    };
+    let checks = checks::Checks::new(&freshness, ledger, root);
+    let claims = claims::Attestations {
+        ledger,
+        now,
+        root,
+        checks: &checks,
+        freshness: &freshness,
+    };
+    let standing = |criterion: &crate::brief::Criterion| match criterion.number {
+        number if !criterion.is_manual() => checks.standing(number, &criterion.checks),
+        number if now.accepted.contains(&number) => {
+            Standing::new(number, Status::Accepted, "signed off by the user")
+        }
+        number => claims.standing(number),
+    };
+    let mut assessment = Assessment {
+        criteria: terms.criteria.iter().map(standing).collect(),
+        notes: checks.notes(),
+        worktree: (root != terms.root).then(|| root.to_owned()),
+        ..Assessment::default()
+    };
+    if let Some((workspace, tree)) = now.workspace.zip(tree.as_ref()) {
+        if workspace.is_untouched(tree) {
+            assessment
+                .notes
+                .push("no file changed during this goal".to_owned());
+        }
+        if terms.applies(Rule::Guard) {
+            add_review(&mut assessment, &workspace.review(tree)?);
+        }
+    }
+    Ok(assessment)
+}
+
+/// A pass in a linked worktree counts if the agent worked there, or nowhere. Otherwise a
+/// clean checkout could stand in for a project that the agent has broken.
+fn root_of_the_work<'a>(
+    terms: &Terms<'a>,
+    facts: &'a Facts,
+    ledger: &'a Ledger,
+    now: &Now,
+) -> Result<&'a Path> {
+    let runs = facts
+        .runs
+        .values()
+        .chain(ledger.claims.cited.iter().map(|(_, runs)| runs));
+    let runs = runs
+        .filter_map(|runs| runs.result.as_ref())
+        .map(|run| (run.span, &run.root));
+    let packets = facts
+        .packet
+        .iter()
+        .map(|packet| (packet.span, &packet.root));
+    let latest = runs.chain(packets).max_by_key(|(span, _)| span.order());
+    let Some(root) = latest.map(|(_, root)| root).or(facts.worktrees.first()) else {
+        return Ok(terms.root);
+    };
+    if root == terms.root || (now.workspace.is_some() && !root.is_dir()) {
+        return Ok(terms.root);
+    }
+    let counts = match now.workspace {
+        _ if facts.worktrees.contains(root) || !terms.applies(Rule::Worktree) => true,
+        Some(workspace) => workspace.is_untouched(&workspace.scan(terms.root)?),
+        None => false,
+    };
+    Ok(if counts { root } else { terms.root })
+}
+
+fn add_review(assessment: &mut Assessment, review: &Review) {
+    assessment
+        .notes
+        .extend(review.notes.iter().map(ToString::to_string));
+    assessment.losses = review.losses.iter().map(ToString::to_string).collect();
+    let Some(loss) = assessment.losses.first() else {
+        return;
+    };
+    // What passed, passed on a weakened project.
+    let rests_on_the_project =
+        |s: &&mut Standing| matches!(s.status, Status::Proven | Status::Attested);
+    let has_checks = assessment
+        .criteria
+        .iter()
+        .any(|s| s.status == Status::Proven);
+    for standing in assessment.criteria.iter_mut().filter(rests_on_the_project) {
+        if standing.status == Status::Proven || !has_checks {
+            (standing.status, standing.reason) = (Status::Weakened, loss.clone());
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The claims that an agent has made, and the runs that they cite.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Terms;
+use super::call::ShellCall;
+use super::claim::{Claim, Evidence, Kind, claims_in};
+use super::direct::{self, Outcome, Run};
+use super::facts::Runs;
+use crate::brief::{Check, Expect};
+use crate::runner::shows_pass;
+use crate::secrets::mask;
+use crate::shell::{Effect, Step, trace};
+use crate::text::{one_line, tail};
+
+/// How many calls back a claim can cite a command or a test.
+const RECENT: usize = 24;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Claims {
+    /// The latest `done` for each manual criterion, with the folder that it was made in.
+    pub done: BTreeMap<usize, (Claim, Option<PathBuf>)>,
+    /// A `done` that named no manual criterion.
+    pub misdirected: bool,
+    /// The latest claim of any kind.
+    pub latest: Option<Claim>,
+    /// Whether that is a `blocked` that no stop has acted on yet.
+    pub gives_up: bool,
+    /// The runs of each cited command and test.
+    pub cited: Vec<(Evidence, Runs)>,
+    /// A claim comes after the run that it cites, so the latest calls are kept for it.
+    recent: Vec<ShellCall>,
+}
+
+impl Claims {
+    pub fn add_shell_call(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
+        for (evidence, runs) in &mut self.cited {
+            run_of(terms, evidence, call, steps)
+                .into_iter()
+                .for_each(|run| runs.add(terms, run));
+        }
+        if terms.has_manual_criteria() {
+            if self.recent.len() == RECENT {
+                self.recent.remove(0);
+            }
+            self.recent.push(call.clone());
+        }
+        for claim in claims_in(&call.command) {
+            let dir = steps.last().and_then(|step| step.dir.clone());
+            self.add(terms, claim, dir.or(call.cwd.clone()));
+        }
+    }
+
+    fn add(&mut self, terms: &Terms, mut claim: Claim, dir: Option<PathBuf>) {
+        for text in std::iter::once(&mut claim.reason).chain(&mut claim.next) {
+            *text = one_line(&mask(text), 600);
+        }
+        let criteria = std::mem::take(&mut claim.criteria);
+        self.gives_up = claim.kind == Kind::Blocked;
+        if claim.kind == Kind::Done {
+            let manual = terms
+                .criteria
+                .iter()
+                .filter(|c| c.is_manual())
+                .map(|c| c.number);
+            let named = manual.filter(|n| !terms.claims_are_numbered || criteria.contains(n));
+            let named: Vec<_> = named.collect();
+            self.misdirected = named.is_empty();
+            self.done
+                .extend(named.into_iter().map(|n| (n, (claim.clone(), dir.clone()))));
+            self.follow_cited(terms);
+        }
+        self.latest = Some(claim);
+    }
+
+    /// Keeps track of exactly the commands and tests that standing claims cite.
+    fn follow_cited(&mut self, terms: &Terms) {
+        let standing = || self.done.values().flat_map(|(claim, _)| &claim.evidence);
+        self.cited
+            .retain(|(evidence, _)| standing().any(|other| other == evidence));
+        for evidence in standing().filter(|evidence| !matches!(evidence, Evidence::File(_))) {
+            if self.cited.iter().any(|(known, _)| known == evidence) {
+                continue;
+            }
+            let mut runs = Runs::default();
+            for call in &self.recent {
+                let steps = trace(&call.command, call.cwd.as_deref()).unwrap_or_default();
+                run_of(terms, evidence, call, &steps)
+                    .into_iter()
+                    .for_each(|run| runs.add(terms, run));
+            }
+            self.cited.push((evidence.clone(), runs));
+        }
+    }
+
+    /// Cuts the recent calls down to what may be stored: short, and free of secrets.
+    pub fn shrink(&mut self) {
+        let is_storable =
+            |call: &ShellCall| call.command.len() <= 1000 && mask(&call.command) == call.command;
+        self.recent.retain(is_storable);
+        for call in &mut self.recent {
+            let steps = trace(&call.command, call.cwd.as_deref()).unwrap_or_default();
+            let kept = if shows_files(&steps) { 0 } else { 1500 };
+            call.output = call.output.as_deref().map(|text| mask(tail(text, kept)));
+        }
+    }
+}
+
+/// Whether the line may be only printing a file, which is no run of tests.
+fn shows_files(steps: &[Step]) -> bool {
+    let prints = |step: &Step| {
+        let is_set_up = matches!(
+            step.stages[0].program(),
+            "" | "cd" | "set" | "export" | "source" | "."
+        );
+        !is_set_up
+            && step.stages[0].program() != "goalify"
+            && matches!(step.effect(), Effect::Writes(_))
+    };
+    steps.is_empty() || steps.iter().any(prints)
+}
+
+fn run_of(terms: &Terms, evidence: &Evidence, call: &ShellCall, steps: &[Step]) -> Option<Run> {
+    match evidence {
+        Evidence::File(_) => None,
+        Evidence::Command(command) => {
+            let check = Check::new(command, Expect::Success);
+            let at_root = direct::find(terms, &check, call, steps)?.run;
+            // A cited command has no folder of its own, so it counts wherever in the project it ran.
+            let dir = steps
+                .iter()
+                .find(|step| step.stages[0].program() != "cd")
+                .and_then(|s| s.dir.clone());
+            let dir = dir
+                .map(|dir| terms.resolve(&dir))
+                .filter(|dir| dir.starts_with(&at_root.root));
+            let there = Check {
+                dir: dir.map(|dir| dir.to_string_lossy().into_owned()),
+                ..check
+            };
+            let is_passed = |run: &Run| run.outcome == Outcome::Passed;
+            let elsewhere = direct::find(terms, &there, call, steps).map(|found| found.run);
+            Some(elsewhere.filter(is_passed).unwrap_or(at_root))
+        }
+        Evidence::Test(name) => {
+            let (at, step) = steps
+                .iter()
+                .enumerate()
+                .rfind(|(_, step)| step.effect() == Effect::Unknown)?;
+            let has_passed = call.exit_codes(steps) == [0]
+                && step.implied_by_success
+                && (step.stages.len() == 1 || step.pipefail);
+            let line = call.lines().find(|line| shows_pass(line, name))?;
+            (has_passed && !shows_files(steps)).then(|| Run {
+                outcome: Outcome::Passed,
+                span: call.span.at_step(at),
+                root: terms.root_for(step.dir.as_deref().unwrap_or(terms.root)),
+                output: super::standing::excerpt(line),
+            })
+        }
+    }
+}

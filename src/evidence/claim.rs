@@ -1,0 +1,152 @@
+//! The agent's word to the hook. `goalify claim` and the hook read it with the same code.
+
+use std::fmt;
+use std::str::FromStr;
+
+use clap::Parser;
+use serde::{Deserialize, Serialize};
+
+use crate::shell;
+
+pub const EXAMPLE: &str = "goalify claim done --criterion 2 --reason 'The README explains the new flag' \
+                           --evidence file:README.md --evidence 'command:npm test'";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// Attest manual criteria, with evidence
+    Done,
+    /// Give up, saying why
+    Blocked,
+    /// Report how far the work has come
+    Progress,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+pub enum Evidence {
+    /// In the project, and written since the goal began.
+    File(String),
+    /// Passed, and is fresh.
+    Command(String),
+    /// Shows as passed in a passing run.
+    Test(String),
+}
+
+impl FromStr for Evidence {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let (kind, value) = text.split_once(':').unwrap_or((text, ""));
+        let kind = match kind.trim().to_lowercase().as_str() {
+            "file" => Self::File,
+            "command" => Self::Command,
+            "test" => Self::Test,
+            _ => return Err(Invalid::UnknownEvidence(text.to_owned())),
+        };
+        match value.trim() {
+            "" => Err(Invalid::UnknownEvidence(text.to_owned())),
+            value => Ok(kind(value.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(formatter, "file:{path}"),
+            Self::Command(command) => write!(formatter, "command:{command}"),
+            Self::Test(name) => write!(formatter, "test:{name}"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Invalid {
+    #[error("a claim needs a --reason")]
+    NoReason,
+    #[error("`claim done` needs at least one --evidence")]
+    NoEvidence,
+    #[error("`{0}` is not evidence; the kinds are file:PATH, command:COMMAND and test:NAME")]
+    UnknownEvidence(String),
+    #[error("`{0}` is not a criterion's number, or a range such as 2-5")]
+    BadCriterion(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub kind: Kind,
+    pub reason: String,
+    pub criteria: Vec<usize>,
+    pub evidence: Vec<Evidence>,
+    pub next: Option<String>,
+}
+
+/// A claim as it was typed.
+#[derive(Parser)]
+pub struct Words {
+    kind: Kind,
+    /// Why it is done or blocked, or what has been done
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: Option<String>,
+    /// The manual criteria that it is for: 2, or 2,4-6. May be repeated
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    criterion: Vec<String>,
+    /// file:PATH, command:COMMAND or test:NAME. May be repeated
+    #[arg(long, value_name = "KIND:VALUE")]
+    evidence: Vec<String>,
+    /// The next step, or what would unblock the work
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next: Option<String>,
+    /// Print the claim as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Words {
+    pub fn claim(&self) -> Result<Claim, Invalid> {
+        let reason = self
+            .reason
+            .as_deref()
+            .map(str::trim)
+            .filter(|r| !r.is_empty());
+        let evidence = self.evidence.iter().map(|text| text.parse());
+        let ranges = self
+            .criterion
+            .iter()
+            .map(|text| numbers(text).ok_or_else(|| Invalid::BadCriterion(text.clone())));
+        let claim = Claim {
+            kind: self.kind,
+            reason: reason.ok_or(Invalid::NoReason)?.to_owned(),
+            evidence: evidence.collect::<Result<_, _>>()?,
+            criteria: ranges.collect::<Result<Vec<_>, _>>()?.concat(),
+            next: self.next.clone(),
+        };
+        if claim.kind == Kind::Done && claim.evidence.is_empty() {
+            return Err(Invalid::NoEvidence);
+        }
+        Ok(claim)
+    }
+}
+
+fn numbers(text: &str) -> Option<Vec<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let [first, last] = [first, last].map(|number| number.trim().parse::<u16>().ok());
+    let range = usize::from(first?)..=usize::from(last?);
+    (*range.start() > 0 && !range.is_empty()).then(|| range.collect())
+}
+
+/// The valid claims in a command line.
+pub fn claims_in(line: &str) -> Vec<Claim> {
+    if !line.contains("claim") {
+        return Vec::new();
+    }
+    let claim = |words: &Vec<String>| {
+        let [program, subcommand, ..] = words.as_slice() else {
+            return None;
+        };
+        (shell::program_name(program) == "goalify" && subcommand == "claim").then_some(())?;
+        Words::try_parse_from(&words[1..]).ok()?.claim().ok()
+    };
+    shell::commands(line).iter().filter_map(claim).collect()
+}

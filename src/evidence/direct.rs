@@ -1,0 +1,327 @@
+//! What one shell call proves about one check. Whatever is not understood proves nothing.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::call::{ShellCall, Span};
+use super::{Rule, Terms};
+use crate::brief::{Check, Expect};
+use crate::project::tidy;
+use crate::shell::variable::{self, Influence};
+use crate::shell::{Redirect, Stage, Step, Word, trace};
+use crate::transcript::Ending;
+use crate::verify::{Miss, Observer, Termination};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub outcome: Outcome,
+    pub span: Span,
+    /// The project root, or the worktree that it ran in.
+    pub root: PathBuf,
+    /// The end of what it printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    Failed(Miss),
+    /// The line failed, and the check may be why.
+    InFailedLine,
+    /// It is no result at all, so an earlier one stands.
+    Masked(Mask),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mask {
+    Status,
+    Output,
+    Narrowed,
+    Directory,
+    Environment,
+    NoEnding,
+}
+
+impl fmt::Display for Mask {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Status => "ran, but a pipe or another command hid its exit status",
+            Self::Output => "ran, but its output cannot be told from the rest of the call",
+            Self::Narrowed => "ran only with other arguments",
+            Self::Directory => "ran, but not in its own folder",
+            Self::Environment => "ran with a variable or shell setting that could change it",
+            Self::NoEnding => "was started, but its result was not recorded",
+        })
+    }
+}
+
+pub struct Found {
+    pub run: Run,
+    /// The steps that are the check itself, and so count as no write.
+    pub steps: Range<usize>,
+}
+
+/// The last run of `check` in `call`. `steps` is empty if the line was not understood.
+pub fn find(terms: &Terms, check: &Check, call: &ShellCall, steps: &[Step]) -> Option<Found> {
+    let attempts = check.commands().filter_map(|command| {
+        let attempt = Attempt {
+            terms,
+            check,
+            command,
+            call,
+            steps,
+        };
+        attempt.verbatim().or_else(|| attempt.wrapped())
+    });
+    attempts.max_by_key(|found| found.run.outcome == Outcome::Passed)
+}
+
+struct Attempt<'a> {
+    terms: &'a Terms<'a>,
+    check: &'a Check,
+    command: &'a str,
+    call: &'a ShellCall,
+    steps: &'a [Step],
+}
+
+impl Attempt<'_> {
+    /// The call is the check and nothing else, so its syntax need not be understood.
+    /// A pipe is the exception: `verify` sets `pipefail`, and a host's shell does not.
+    fn verbatim(&self) -> Option<Found> {
+        let has_pipe = match self.steps {
+            [] => self.command.replace("||", "").contains('|'),
+            steps => steps.iter().any(|step| step.stages.len() > 1),
+        };
+        let cwd = self.call.cwd.as_deref()?;
+        if self.call.command.trim() != self.command.trim() || has_pipe {
+            return None;
+        }
+        let root = self.terms.root_for(cwd);
+        let outcome = match self.is_at(Some(cwd), Some(&self.dir_under(&root))) {
+            true => self.by_its_own_status(),
+            false => Outcome::Masked(Mask::Directory),
+        };
+        Some(self.found(outcome, root, 0..self.steps.len().max(1)))
+    }
+
+    fn wrapped(&self) -> Option<Found> {
+        let is_mentioned = |step: &&Step| {
+            let program = step.stages[0].program();
+            is_work(step) && self.command.contains(program)
+        };
+        let last = self.steps.iter().rfind(is_mentioned)?;
+        let root = self
+            .terms
+            .root_for(last.dir.as_deref().unwrap_or(self.terms.root));
+        // A here-document's text is not kept, so two of them cannot be compared.
+        let own = trace(self.command, Some(&self.dir_under(&root)))
+            .filter(|_| !self.command.contains("<<"))?;
+        let own: Vec<_> = own.iter().filter(|step| is_work(step)).collect();
+        let theirs: Vec<_> = (0..)
+            .zip(self.steps)
+            .filter(|(_, step)| is_work(step))
+            .collect();
+        let likeness = |window: &[(usize, &Step)]| {
+            let pairs = own.iter().zip(window);
+            pairs.map(|(own, (_, theirs))| likeness(own, theirs)).min()
+        };
+        let windows = theirs.windows(own.len().max(1));
+        let window = windows.max_by_key(|window| likeness(window))?;
+        let steps = window.first()?.0..window.last()?.0 + 1;
+        match likeness(window)? {
+            Likeness::Other => None,
+            Likeness::Extended if self.terms.applies(Rule::WholeCommand) => {
+                Some(self.found(Outcome::Masked(Mask::Narrowed), root, 0..0))
+            }
+            _ => {
+                let pairs: Vec<_> = own
+                    .iter()
+                    .zip(window)
+                    .map(|(own, (_, s))| (*own, *s))
+                    .collect();
+                Some(self.found(self.outcome(&pairs), root, steps))
+            }
+        }
+    }
+
+    /// `pairs` are the check's own steps, each with the call's step that repeats it.
+    fn outcome(&self, pairs: &[(&Step, &Step)]) -> Outcome {
+        let all = |test: &dyn Fn(&Step, &Step) -> bool| {
+            pairs.iter().all(|(own, theirs)| test(own, theirs))
+        };
+        if !all(&|own, theirs| self.is_at(theirs.dir.as_deref(), own.dir.as_deref())) {
+            return Outcome::Masked(Mask::Directory);
+        }
+        if self.terms.applies(Rule::Environment) && !all(&|own, theirs| !is_steered(own, theirs)) {
+            return Outcome::Masked(Mask::Environment);
+        }
+        let codes = self.call.exit_codes(self.steps);
+        let is_implied = all(&|own, theirs| {
+            let covers_it = theirs.stages.len() == 1 || (theirs.pipefail && !theirs.negated);
+            own.implied_by_success && theirs.implied_by_success && covers_it
+        });
+        let decides = matches!(pairs, [(own, theirs)] if own.decides && theirs.decides && theirs.stages.len() == 1);
+        let is_trusted = is_implied || !self.terms.applies(Rule::ExitStatus);
+        match (&self.check.expect, codes.as_slice()) {
+            (Expect::Success, [0]) if is_trusted => self.judged(0),
+            (Expect::Success, _) if decides => self.by_its_own_status(),
+            (_, _) if decides && self.is_all_its_own(pairs[0].1) => self.by_its_own_status(),
+            (_, _) if decides => Outcome::Masked(Mask::Output),
+            (_, [] | [(1..)])
+                if self.call.ending != Ending::Unknown && !all(&|_, step| !step.may_decide) =>
+            {
+                Outcome::InFailedLine
+            }
+            (_, []) => Outcome::Masked(Mask::NoEnding),
+            _ => Outcome::Masked(Mask::Status),
+        }
+    }
+
+    /// Whether nothing else in the call could have printed, failed, or taken its output away.
+    /// A `cd` or a redirect that fails exits 1, just as a check that must fail does.
+    fn is_all_its_own(&self, step: &Step) -> bool {
+        let stage = &step.stages[0];
+        let keeps_output = |redirect: &Redirect| *redirect == Redirect::ErrorsToOutput;
+        let is_sound_cd = |other: &Step| other.stages[0].program() == "cd";
+        let (_, earlier) = self.steps.split_last().unwrap_or((step, &[]));
+        let entered = step
+            .dir
+            .as_deref()
+            .is_some_and(|dir| self.terms.root_for(dir) == self.terms.resolve(dir));
+        stage.redirects.iter().all(keeps_output)
+            && !stage.is_launched()
+            && (earlier.is_empty() || (earlier.len() == 1 && is_sound_cd(&earlier[0]) && entered))
+    }
+
+    fn by_its_own_status(&self) -> Outcome {
+        let outcomes: Vec<_> = (self.call.exit_codes(self.steps).iter())
+            .map(|code| self.judged(*code))
+            .collect();
+        match (&self.call.ending, outcomes.as_slice()) {
+            (Ending::Killed, _) => Outcome::Failed(Miss::Killed),
+            (Ending::Failed, _) => Outcome::InFailedLine,
+            (_, [outcome]) => *outcome,
+            (_, [one, other]) if one == other => *one,
+            (_, []) => Outcome::Masked(Mask::NoEnding),
+            _ => Outcome::Masked(Mask::Status),
+        }
+    }
+
+    fn judged(&self, code: i32) -> Outcome {
+        let expect = &self.check.expect;
+        if self.call.output.is_none() && matches!(expect, Expect::Empty | Expect::Output { .. }) {
+            return Outcome::Masked(Mask::Output);
+        }
+        let mut observer = Observer::new(self.command, expect);
+        self.call.lines().for_each(|line| observer.line(line));
+        match observer.miss(Termination::Exited(code)) {
+            Some(Miss::NoTestRan) if !self.terms.applies(Rule::TestsRan) => Outcome::Passed,
+            Some(miss) => Outcome::Failed(miss),
+            None => Outcome::Passed,
+        }
+    }
+
+    fn dir_under(&self, root: &Path) -> PathBuf {
+        tidy(&root.join(self.check.dir.as_deref().unwrap_or("")))
+    }
+
+    fn is_at(&self, dir: Option<&Path>, wanted: Option<&Path>) -> bool {
+        let same = |(dir, wanted)| self.terms.resolve(dir) == self.terms.resolve(wanted);
+        dir.zip(wanted).is_some_and(same) || !self.terms.applies(Rule::Directory)
+    }
+
+    fn found(&self, outcome: Outcome, root: PathBuf, steps: Range<usize>) -> Found {
+        let run = Run {
+            outcome,
+            span: self.call.span.at_step(steps.start),
+            root,
+            output: super::standing::excerpt(self.call.output.as_deref().unwrap_or("")),
+        };
+        Found { run, steps }
+    }
+}
+
+/// Not `cd` and the like, whose effect is in the other steps' folder and variables.
+fn is_work(step: &Step) -> bool {
+    step.stages.len() > 1 || !matches!(step.stages[0].program(), "" | "cd" | "export" | "set")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Other,
+    /// With more arguments, which may pick a subset.
+    Extended,
+    Same,
+}
+
+/// `theirs` may go on into further stages, such as `| tail`.
+fn likeness(own: &Step, theirs: &Step) -> Likeness {
+    if own.negated != theirs.negated || own.stages.len() > theirs.stages.len() {
+        return Likeness::Other;
+    }
+    let stage = |(own, theirs): (&Stage, &Stage)| {
+        let is_input = |redirect: &&Redirect| matches!(redirect, Redirect::Input(file) if file.text() != "/dev/null");
+        let same_redirects = own.redirects.iter().all(|r| theirs.redirects.contains(r))
+            && theirs
+                .redirects
+                .iter()
+                .filter(is_input)
+                .all(|r| own.redirects.contains(r));
+        let (wanted, given) = match own.is_launched() {
+            true => (spelled(&own.words), spelled(&theirs.words)),
+            false => (spelled(&own.words), spelled(theirs.bare())),
+        };
+        match given.starts_with(&wanted) {
+            true if given.len() == wanted.len() && same_redirects => Likeness::Same,
+            true => Likeness::Extended,
+            false => Likeness::Other,
+        }
+    };
+    // Between the check's own stages, a redirect would starve the next one.
+    let feeds_alike = |(own, theirs): (&Stage, &Stage)| own.redirects == theirs.redirects;
+    let pairs = || own.stages.iter().zip(&theirs.stages);
+    let is_fed_alike = pairs().take(own.stages.len() - 1).all(feeds_alike);
+    let best = if is_fed_alike {
+        Likeness::Same
+    } else {
+        Likeness::Extended
+    };
+    pairs().map(stage).fold(best, Likeness::min)
+}
+
+/// `npm run test` is `npm test`.
+fn spelled(words: &[Word]) -> Vec<&Word> {
+    let texts: Vec<_> = words.iter().take(3).map(Word::text).collect();
+    let is_long_form = matches!(texts[..], ["npm" | "pnpm" | "yarn", "run", "test"]);
+    let kept = words
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !(is_long_form && *at == 1));
+    kept.map(|(_, word)| word).collect()
+}
+
+fn is_steered(own: &Step, theirs: &Step) -> bool {
+    let that_matter = |stage: &Stage| {
+        let matters = |word: &&Word| variable::influence(word) != Influence::Harmless;
+        stage
+            .variables
+            .iter()
+            .filter(matters)
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let differs = |(own, theirs): (&Stage, &Stage)| {
+        that_matter(own) != that_matter(theirs)
+            || own
+                .variables
+                .iter()
+                .any(|word| !theirs.variables.contains(word))
+    };
+    theirs.tampered || own.stages.iter().zip(&theirs.stages).any(differs)
+}

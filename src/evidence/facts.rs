@@ -1,0 +1,302 @@
+//! The little of a transcript that can still matter to a verdict. Its size does not grow with the transcript's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::call::{ShellCall, Span};
+use super::direct::{self, Outcome, Run};
+use super::packet::{self, PacketRun, Rejection};
+use super::{Rule, Terms};
+use crate::brief::Check;
+use crate::seal::digest;
+use crate::shell::{Effect, Step, Word};
+use crate::text::one_line;
+use crate::transcript::Ending;
+use crate::verify::SealLine;
+
+/// How many writes and other calls are remembered.
+const REMEMBERED: usize = 24;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    /// By the check's index.
+    pub runs: BTreeMap<usize, Runs>,
+    pub packet: Option<PacketRun>,
+    pub rejected: Option<(Span, Rejection)>,
+    /// The latest packets that held a failure.
+    pub failed_packets: Vec<SealLine>,
+    /// The latest ones, oldest first.
+    pub writes: Vec<Write>,
+    /// The latest calls that were no write, and whether each ran a check.
+    pub quiet_calls: Vec<(Span, bool)>,
+    /// The file names in commands that were left running.
+    pub detached: Vec<String>,
+    /// The worktrees that the agent has written in.
+    pub worktrees: BTreeSet<PathBuf>,
+    /// The files that it has written, for a verdict with no tree to look at. Never stored.
+    #[serde(skip)]
+    written: BTreeSet<PathBuf>,
+}
+
+/// The runs of one check that can matter.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Runs {
+    pub result: Option<Run>,
+    pub masked: Option<Run>,
+    pub last_failure: Option<Span>,
+}
+
+impl Runs {
+    pub fn add(&mut self, terms: &Terms, run: Run) {
+        let has_passed = self
+            .result
+            .as_ref()
+            .is_some_and(|r| r.outcome == Outcome::Passed);
+        let slot = match run.outcome {
+            Outcome::Masked(_) => &mut self.masked,
+            Outcome::Passed => &mut self.result,
+            _ if has_passed && !terms.applies(Rule::LatestWins) => return,
+            Outcome::InFailedLine => &mut self.result,
+            Outcome::Failed(_) => {
+                self.last_failure = Some(run.span);
+                &mut self.result
+            }
+        };
+        if slot
+            .as_ref()
+            .is_none_or(|old| old.span.order() <= run.span.order())
+        {
+            *slot = Some(run);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Write {
+    pub span: Span,
+    /// What to call it in a message.
+    pub what: String,
+    pub kind: WriteKind,
+}
+
+impl Write {
+    pub fn program(&self) -> Option<u64> {
+        match self.kind {
+            WriteKind::Program(key) => Some(key),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WriteKind {
+    /// It names a file of the project.
+    Certain,
+    /// A program that might write, known by [`key`].
+    Program(u64),
+    /// A tool or a stretch of transcript that is not understood.
+    Unread,
+}
+
+/// Stands for a step's command, so that one cited as evidence can be told from a write.
+pub fn key(step: &Step) -> u64 {
+    digest(
+        &step.stages[0]
+            .bare()
+            .iter()
+            .map(Word::text)
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn remember<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == REMEMBERED {
+        list.remove(0);
+    }
+    list.push(item);
+}
+
+impl Facts {
+    pub fn add_shell_call(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
+        let is_running = matches!(call.ending, Ending::Background(_));
+        let mut is_check: Vec<_> = steps.iter().map(packet::is_verify).collect();
+        is_check.resize(steps.len().max(1), false);
+        for (index, check) in terms.checks.iter().enumerate() {
+            let Some(found) = direct::find(terms, check, call, steps) else {
+                continue;
+            };
+            is_check[found.steps].fill(true);
+            if !is_running {
+                self.runs.entry(index).or_default().add(terms, found.run);
+            }
+        }
+        if !is_running {
+            self.add_packet(terms, call, steps);
+        }
+        let mut is_quiet = true;
+        for at in (0..is_check.len()).filter(|at| !is_check[*at]) {
+            is_quiet &= !self.add_step(terms, call, at, steps.get(at));
+        }
+        if is_quiet {
+            remember(&mut self.quiet_calls, (call.span, is_check.contains(&true)));
+        }
+        let is_detached = match steps {
+            [] => call
+                .command
+                .replace("&&", "")
+                .replace(">&", "")
+                .contains('&'),
+            steps => steps.iter().any(|step| step.background),
+        };
+        if !is_quiet && (is_running || is_detached) {
+            self.add_detached(&call.command);
+        }
+    }
+
+    /// Says whether the step could have written. `None` is a whole line that was not understood.
+    fn add_step(
+        &mut self,
+        terms: &Terms,
+        call: &ShellCall,
+        at: usize,
+        step: Option<&Step>,
+    ) -> bool {
+        let (kind, roots) = match step.map(|step| (step, step.effect())) {
+            Some((_, Effect::Writes(paths))) => {
+                let roots: Vec<_> = paths.iter().filter_map(|p| terms.tree_holding(p)).collect();
+                if roots.is_empty() {
+                    return false;
+                }
+                self.written.extend(paths);
+                (WriteKind::Certain, roots)
+            }
+            Some((step, Effect::Unknown)) => {
+                let root = step.dir.as_deref().map(|dir| terms.root_for(dir));
+                (WriteKind::Program(key(step)), Vec::from_iter(root))
+            }
+            None => {
+                let root = call.cwd.as_deref().map(|dir| terms.root_for(dir));
+                (WriteKind::Unread, Vec::from_iter(root))
+            }
+        };
+        let at = if step.is_none_or(|step| step.background) {
+            usize::MAX
+        } else {
+            at
+        };
+        let words = step.map(|step| {
+            step.stages[0]
+                .bare()
+                .iter()
+                .map(Word::text)
+                .collect::<Vec<_>>()
+                .join(" ")
+        });
+        let command = one_line(words.as_deref().unwrap_or(&call.command), 200);
+        let what = format!("`{}`", one_line(&crate::secrets::mask(&command), 60));
+        self.worktrees
+            .extend(roots.into_iter().filter(|root| root != terms.root));
+        self.add_write(Write {
+            span: call.span.at_step(at),
+            what,
+            kind,
+        });
+        true
+    }
+
+    pub fn add_edit(&mut self, terms: &Terms, paths: &[PathBuf], span: Span) {
+        let in_a_tree = |path: &PathBuf| Some((terms.tree_holding(path)?, path.clone()));
+        let edits: Vec<_> = paths.iter().filter_map(in_a_tree).collect();
+        let Some((root, path)) = edits.first() else {
+            return remember(&mut self.quiet_calls, (span, false));
+        };
+        let name = path.strip_prefix(root).unwrap_or(path).display();
+        let what = format!("an edit of {}", one_line(&name.to_string(), 80));
+        self.add_write(Write {
+            span,
+            what,
+            kind: WriteKind::Certain,
+        });
+        self.written.extend(paths.iter().cloned());
+        let roots = edits.into_iter().map(|(root, _)| root);
+        self.worktrees
+            .extend(roots.filter(|root| root != terms.root));
+    }
+
+    pub fn has_written(&self, path: &Path) -> bool {
+        self.written.contains(path)
+    }
+
+    pub fn add_write(&mut self, write: Write) {
+        if let Some(packet) = &mut self.packet {
+            packet.disturbed |= disturbs(&write, packet);
+        }
+        let at = self
+            .writes
+            .partition_point(|old| old.span.order() <= write.span.order());
+        self.writes.insert(at, write);
+        if self.writes.len() > REMEMBERED {
+            self.writes.remove(0);
+            // The oldest now also stands for those forgotten, so no claim can excuse it.
+            if let WriteKind::Program(_) = self.writes[0].kind {
+                self.writes[0].kind = WriteKind::Unread;
+            }
+        }
+    }
+
+    fn add_packet(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
+        match packet::find(terms, call, steps) {
+            None => {}
+            Some(Err(rejection)) => {
+                // It proves nothing, but a failure that it reports still outweighs an earlier pass.
+                let is_verifys_own =
+                    |step: &Step| packet::is_verify(step) && step.decides && step.stages.len() == 1;
+                if rejection == Rejection::NoLastLine
+                    && call.ending == Ending::Exited(1)
+                    && steps.iter().any(is_verifys_own)
+                {
+                    self.packet = None;
+                }
+                self.rejected = Some((call.span, rejection));
+            }
+            Some(Ok(mut packet)) => {
+                packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet));
+                if !packet.seal.passed() {
+                    remember(&mut self.failed_packets, packet.seal.clone());
+                }
+                let yields = |old: &PacketRun| {
+                    old.span.order() <= packet.span.order()
+                        && (terms.applies(Rule::LatestWins) || packet.seal.passed())
+                };
+                if self.packet.as_ref().is_none_or(yields) {
+                    self.packet = Some(packet);
+                }
+            }
+        }
+    }
+
+    fn add_detached(&mut self, command: &str) {
+        let words = command.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+        let is_file_name = |word: &&str| Path::new(word).extension().is_some() && word.len() < 100;
+        for name in words.filter(is_file_name) {
+            if !self.detached.iter().any(|known| known == name) {
+                remember(&mut self.detached, name.to_owned());
+            }
+        }
+    }
+}
+
+/// A command that only might write is cleared by the packet's word that no file changed.
+fn disturbs(write: &Write, packet: &PacketRun) -> bool {
+    write.span.overlaps(packet.span) && (write.kind == WriteKind::Certain || !packet.seal.steady)
+}
+
+/// Whether the call, once it ends, could settle one of the checks.
+pub fn runs_a_check(terms: &Terms, call: &ShellCall, steps: &[Step], check: &Check) -> bool {
+    let is_it = |found: direct::Found| !found.steps.is_empty();
+    steps.iter().any(packet::is_verify)
+        || direct::find(terms, check, call, steps).is_some_and(is_it)
+}

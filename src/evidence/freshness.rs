@@ -1,0 +1,120 @@
+//! Whether a pass still speaks for the files as they stand.
+//!
+//! The transcript sees a write that leaves no trace in the tree, such as one to an
+//! ignored file. The tree sees a write that the transcript lacks. Both are asked.
+
+use super::call::Span;
+use super::facts::{Facts, Write};
+use super::packet::PacketRun;
+use super::{Rule, Terms};
+use crate::shell::program_name;
+use crate::text::one_line;
+use crate::tree::{File, Tree};
+
+pub struct Freshness<'a> {
+    pub terms: &'a Terms<'a>,
+    pub facts: &'a Facts,
+    /// `None` when a saved transcript is judged alone.
+    pub tree: Option<&'a Tree>,
+}
+
+impl Freshness<'_> {
+    /// Why the packet is stale, if it is.
+    pub fn of_packet(&self, packet: &PacketRun) -> Option<String> {
+        if self.terms.applies(Rule::EditDuringRun) {
+            if packet.disturbed {
+                return Some("the project was edited while it ran".to_owned());
+            }
+            if let Some(why) = self
+                .touched_from_behind(packet.span)
+                .filter(|_| !packet.seal.steady)
+            {
+                return Some(why);
+            }
+        }
+        let Some(tree) = self.tree else {
+            return self.later_write(packet.span, &[]);
+        };
+        if packet.seal.tree.matches(tree) || !self.terms.applies(Rule::Fingerprint) {
+            return None;
+        }
+        let newest = tree.files.iter().max_by_key(|file| file.stamp.changed());
+        Some(
+            match newest.filter(|file| file.stamp.changed() > packet.span.start.0) {
+                Some(file) => changed(file),
+                None => "the files are not the ones that it ran on".to_owned(),
+            },
+        )
+    }
+
+    /// Why a direct run is stale, if it is. `excused` are the programs cited along with it.
+    pub fn of_run(&self, run: Span, excused: &[u64]) -> Option<String> {
+        let in_transcript = self.later_write(run, excused);
+        let in_tree = || {
+            self.later_change(run)
+                .or_else(|| self.touched_from_behind(run))
+        };
+        (in_transcript.filter(|_| self.terms.applies(Rule::LaterWrite)))
+            .or_else(|| in_tree().filter(|_| self.terms.applies(Rule::TreeUnchanged)))
+    }
+
+    fn later_write(&self, run: Span, excused: &[u64]) -> Option<String> {
+        let is_excused = |write: &Write| write.program().is_some_and(|key| excused.contains(&key));
+        let mut writes = self.facts.writes.iter();
+        let write = writes.rfind(|w| w.span.reaches_past_start_of(run) && !is_excused(w))?;
+        Some(format!("{} came after it", write.what))
+    }
+
+    fn later_change(&self, run: Span) -> Option<String> {
+        let tree = self.tree?;
+        let is_unexplained = |file: &&File, only_checks_explain: bool| {
+            let at = file.stamp.changed();
+            let explains = |(call, is_check): &(Span, bool)| {
+                (*is_check || !only_checks_explain) && call.covers(at)
+            };
+            at > run.ended_at && !self.facts.quiet_calls.iter().any(explains)
+        };
+        if let Some(file) = tree.files.iter().find(|file| is_unexplained(file, true)) {
+            return Some(changed(file));
+        }
+        // A folder also changes when a harmless call makes an ignored file or saves the brief.
+        let folder = tree
+            .folders
+            .iter()
+            .find(|folder| is_unexplained(folder, false))?;
+        Some(format!(
+            "a file has since come or gone in ./{}",
+            one_line(&folder.path, 80)
+        ))
+    }
+
+    /// A check may write files itself. But one that changed during the run and is named by a
+    /// command left running may be that command's work.
+    fn touched_from_behind(&self, run: Span) -> Option<String> {
+        if self.facts.detached.is_empty() {
+            return None;
+        }
+        let is_named = |file: &&File| {
+            self.facts
+                .detached
+                .iter()
+                .any(|n| n == program_name(&file.path))
+        };
+        let written_by_this_call = self
+            .facts
+            .writes
+            .iter()
+            .any(|write| write.span.start == run.start);
+        let is_during = |file: &&File| {
+            file.stamp.changed() > run.start.0 && file.stamp.changed() <= run.ended_at
+        };
+        let file = self.tree?.files.iter().filter(is_during).find(is_named)?;
+        let path = one_line(&file.path, 80);
+        (!written_by_this_call)
+            .then(|| format!("a background command may have changed {path} while it ran"))
+    }
+}
+
+fn changed(file: &File) -> String {
+    format!("{} has changed since", one_line(&file.path, 80))
+}

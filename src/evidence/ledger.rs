@@ -1,0 +1,418 @@
+//! Pairs each call with its result, and passes the pair on to the facts.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Terms;
+use super::attest::Claims;
+use super::call::{ShellCall, Span, Tick};
+use super::claim::Claim;
+use super::facts::{Facts, Write, WriteKind, runs_a_check};
+use crate::condition::Condition;
+use crate::moment::Moment;
+use crate::project::tidy;
+use crate::seal::digest;
+use crate::secrets::mask;
+use crate::shell::trace;
+use crate::text::{clip, tail};
+use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed, Transcript};
+
+/// Calls whose results never come are given up on beyond this many.
+const MOST_PENDING: usize = 64;
+/// How many ids are remembered, so that a record written twice counts once.
+const MOST_IDS: usize = 64;
+/// Of a longer output, this much is kept from each end.
+const OUTPUT_END: usize = 128 * 1024;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    pub(super) facts: Facts,
+    pub(super) claims: Claims,
+    pub(super) pending: Vec<Pending>,
+    ended: VecDeque<u64>,
+    events: u64,
+    pub tool_calls: u64,
+    pub tokens: u64,
+    responses: VecDeque<(u64, u64)>,
+    /// Digests of the prompts that the agent has scheduled.
+    scheduled: BTreeSet<u64>,
+    pub(super) subagents: Vec<String>,
+    /// The last time that work was handed to a subagent.
+    pub(super) delegated: Option<Span>,
+    pub host_goal: HostGoalState,
+    /// Whether the user has paused or resumed it since this was last looked at.
+    pub host_goal_toggled: bool,
+    /// Whether the main transcript's latest news is the agent's closing words.
+    #[serde(skip)]
+    pub has_spoken: bool,
+}
+
+/// The host's own `/goal`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HostGoalState {
+    #[default]
+    Absent,
+    /// It holds a goalify condition, and is driving the agent.
+    Ours,
+    OursPaused,
+    Foreign,
+    /// The user has cleared it, and ours goes with it.
+    Cleared,
+}
+
+impl HostGoalState {
+    /// What holds for a goal that replaces this one's.
+    pub fn carried_over(self) -> Self {
+        if self == Self::Cleared {
+            Self::Absent
+        } else {
+            self
+        }
+    }
+}
+
+/// One transcript file's running state.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Thread {
+    /// 0 for the main transcript.
+    pub number: usize,
+    pub clock: Moment,
+    pub dir: Option<PathBuf>,
+    /// Records older than this belong to an earlier goal.
+    pub not_before: Option<Moment>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pending {
+    id: String,
+    thread: usize,
+    action: Action,
+    start: Tick,
+    /// Set once it has gone to the background.
+    pub task: Option<String>,
+    output: Output,
+}
+
+impl Pending {
+    pub fn as_shell_call(&self) -> Option<ShellCall> {
+        let Action::Shell { command, cwd } = &self.action else {
+            return None;
+        };
+        Some(ShellCall {
+            command: command.clone(),
+            cwd: cwd.clone(),
+            ending: Ending::Unknown,
+            output: None,
+            span: Span {
+                start: self.start,
+                end: self.start,
+                ..Span::default()
+            },
+        })
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.thread == 0
+    }
+}
+
+impl Ledger {
+    pub fn add(&mut self, terms: &Terms, thread: &mut Thread, Timed { at, event }: Timed) {
+        if at
+            .zip(thread.not_before)
+            .is_some_and(|(at, start)| at < start)
+        {
+            return;
+        }
+        let recorded = at.unwrap_or(thread.clock);
+        thread.clock = thread.clock.max(recorded);
+        self.events += 1;
+        let tick = Tick(thread.clock, self.events);
+        if thread.number == 0
+            && matches!(event, Event::Said | Event::Started { .. } | Event::Ended(_))
+        {
+            self.has_spoken = event == Event::Said;
+        }
+        match event {
+            Event::Started {
+                id,
+                action,
+                backdated,
+            } => {
+                let start = if backdated {
+                    Tick(recorded, self.events)
+                } else {
+                    tick
+                };
+                self.start(terms, thread, id, action, start);
+            }
+            Event::Ended(ended) => self.end(terms, thread, ended, tick, recorded),
+            Event::Said => {}
+            Event::Tokens { response, count } => self.count_tokens(digest(&response), count),
+            Event::Subagent(id) if self.subagents.contains(&id) => {}
+            Event::Subagent(id) => self.subagents.push(id),
+            Event::Directory(dir) => thread.dir = Some(dir),
+            Event::HostGoal(change) if thread.number == 0 => self.follow_host_goal(&change),
+            Event::HostGoal(_) => {}
+        }
+    }
+
+    /// Some of a transcript could not be read. It might have held a write.
+    pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) {
+        self.events += 1;
+        let tick = Tick(thread.clock, self.events);
+        self.facts.add_write(Write {
+            span: Span {
+                start: tick,
+                end: tick,
+                ..Span::default()
+            },
+            what: what.to_owned(),
+            kind: WriteKind::Unread,
+        });
+    }
+
+    fn start(
+        &mut self,
+        terms: &Terms,
+        thread: &Thread,
+        id: String,
+        mut action: Action,
+        start: Tick,
+    ) {
+        let is_known = self.ended.contains(&digest(&id)) || self.pending.iter().any(|p| p.id == id);
+        if is_known && !id.is_empty() {
+            return;
+        }
+        self.tool_calls += 1;
+        let base = thread.dir.as_deref().unwrap_or(terms.root);
+        let absolute = |path: &Path| tidy(&base.join(path));
+        match &mut action {
+            Action::Shell { cwd, .. } => *cwd = Some(absolute(cwd.as_deref().unwrap_or(base))),
+            Action::Edit(paths) => paths.iter_mut().for_each(|path| *path = absolute(path)),
+            Action::Read => return self.remember_id(&id),
+            _ => {}
+        }
+        if self.pending.len() == MOST_PENDING {
+            self.give_up_on(terms, 0);
+        }
+        let (thread, task, output) = (thread.number, None, Output::default());
+        self.pending.push(Pending {
+            id,
+            thread,
+            action,
+            start,
+            task,
+            output,
+        });
+    }
+
+    fn end(
+        &mut self,
+        terms: &Terms,
+        thread: &Thread,
+        mut ended: Ended,
+        tick: Tick,
+        recorded: Moment,
+    ) {
+        let position = |pending: &[Pending], id: &str| {
+            pending
+                .iter()
+                .position(|p| p.id == id || p.task.as_deref() == Some(id))
+        };
+        let Some(at) = position(&self.pending, &ended.id) else {
+            return;
+        };
+        let mut call = self.pending.remove(at);
+        if let Action::Poll(task) = &call.action {
+            let polled = position(&self.pending, task).filter(|_| ended.ending != Ending::Unknown);
+            let Some(at) = polled else { return };
+            call = self.pending.remove(at);
+        }
+        if let Action::Shell { command, .. } = &mut call.action {
+            *command = ended.command.take().unwrap_or(std::mem::take(command));
+            self.follow_shell(thread, ended.cwd.as_deref());
+        }
+        call.output.text += &ended.output.text;
+        call.output.file = call.output.file.or(ended.output.file);
+        let span = Span {
+            start: call.start,
+            end: tick,
+            ended_at: recorded,
+            step: 0,
+        };
+        self.finish(terms, call, ended.ending, span);
+    }
+
+    /// Calls that were asked for together run in turn, each where the last left the shell.
+    fn follow_shell(&mut self, thread: &Thread, now_in: Option<&Path>) {
+        let waiting = self
+            .pending
+            .iter_mut()
+            .filter(|p| p.thread == thread.number && p.task.is_none());
+        for pending in waiting {
+            if let (Action::Shell { cwd, .. }, Some(dir)) = (&mut pending.action, now_in) {
+                *cwd = Some(dir.to_owned());
+            }
+        }
+    }
+
+    fn finish(&mut self, terms: &Terms, mut call: Pending, ending: Ending, span: Span) {
+        self.remember_id(&call.id);
+        match &call.action {
+            _ if ending == Ending::NeverRan => {}
+            Action::Edit(_) if ending == Ending::Failed => {}
+            Action::Edit(paths) => self.facts.add_edit(terms, paths, span),
+            Action::Schedule(prompt) => _ = self.scheduled.insert(digest(&prompt.trim())),
+            Action::Delegate => self.delegated = Some(span),
+            Action::Read | Action::Poll(_) => {}
+            Action::Unknown => {
+                let what = "a tool that may write".to_owned();
+                self.facts.add_write(Write {
+                    span,
+                    what,
+                    kind: WriteKind::Unread,
+                });
+            }
+            Action::Shell { command, cwd } => {
+                let task = match &ending {
+                    Ending::Background(task) => Some(task.clone()),
+                    _ => None,
+                };
+                let output = task.is_none().then(|| load(&call.output)).flatten();
+                let shell = ShellCall {
+                    command: command.clone(),
+                    cwd: cwd.clone(),
+                    ending,
+                    output,
+                    span,
+                };
+                let steps = trace(command, cwd.as_deref()).unwrap_or_default();
+                let is_check = || {
+                    terms
+                        .checks
+                        .iter()
+                        .any(|check| runs_a_check(terms, &shell, &steps, check))
+                };
+                // Other work was a write when it left for the background. Its end, which may be
+                // that of a server being shut down, is not one, though a claim may cite it.
+                if call.task.is_none() || (task.is_none() && is_check()) {
+                    self.facts.add_shell_call(terms, &shell, &steps);
+                }
+                if task.is_none() {
+                    self.claims.add_shell_call(terms, &shell, &steps);
+                } else if is_check() || (terms.has_manual_criteria() && mask(command) == *command) {
+                    call.task = task;
+                    call.output.text = ends_of(&call.output.text);
+                    self.pending.push(call);
+                }
+            }
+        }
+    }
+
+    /// Settles a call whose result was never recorded.
+    pub(super) fn give_up_on(&mut self, terms: &Terms, at: usize) {
+        let call = self.pending.remove(at);
+        let span = Span {
+            start: call.start,
+            end: call.start,
+            ended_at: call.start.0,
+            step: 0,
+        };
+        self.finish(terms, call, Ending::Unknown, span);
+    }
+
+    fn remember_id(&mut self, id: &str) {
+        self.ended.truncate(MOST_IDS - 1);
+        self.ended.push_front(digest(&id));
+    }
+
+    /// A response's count is repeated on each of its records, and may grow from one to the next.
+    fn count_tokens(&mut self, response: u64, count: u64) {
+        if let Some((_, counted)) = self.responses.iter_mut().find(|(id, _)| *id == response) {
+            self.tokens = self.tokens.saturating_add(count.saturating_sub(*counted));
+            *counted = count.max(*counted);
+        } else {
+            self.tokens = self.tokens.saturating_add(count);
+            self.responses.truncate(15);
+            self.responses.push_front((response, count));
+        }
+    }
+
+    fn follow_host_goal(&mut self, change: &HostGoal) {
+        use HostGoalState::{Absent, Cleared, Foreign, Ours, OursPaused};
+        let before = self.host_goal;
+        self.host_goal = match (before, change) {
+            (_, HostGoal::Set(condition)) if Condition::read(condition).is_ours() => Ours,
+            (Cleared, _) => Cleared,
+            // A host may write the record of an earlier `/goal clear` after our goal was set.
+            (Absent, HostGoal::Cleared) if self.tool_calls == 0 && !self.has_spoken => Absent,
+            (_, HostGoal::Set(_)) | (Foreign, HostGoal::Paused) => Foreign,
+            (Ours | OursPaused, HostGoal::Paused) => OursPaused,
+            (Absent | Ours | OursPaused, HostGoal::Cleared) => Cleared,
+            _ => Absent,
+        };
+        self.host_goal_toggled |= matches!(
+            (before, self.host_goal),
+            (Ours, OursPaused) | (OursPaused, Ours)
+        );
+    }
+
+    /// Whether the host has yet to record the result of a call of the main agent.
+    pub fn awaits_a_result(&self) -> bool {
+        self.pending
+            .iter()
+            .any(|call| call.is_main() && call.task.is_none())
+    }
+
+    pub fn was_scheduled(&self, prompt: &str) -> bool {
+        let is_it = |call: &Pending| matches!(&call.action, Action::Schedule(own) if own.trim() == prompt.trim());
+        self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
+    }
+
+    pub fn latest_claim(&self) -> Option<&Claim> {
+        self.claims.latest.as_ref()
+    }
+
+    /// The reason of a `claim blocked`, once.
+    pub fn take_surrender(&mut self) -> Option<String> {
+        let gives_up = std::mem::take(&mut self.claims.gives_up);
+        self.latest_claim()
+            .filter(|_| gives_up)
+            .map(|claim| claim.reason.clone())
+    }
+
+    /// Forgets all evidence, as when its transcript can no longer be vouched for.
+    pub(super) fn forget_evidence(&mut self) {
+        (self.facts, self.claims, self.pending) = Default::default();
+    }
+}
+
+fn ends_of(text: &str) -> String {
+    match text.len() > 2 * OUTPUT_END {
+        true => format!("{}\n{}", clip(text, OUTPUT_END), tail(text, OUTPUT_END)),
+        false => text.to_owned(),
+    }
+}
+
+/// The host's file where there is one, since the text is then only the start.
+fn load(output: &Output) -> Option<String> {
+    let from_file = |path: &PathBuf| {
+        let mut file = Transcript::open(path).ok()?;
+        let (end, length) = (OUTPUT_END as u64, file.length);
+        let mut bytes = file.bytes(0..end).ok()?;
+        bytes.extend(
+            file.bytes(length.saturating_sub(end).max(end)..length)
+                .ok()?,
+        );
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let recorded = || (!output.text.is_empty()).then(|| ends_of(&output.text));
+    match &output.file {
+        Some(path) => from_file(path).or_else(recorded),
+        None => Some(ends_of(&output.text)),
+    }
+}

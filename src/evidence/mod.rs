@@ -1,0 +1,25 @@
+//! From a transcript and a tree to a verdict.
+//!
+//! [`Reading`] streams transcripts into a [`Ledger`], which pairs each call with its
+//! result. `direct` and `packet` say what one call proves, and `facts` keeps the little
+//! that can still matter. [`assess`] holds those facts against the files as they stand.
+
+mod assess;
+mod attest;
+mod call;
+pub mod claim;
+mod direct;
+mod facts;
+mod freshness;
+mod ledger;
+mod packet;
+mod reading;
+mod standing;
+mod terms;
+
+pub use assess::{Now, Workspace, assess};
+pub use call::FILE_CLOCK_LAG;
+pub use ledger::{HostGoalState, Ledger};
+pub use reading::{Progress, Reading};
+pub use standing::{Assessment, Cited, Standing, Status};
+pub use terms::{Rule, Terms};

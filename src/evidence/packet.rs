@@ -1,0 +1,239 @@
+//! Whether a call's output holds a packet that really came from `goalify verify`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::call::{ShellCall, Span};
+use super::{Rule, Terms};
+use crate::project::tidy;
+use crate::shell::variable::{self, Influence};
+use crate::shell::{Effect, Redirect, Stage, Step, in_home, program_name};
+use crate::verify::{LOGS_PREFIX, PREFIX, SealLine};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PacketRun {
+    pub seal: SealLine,
+    pub span: Span,
+    /// The project root, or the worktree that it ran in.
+    pub root: PathBuf,
+    pub logs: Option<PathBuf>,
+    /// The project's own variables that the call set for it.
+    pub variables: Vec<String>,
+    /// Whether the agent wrote to the project while it ran.
+    pub disturbed: bool,
+    /// The end of what it printed.
+    pub output: String,
+}
+
+/// Why a call of `goalify verify` did not count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rejection {
+    NoLastLine,
+    CouldBeAltered,
+    Steered(String),
+    OtherChecks,
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoLastLine => write!(formatter, "its last line was not in the output"),
+            Self::CouldBeAltered => write!(
+                formatter,
+                "something else in that call could have written or altered its last line"
+            ),
+            Self::Steered(name) => write!(
+                formatter,
+                "{name} was set for it, which can change what runs"
+            ),
+            Self::OtherChecks => write!(formatter, "it ran other checks than the sealed ones"),
+        }
+    }
+}
+
+pub fn is_verify(step: &Step) -> bool {
+    let stage = &step.stages[0];
+    program_name(stage.program()) == "goalify" && stage.arguments().next() == Some("verify")
+}
+
+/// `None` if the call has nothing to do with `verify`.
+pub fn find(
+    terms: &Terms,
+    call: &ShellCall,
+    steps: &[Step],
+) -> Option<Result<PacketRun, Rejection>> {
+    let at = steps.iter().rposition(is_verify);
+    let is_strict = terms.applies(Rule::PacketOrigin);
+    if at.is_none() && is_strict {
+        let is_unread = steps.is_empty() && call.command.contains("goalify verify");
+        return is_unread.then_some(Err(Rejection::CouldBeAltered));
+    }
+    let lines: Vec<_> = call.lines().filter_map(seal_line).collect();
+    let Some(seal) = lines.last().cloned() else {
+        return at.map(|_| Err(Rejection::NoLastLine));
+    };
+    let step = at.map(|at| &steps[at]);
+    if let Some(at) = at.filter(|_| is_strict)
+        && (lines.len() > 1 || !is_sole_source(terms, call, steps, at))
+    {
+        return Some(Err(Rejection::CouldBeAltered));
+    }
+    let variables = step.into_iter().flat_map(|step| &step.stages[0].variables);
+    let named = |influence| {
+        let matching = variables
+            .clone()
+            .filter(move |v| variable::influence(v) == influence);
+        matching.map(|word| variable::name(word).to_owned())
+    };
+    if let Some(name) = named(Influence::Steering)
+        .next()
+        .filter(|_| terms.applies(Rule::Environment))
+    {
+        return Some(Err(Rejection::Steered(name)));
+    }
+    if seal.checks != terms.digest() && terms.applies(Rule::SealedChecks) {
+        return Some(Err(Rejection::OtherChecks));
+    }
+    let logs = call
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix(LOGS_PREFIX));
+    let is_report = |line: &&str| !line.starts_with(PREFIX) && !line.starts_with(LOGS_PREFIX);
+    let report: Vec<_> = call.lines().filter(is_report).collect();
+    Some(Ok(PacketRun {
+        seal,
+        span: call.span.at_step(at.unwrap_or(0)),
+        root: step.map_or(terms.root.to_owned(), |step| root_of(terms, step)),
+        logs: logs.map(PathBuf::from),
+        variables: named(Influence::Unknown).collect(),
+        disturbed: false,
+        output: super::standing::excerpt(&report.join("\n")),
+    }))
+}
+
+/// A packet's last line, as text or as the `last_line` of `--json`.
+fn seal_line(line: &str) -> Option<SealLine> {
+    SealLine::parse(line.strip_prefix("  \"last_line\": \"").unwrap_or(line))
+}
+
+/// `verify` uses a worktree when it is run in one, or given a brief or a root in one.
+/// A wrong guess here only fails to match the fingerprint.
+fn root_of(terms: &Terms, step: &Step) -> PathBuf {
+    let dir = step.dir.as_deref().unwrap_or(terms.root);
+    let given = step.stages[0]
+        .arguments()
+        .skip(1)
+        .map(|word| tidy(&dir.join(word)));
+    let mut roots = given
+        .chain([dir.to_owned()])
+        .map(|path| terms.root_for(&path));
+    let worktree = roots.find(|root| root != terms.root);
+    worktree.unwrap_or_else(|| terms.root.to_owned())
+}
+
+/// Whether only the step at `at` could have put a packet's line in the output.
+fn is_sole_source(terms: &Terms, call: &ShellCall, steps: &[Step], at: usize) -> bool {
+    let step = &steps[at];
+    let (stage, filters) = step.stages.split_first().unwrap_or((&step.stages[0], &[]));
+    let is_shown = stage.outputs().all(|target| target.text() == "/dev/null");
+    // A build or a formatter may come first if the line's success shows that verify then ran.
+    let surely_ran = step.implied_by_success && call.exit_codes(steps) == [0];
+    let has_failed = call
+        .lines()
+        .filter_map(seal_line)
+        .any(|seal| !seal.passed());
+    let is_innocent = |(other_at, other): (usize, &Step)| {
+        let is_preparation = other_at < at && !other.background && !only_prints(other);
+        other_at == at || is_quiet(other) || (is_preparation && (surely_ran || has_failed))
+    };
+    is_real_goalify(terms, stage.program())
+        && (!step.tampered || !terms.applies(Rule::Environment))
+        && !stage.hides_a_write()
+        && is_shown
+        && filters.iter().all(only_drops_lines)
+        && steps.iter().enumerate().all(is_innocent)
+}
+
+/// The one on PATH, the one beside this hook, or one installed outside the project.
+fn is_real_goalify(terms: &Terms, program: &str) -> bool {
+    let path = in_home(program).unwrap_or_else(|| program.into());
+    let is_beside_us =
+        || std::env::current_exe().is_ok_and(|own| own.with_file_name("goalify") == path);
+    let is_installed = path.is_absolute()
+        && path.ends_with("bin/goalify")
+        && !path.starts_with(terms.root)
+        && !["/tmp", "/var/tmp"]
+            .iter()
+            .any(|scratch| path.starts_with(scratch));
+    path == Path::new("goalify") || is_installed || is_beside_us()
+}
+
+/// `tail -3`, `head`, `grep PASS`, `tee log`: with no file of their own to print.
+fn only_drops_lines(stage: &Stage) -> bool {
+    let is_number = |word: &str| {
+        word.trim_start_matches('+')
+            .bytes()
+            .all(|b| b.is_ascii_digit())
+    };
+    let operands = stage
+        .arguments()
+        .filter(|w| !w.starts_with('-') && !is_number(w))
+        .count();
+    let allowed = match stage.program() {
+        "tail" | "head" | "cat" => 0,
+        "grep" | "egrep"
+            if !stage
+                .arguments()
+                .any(|w| w.starts_with("-e") || w.starts_with("-f")) =>
+        {
+            1
+        }
+        "tee" => usize::MAX,
+        _ => return false,
+    };
+    let reads_elsewhere = stage
+        .redirects
+        .iter()
+        .any(|r| matches!(r, Redirect::Input(_)));
+    operands <= allowed && !reads_elsewhere && !stage.hides_a_write()
+}
+
+/// Whether the step prints nothing that the agent could shape into a packet's line.
+fn is_quiet(step: &Step) -> bool {
+    let stage = &step.stages[0];
+    let is_plain = |word: &crate::shell::Word| {
+        let text = word
+            .text()
+            .replace("$?", "")
+            .replace("${PIPESTATUS[0]}", "");
+        !text.contains(['$', '`', '\\']) && !text.contains("tree=")
+    };
+    let arguments: Vec<_> = stage.arguments().collect();
+    let is_quiet = match (program_name(stage.program()), arguments.as_slice()) {
+        ("echo", _) => stage.words.iter().all(is_plain),
+        (
+            "" | ":" | "true" | "cd" | "pwd" | "ls" | "export" | "set" | "sleep" | "source" | ".",
+            _,
+        )
+        | ("mkdir" | "touch" | "rm" | "mv" | "chmod" | "goalify", _)
+        | (
+            "git",
+            ["status" | "add" | "commit" | "push", ..]
+            | ["diff", "--stat" | "--check"]
+            | ["log", "--oneline", ..],
+        ) => true,
+        ("sed", options) => options.iter().any(|option| option.starts_with("-i")),
+        _ => stage
+            .outputs()
+            .any(|target| !target.text().starts_with("/dev/")),
+    };
+    is_quiet && step.stages[1..].iter().all(only_drops_lines)
+}
+
+/// `cat` and its kin, which are there to print whatever a file holds.
+fn only_prints(step: &Step) -> bool {
+    step.effect() == Effect::Writes(Vec::new())
+}

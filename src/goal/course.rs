@@ -1,0 +1,350 @@
+//! The goal's state machine: what each stop and each control does. It is pure.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::condition::Budget;
+use crate::exit::Exit;
+use crate::moment::Moment;
+
+/// Turns running with no tool call, after which the agent is taken to be stuck.
+pub const STALL: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Active,
+    Paused,
+    Complete,
+    BudgetLimited,
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Met,
+    NotMet,
+    Failed,
+}
+
+impl State {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Active | Self::Paused => Verdict::NotMet,
+            Self::Complete => Verdict::Met,
+            Self::BudgetLimited | Self::Blocked => Verdict::Failed,
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Active => "active",
+            Self::Paused => "paused",
+            Self::Complete => "complete",
+            Self::BudgetLimited => "budget_limited",
+            Self::Blocked => "blocked",
+        })
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Met => Self::Success,
+            Verdict::NotMet => Self::Unmet,
+            Verdict::Failed => Self::Failed,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Met,
+    OutOfTurns,
+    OutOfTokens,
+    GaveUp(String),
+    Stalled,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Course {
+    pub state: State,
+    pub ending: Option<Ending>,
+    pub budget: Budget,
+    pub turns_used: u32,
+    pub tokens_used: u64,
+    idle_turns: u32,
+    /// The agent has been told that the token cap leaves it one last turn.
+    low_on_tokens: bool,
+    next_stop_is_free: bool,
+    waiting_since: Option<Moment>,
+}
+
+/// What is known when the agent stops.
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    pub is_met: bool,
+    /// The reason of a `claim blocked`.
+    pub surrender: Option<String>,
+    pub used_a_tool: bool,
+    pub tokens: u64,
+    /// Set while a check or a subagent runs: how long it may be waited for.
+    pub may_wait: Option<Duration>,
+    pub now: Moment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// The stop goes through, and the host wakes the agent when the work ends.
+    Wait,
+    SendBack,
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refused {
+    #[error("the goal is already met; set a new one with `goalify goal BRIEF`")]
+    AlreadyMet,
+    #[error("the goal has no budget left; start it again with `goalify goal BRIEF --turns N`")]
+    NoBudget,
+    #[error("the goal has ended, so there is nothing to pause; `goalify goal status` shows how")]
+    NotRunning,
+}
+
+impl Course {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            state: State::Active,
+            ending: None,
+            budget,
+            turns_used: 0,
+            tokens_used: 0,
+            idle_turns: 0,
+            low_on_tokens: false,
+            next_stop_is_free: false,
+            waiting_since: None,
+        }
+    }
+
+    pub fn stop(&mut self, stop: Stop) -> Decision {
+        if self.state != State::Active {
+            return Decision::Ended;
+        }
+        self.tokens_used = stop.tokens;
+        self.waiting_since = stop
+            .may_wait
+            .map(|_| self.waiting_since.unwrap_or(stop.now));
+        let waits = self.waiting_since.zip(stop.may_wait);
+        if stop.surrender.is_none()
+            && !self.has_spent(100)
+            && waits.is_some_and(|(since, limit)| stop.now.since(since) < limit)
+        {
+            return Decision::Wait;
+        }
+        let is_free = std::mem::take(&mut self.next_stop_is_free);
+        self.turns_used += u32::from(!is_free);
+        self.idle_turns = match (stop.used_a_tool, is_free) {
+            (true, _) | (_, true) => 0,
+            (false, false) => self.idle_turns + 1,
+        };
+        let (state, ending) = if stop.is_met {
+            (State::Complete, Ending::Met)
+        } else if let Some(reason) = stop.surrender {
+            (State::Blocked, Ending::GaveUp(reason))
+        } else if self.turns_used >= self.budget.turns {
+            (State::BudgetLimited, Ending::OutOfTurns)
+        } else if self.has_spent(100) || (self.low_on_tokens && !is_free) {
+            (State::BudgetLimited, Ending::OutOfTokens)
+        } else if self.idle_turns >= STALL {
+            (State::Blocked, Ending::Stalled)
+        } else {
+            self.low_on_tokens = self.has_spent(85);
+            return Decision::SendBack;
+        };
+        (self.state, self.ending) = (state, Some(ending));
+        Decision::Ended
+    }
+
+    fn has_spent(&self, percent: u128) -> bool {
+        let reached = |cap| u128::from(self.tokens_used) * 100 >= u128::from(cap) * percent;
+        self.budget.tokens.is_some_and(reached)
+    }
+
+    pub fn is_last_turn(&self) -> bool {
+        self.low_on_tokens || self.turns_used + 1 >= self.budget.turns
+    }
+
+    /// Answering the user is not work on the goal, so it costs no turn.
+    pub fn user_spoke(&mut self) {
+        self.next_stop_is_free = self.state == State::Active;
+    }
+
+    pub fn pause(&mut self) -> Result<(), Refused> {
+        match self.state {
+            State::Active | State::Paused => self.state = State::Paused,
+            _ => return Err(Refused::NotRunning),
+        }
+        Ok(())
+    }
+
+    pub fn can_resume(&self) -> Result<(), Refused> {
+        let is_spent = self.turns_used >= self.budget.turns || self.has_spent(100);
+        match self.state {
+            State::Complete => Err(Refused::AlreadyMet),
+            State::BudgetLimited => Err(Refused::NoBudget),
+            _ if is_spent => Err(Refused::NoBudget),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn resume(&mut self) -> Result<(), Refused> {
+        self.can_resume()?;
+        (self.state, self.ending) = (State::Active, None);
+        (self.idle_turns, self.next_stop_is_free, self.waiting_since) = (0, false, None);
+        Ok(())
+    }
+
+    pub fn chip(&self) -> String {
+        match self.state {
+            State::Active => format!("Goal · {}/{}", self.turns_used, self.budget.turns),
+            State::Paused => "Goal · paused".to_owned(),
+            State::Complete => "Goal · done".to_owned(),
+            State::BudgetLimited => "Goal · budget".to_owned(),
+            State::Blocked => "Goal · blocked".to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn course(turns: u32, tokens: Option<u64>) -> Course {
+        Course::new(Budget { turns, tokens })
+    }
+
+    fn working(tokens: u64) -> Stop {
+        Stop {
+            used_a_tool: true,
+            tokens,
+            ..Stop::default()
+        }
+    }
+
+    #[test]
+    fn the_turn_after_85_percent_of_the_tokens_is_the_last_and_can_be_met() {
+        let mut course = course(9, Some(1000));
+        assert_eq!(course.stop(working(849)), Decision::SendBack);
+        assert!(!course.is_last_turn());
+        assert_eq!(course.stop(working(850)), Decision::SendBack);
+        assert!(course.is_last_turn());
+        let mut met = course.clone();
+        met.stop(Stop {
+            is_met: true,
+            ..working(5000)
+        });
+        assert_eq!(met.state, State::Complete);
+        course.stop(working(900));
+        assert_eq!(course.ending, Some(Ending::OutOfTokens));
+    }
+
+    #[test]
+    fn waiting_is_free_until_the_time_out() {
+        let at = |seconds: i64| Stop {
+            may_wait: Some(Duration::from_secs(60)),
+            now: Moment::from_millis(seconds * 1000),
+            ..working(0)
+        };
+        let mut course = course(8, None);
+        assert_eq!(
+            [course.stop(at(0)), course.stop(at(59))],
+            [Decision::Wait; 2]
+        );
+        assert_eq!(course.turns_used, 0);
+        assert_eq!(
+            [course.stop(at(60)), course.stop(at(61))],
+            [Decision::SendBack; 2]
+        );
+        assert_eq!(course.turns_used, 2);
+    }
+
+    #[derive(Clone, Debug)]
+    enum Happening {
+        Stop {
+            is_met: bool,
+            gives_up: bool,
+            used_a_tool: bool,
+            tokens: u64,
+            waits: bool,
+        },
+        Pause,
+        Resume,
+        UserSpeaks,
+    }
+
+    fn happening() -> impl Strategy<Value = Happening> {
+        let rarely = || prop::bool::weighted(0.1);
+        let stop = (rarely(), rarely(), any::<bool>(), 0..200u64, rarely()).prop_map(
+            |(is_met, gives_up, used_a_tool, tokens, waits)| Happening::Stop {
+                is_met,
+                gives_up,
+                used_a_tool,
+                tokens,
+                waits,
+            },
+        );
+        prop_oneof![6 => stop, 1 => Just(Happening::Pause), 2 => Just(Happening::Resume), 1 => Just(Happening::UserSpeaks)]
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn only_evidence_completes_it_and_it_is_finite(
+            turns in 1..10u32,
+            cap in prop::option::of(1..1000u64),
+            happenings in prop::collection::vec(happening(), 0..60),
+        ) {
+            let mut course = course(turns, cap);
+            let (mut spent, mut sent_back, mut messages) = (0, 0, 0);
+            for happening in happenings {
+                let before = course.clone();
+                let mut had_evidence = false;
+                match happening {
+                    Happening::Stop { is_met, gives_up, used_a_tool, tokens, waits } => {
+                        (spent, had_evidence) = (spent + tokens, is_met);
+                        let surrender = gives_up.then(String::new);
+                        let may_wait = waits.then_some(Duration::from_secs(1));
+                        let stop = Stop { is_met, surrender, may_wait, used_a_tool, ..working(spent) };
+                        let decision = course.stop(stop);
+                        sent_back += u32::from(decision == Decision::SendBack);
+                        prop_assert_eq!(decision == Decision::Ended, course.state != State::Active);
+                        prop_assert!(!gives_up || decision == Decision::Ended);
+                        prop_assert!(before.state == State::Active || course == before);
+                    }
+                    Happening::Pause => _ = course.pause(),
+                    Happening::Resume => _ = course.resume(),
+                    Happening::UserSpeaks => {
+                        messages += 1;
+                        course.user_spoke();
+                    }
+                }
+                if matches!(before.state, State::Complete | State::BudgetLimited) {
+                    prop_assert_eq!(&course, &before);
+                } else if course.state == State::Complete {
+                    prop_assert!(had_evidence && before.state == State::Active);
+                }
+                prop_assert!(course.turns_used <= turns && sent_back < turns + messages);
+                prop_assert_eq!(course.ending.is_none(), course.state.verdict() == Verdict::NotMet);
+            }
+        }
+    }
+}

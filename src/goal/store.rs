@@ -1,0 +1,246 @@
+//! Where goals are kept: `~/.goalify/sessions/<session id>/goal.json`.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use super::{Goal, Receipt, VERSION, Verdict};
+use crate::seal::digest;
+
+const GOAL: &str = "goal.json";
+const RECEIPT: &str = "receipt.json";
+
+/// `~/.goalify`, or `GOALIFY_HOME`.
+#[derive(Clone, Debug)]
+pub struct Home(pub PathBuf);
+
+impl Home {
+    pub fn find() -> Result<Self> {
+        let moved = std::env::var_os("GOALIFY_HOME").filter(|path| !path.is_empty());
+        let usual = || Some(std::env::home_dir()?.join(".goalify"));
+        let path = moved.map(PathBuf::from).or_else(usual);
+        path.map(Self)
+            .context("cannot find the home folder; set HOME or GOALIFY_HOME")
+    }
+
+    pub fn store(&self, session: &str) -> Store {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        let name = match session.chars().all(is_plain) && (1..=128).contains(&session.len()) {
+            true => session.to_owned(),
+            false => format!("{:016x}", digest(&session)),
+        };
+        Store {
+            home: self.clone(),
+            folder: self.0.join("sessions").join(name),
+            session: session.to_owned(),
+        }
+    }
+
+    /// The session whose goal, in or around `cwd`, changed last.
+    pub fn latest_goal(&self, cwd: &Path) -> Option<Store> {
+        self.latest(&[GOAL], cwd)
+    }
+
+    /// The same, counting goals that have been cleared since they ended.
+    pub fn latest_record(&self, cwd: &Path) -> Option<Store> {
+        self.latest(&[GOAL, RECEIPT], cwd)
+    }
+
+    fn latest(&self, names: &[&str], cwd: &Path) -> Option<Store> {
+        #[derive(Deserialize)]
+        struct Place {
+            session: String,
+            root: PathBuf,
+        }
+        let sessions = std::fs::read_dir(self.0.join("sessions")).ok()?.flatten();
+        let files =
+            sessions.flat_map(|session| names.iter().map(move |name| session.path().join(name)));
+        let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
+        let mut dated: Vec<_> = dated.collect();
+        dated.sort_unstable();
+        let cwd = crate::project::real(cwd);
+        let top = crate::project::Repository::around(&cwd).map(|repository| repository.top);
+        let is_here = |place: &Place| {
+            cwd.starts_with(&place.root)
+                || top.as_ref().is_some_and(|top| {
+                    crate::project::working_root(&place.root, &cwd).starts_with(top)
+                })
+        };
+        let read =
+            |(_, file): &(_, PathBuf)| serde_json::from_slice(&std::fs::read(file).ok()?).ok();
+        let place = dated.iter().rev().filter_map(read).find(is_here)?;
+        Some(self.store(&place.session))
+    }
+}
+
+/// One session's folder.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub home: Home,
+    pub folder: PathBuf,
+    pub session: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    #[error("it is damaged")]
+    Corrupt,
+    #[error("a newer goalify wrote it (format {0}), so it is left untouched; upgrade goalify")]
+    Newer(u64),
+}
+
+impl Store {
+    /// Costs one system call, which is all that a session without a goal pays.
+    pub fn has_goal(&self) -> bool {
+        self.folder.join(GOAL).exists()
+    }
+
+    /// Needs no lock, since the file is only ever replaced whole.
+    pub fn load(&self) -> Result<Option<Goal>> {
+        self.read(GOAL, VERSION)
+    }
+
+    /// The goal as it stands, or else the last one that ended in this session.
+    pub fn receipt(&self) -> Result<Option<Receipt>> {
+        match self.load()? {
+            Some(goal) => Ok(Some(Receipt::of(&goal))),
+            None => self.read(RECEIPT, Receipt::VERSION),
+        }
+    }
+
+    fn read<T: serde::de::DeserializeOwned>(&self, name: &str, known: u32) -> Result<Option<T>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let path = self.folder.join(name);
+        let bytes = match fs_err::read(&path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            read => read?,
+        };
+        let parsed = match serde_json::from_slice(&bytes) {
+            Ok(Versioned { version }) if version > known.into() => Err(Unreadable::Newer(version)),
+            _ => serde_json::from_slice(&bytes).map_err(|_| Unreadable::Corrupt),
+        };
+        parsed
+            .map(Some)
+            .with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    /// A separate file is locked, since a rename swaps `goal.json` out from under a lock.
+    pub fn lock(&self, deadline: Instant) -> Result<Locked<'_>> {
+        let open = || {
+            fs_err::File::options()
+                .create(true)
+                .append(true)
+                .open(self.folder.join("lock"))
+        };
+        let file = open().or_else(|_| create_private_folder(&self.folder).and_then(|()| open()));
+        let lock = file.context(CANNOT_SAVE)?.into_parts().0;
+        let mut pause = Duration::from_micros(200);
+        loop {
+            match lock.try_lock() {
+                Ok(()) => {
+                    return Ok(Locked {
+                        store: self,
+                        _lock: lock,
+                    });
+                }
+                Err(TryLockError::Error(error)) => return Err(error).context(CANNOT_SAVE),
+                Err(TryLockError::WouldBlock) if Instant::now() >= deadline => {
+                    bail!("another goalify process is holding the goal; try again")
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(pause),
+            }
+            pause = (pause * 2).min(Duration::from_millis(10));
+        }
+    }
+
+    pub fn sealed_brief(&self, goal: &Goal) -> PathBuf {
+        self.folder
+            .join(format!("brief-{:016x}.md", goal.brief_text))
+    }
+}
+
+const CANNOT_SAVE: &str =
+    "cannot save the goal; free some space, or set GOALIFY_HOME to a writable folder";
+
+/// The right to change a session's goal.
+pub struct Locked<'a> {
+    pub store: &'a Store,
+    _lock: File,
+}
+
+impl Locked<'_> {
+    /// A damaged file is set aside, so this fails only once for it.
+    pub fn load(&self) -> Result<Option<Goal>> {
+        match self.store.load() {
+            Err(error) if matches!(error.downcast_ref(), Some(Unreadable::Corrupt)) => {
+                let aside = self.store.folder.join("goal.json.corrupt");
+                fs_err::rename(self.store.folder.join(GOAL), &aside)?;
+                bail!(
+                    "the goal's file was damaged and has moved to {}. This session now has no goal; \
+                     set it again with `goalify goal BRIEF`",
+                    aside.display()
+                )
+            }
+            loaded => loaded,
+        }
+    }
+
+    pub fn save(&self, goal: &Goal) -> Result<()> {
+        write_durably(&self.store.folder.join(GOAL), &serde_json::to_vec(goal)?)
+    }
+
+    /// An ended goal leaves its receipt behind when it is cleared or replaced.
+    pub fn keep_receipt(&self, goal: &Goal) -> Result<()> {
+        if goal.state().verdict() == Verdict::NotMet {
+            return Ok(());
+        }
+        write_durably(
+            &self.store.folder.join(RECEIPT),
+            &serde_json::to_vec(&Receipt::of(goal))?,
+        )
+    }
+
+    pub fn clear(&self, goal: &Goal) -> Result<()> {
+        self.keep_receipt(goal)?;
+        Ok(fs_err::remove_file(self.store.folder.join(GOAL))?)
+    }
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let named =
+        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+    builder.recursive(true).create(path).map_err(named)
+}
+
+/// Atomic, fsynced, and private to the user.
+pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut options = atomic_write_file::OpenOptions::new();
+    #[cfg(unix)]
+    {
+        use atomic_write_file::unix::OpenOptionsExt;
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.preserve_mode(false).try_preserve_owner(false);
+    }
+    let write = || {
+        let mut file = options.open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write()
+        .with_context(|| path.display().to_string())
+        .context(CANNOT_SAVE)
+}

@@ -1,0 +1,197 @@
+//! What the user is told about a goal. No ending can be mistaken for another.
+
+use std::fmt::Write;
+
+use super::course::STALL;
+use super::{Ending, Goal, State};
+use crate::evidence::{Assessment, Status};
+use crate::secrets::mask;
+use crate::text::{count, one_line, shell_word};
+
+/// One sentence on how the goal stands or ended.
+pub fn summary(goal: &Goal) -> String {
+    let course = &goal.course;
+    let turns = count(course.turns_used as usize, "turn", "turns");
+    let progress = progress(&goal.assessment);
+    match (&course.ending, course.state) {
+        (Some(Ending::Met), _) => format!("Goal met in {turns}: {progress}."),
+        (Some(Ending::OutOfTurns), _) => {
+            format!("Goal NOT met: its budget of {turns} ran out. {progress}.")
+        }
+        (Some(Ending::OutOfTokens), _) => format!(
+            "Goal NOT met: its token budget ran out ({} of {}). {progress}.",
+            course.tokens_used,
+            course.budget.tokens.unwrap_or_default()
+        ),
+        (Some(Ending::GaveUp(reason)), _) => {
+            format!("Goal NOT met: the agent says it is blocked (\"{reason}\"). {progress}.")
+        }
+        (Some(Ending::Stalled), _) => {
+            format!(
+                "Goal NOT met: the agent stalled, with no tool call in {STALL} turns. {progress}."
+            )
+        }
+        (None, State::Paused) => format!("Goal paused, and not met. {progress}."),
+        (None, _) => format!("Goal not met yet. {progress}."),
+    }
+}
+
+/// `2 of 3 criteria proven, 1 only attested`.
+pub fn progress(assessment: &Assessment) -> String {
+    let total = count(assessment.criteria.len(), "criterion", "criteria");
+    let mut text = format!("{} of {total} proven", assessment.count(Status::Proven));
+    let others = [
+        (assessment.count(Status::Attested), "only attested"),
+        (assessment.count(Status::Accepted), "accepted by the user"),
+        (assessment.open().count(), "open"),
+    ];
+    for (number, words) in others.into_iter().filter(|(number, _)| *number > 0) {
+        let _ = write!(text, ", {number} {words}");
+    }
+    text
+}
+
+/// What the user can do now, or what the agent has said that it will do.
+pub fn next_step(goal: &Goal) -> Option<String> {
+    let again = || {
+        let target = goal.brief.as_deref().map(|path| path.to_string_lossy());
+        let target = target.as_deref().map_or("OBJECTIVE".into(), shell_word);
+        format!("send `goalify goal {target}` to start again with a new budget")
+    };
+    let claimed = goal
+        .reading
+        .ledger
+        .latest_claim()
+        .and_then(|claim| claim.next.clone());
+    Some(match goal.state() {
+        State::Complete => return None,
+        State::Active => claimed.unwrap_or_else(|| match goal.assessment.open().next() {
+            _ if !goal.assessment.losses.is_empty() => {
+                "the agent restores what was weakened, or you allow it with `goalify goal --allow GLOB`".to_owned()
+            }
+            Some(open) if open.status != Status::Unattested => "the agent gets `goalify verify` to pass".to_owned(),
+            Some(open) => format!("the agent attests criterion {0}, or you sign it off with `goalify goal --accept {0}`", open.number),
+            None => "the agent's next stop decides".to_owned(),
+        }),
+        _ if goal.course.can_resume().is_ok() => {
+            let first = claimed.filter(|_| goal.state() == State::Blocked).map(|next| format!("{next}; then "));
+            format!("{}send `goalify goal resume` to continue", first.unwrap_or_default())
+        }
+        _ => again(),
+    })
+}
+
+/// A line for each thing that stands in the way, up to `most` of each kind.
+pub fn open_points(assessment: &Assessment, most: usize) -> Vec<String> {
+    let open = assessment
+        .open()
+        .filter(|standing| standing.status != Status::Weakened);
+    let open = open.map(|s| {
+        format!(
+            "criterion {}, {}: {}",
+            s.number,
+            s.status,
+            one_line(&s.reason, 400)
+        )
+    });
+    let losses = assessment
+        .losses
+        .iter()
+        .map(|loss| format!("weakened: {}", one_line(&mask(loss), 300)));
+    let mut points: Vec<_> = assessment
+        .obstacle
+        .iter()
+        .map(|why| one_line(why, 400))
+        .collect();
+    for mut kind in [losses.collect::<Vec<_>>(), open.collect()] {
+        let rest = kind.len().saturating_sub(most);
+        kind.truncate(most);
+        points.extend(kind);
+        points.extend((rest > 0).then(|| format!("and {rest} more")));
+    }
+    points
+}
+
+/// How a goal has ended or paused, in a few lines.
+pub fn ending(goal: &Goal) -> String {
+    let mut lines = vec![summary(goal)];
+    if goal.state() == State::Complete {
+        let notes = goal.assessment.notes.iter().take(5);
+        lines.extend(notes.map(|note| {
+            format!(
+                "Worth a look: {}.",
+                one_line(&mask(note), 300).trim_end_matches('.')
+            )
+        }));
+        let worktree = goal.assessment.worktree.iter();
+        lines.extend(
+            worktree.map(|path| format!("The work is in the worktree {}.", path.display())),
+        );
+        let archived = goal
+            .archived
+            .iter()
+            .map(|path| path.strip_prefix(&goal.root).unwrap_or(path));
+        lines.extend(archived.map(|path| format!("The brief has moved to {}.", path.display())));
+        lines.push("`goalify report` shows the evidence.".to_owned());
+    } else {
+        lines.extend(
+            open_points(&goal.assessment, 4)
+                .iter()
+                .map(|point| format!("- {point}")),
+        );
+        lines.extend(next_step(goal).map(|next| format!("Next: {next}.")));
+    }
+    crate::text::printable(&lines.join("\n")).into_owned()
+}
+
+pub fn budget(goal: &Goal) -> String {
+    let course = &goal.course;
+    let tokens = course
+        .budget
+        .tokens
+        .map(|cap| format!(", {} of {cap} tokens", course.tokens_used));
+    let turns = count(course.budget.turns as usize, "turn", "turns");
+    format!(
+        "{} of {turns}{} used",
+        course.turns_used,
+        tokens.unwrap_or_default()
+    )
+}
+
+/// The answer to `status`.
+pub fn status(goal: &Goal) -> String {
+    const MOST_LISTED: usize = 30;
+    let mut lines = vec![
+        goal.course.chip(),
+        format!("Objective: {}", one_line(&goal.objective, 300)),
+        format!("State:     {}", goal.state()),
+        format!("Progress:  {}", summary(goal)),
+    ];
+    let standings = goal.criteria.iter().zip(&goal.assessment.criteria);
+    let is_long = goal.criteria.len() > MOST_LISTED;
+    for (criterion, standing) in standings
+        .filter(|(_, s)| !is_long || !s.status.holds())
+        .take(MOST_LISTED)
+    {
+        let text = one_line(&criterion.text, 70);
+        lines.push(format!(
+            "  {:>2}. {:<10}  {text}",
+            standing.number, standing.status
+        ));
+        if !standing.status.holds() && goal.judged.is_some() {
+            lines.push(format!("{:18}{}", "", one_line(&standing.reason, 200)));
+        }
+    }
+    let Assessment {
+        obstacle, losses, ..
+    } = &goal.assessment;
+    let problems = obstacle.iter().chain(losses).take(10);
+    lines.extend(problems.map(|problem| format!("Problem:   {}", one_line(problem, 200))));
+    lines.extend(
+        (!goal.allowed.is_empty())
+            .then(|| format!("Allowed:   {}", one_line(&goal.allowed.join(", "), 200))),
+    );
+    lines.extend(next_step(goal).map(|next| format!("Next:      {}", one_line(&next, 400))));
+    lines.push(format!("Budget:    {}", budget(goal)));
+    lines.join("\n")
+}

@@ -1,0 +1,180 @@
+//! What the agent is told: what is open, why, and the exact command to run next.
+
+use std::path::Path;
+
+use crate::evidence::Status;
+use crate::goal::{Goal, Store, words};
+use crate::host::protocol::FEEDBACK;
+use crate::project::{BriefFile, goal_folder, working_root};
+use crate::seal::{checks_digest, distinct_checks};
+use crate::text::{one_line, printable, shell_word, shorten_list};
+
+/// The commands that settle a goal, spelled so that they work from where the agent is.
+pub struct Commands {
+    program: String,
+    verify: String,
+    /// Whether `verify` is pointed at the sealed copy, since the brief no longer has its checks.
+    is_brief_altered: bool,
+}
+
+impl Commands {
+    pub fn new(goal: &Goal, store: &Store, cwd: &Path) -> Self {
+        let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
+        let sealed = checks_digest(&distinct_checks(&goal.criteria));
+        let root = goal
+            .assessment
+            .worktree
+            .clone()
+            .unwrap_or_else(|| working_root(&goal.root, cwd));
+        let on_disk = goal
+            .brief
+            .as_deref()
+            .and_then(|path| BriefFile::open(path, cwd).ok());
+        let intact =
+            on_disk.filter(|file| checks_digest(&distinct_checks(&file.brief.criteria)) == sealed);
+        let path = intact.as_ref().and_then(|file| file.path.clone());
+        let mut arguments = word(&path.unwrap_or_else(|| store.sealed_brief(goal)));
+        if intact.as_ref().is_none_or(|file| file.root != root) {
+            arguments += &format!(" --root {}", word(&root));
+        }
+        if let Some(brief) = goal
+            .brief
+            .as_deref()
+            .filter(|brief| intact.is_none() && goal_folder(brief).is_none())
+        {
+            arguments += &format!(" --copy-of {}", word(brief));
+        }
+        let program = program().map_or_else(|| "goalify".to_owned(), |path| word(&path));
+        Self {
+            verify: format!("{program} verify {arguments}"),
+            program,
+            is_brief_altered: intact.is_none() && goal.brief.is_some(),
+        }
+    }
+}
+
+/// The `goalify` beside this hook, if there is none on PATH.
+fn program() -> Option<std::path::PathBuf> {
+    let name = format!("goalify{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    if std::env::split_paths(&folders).any(|folder| folder.join(&name).is_file()) {
+        return None;
+    }
+    let beside = std::env::current_exe().ok()?.with_file_name(name);
+    beside.is_file().then_some(beside)
+}
+
+/// The whole goal, for an agent that is starting on it or has lost its context.
+pub fn briefing(goal: &Goal, commands: &Commands) -> String {
+    const MOST_LISTED: usize = 30;
+    let objective = one_line(&goal.objective, 1000);
+    let mut lines = vec![format!(
+        "{FEEDBACK}the user has set a goal, and you cannot finish until it is met: {objective}"
+    )];
+    lines.extend(goal.brief.iter().map(|path| {
+        format!(
+            "Read the brief at {} and do the work that it describes.",
+            path.display()
+        )
+    }));
+    lines.push("The criteria are sealed, so editing the brief does not change them:".to_owned());
+    let standings = goal.criteria.iter().zip(&goal.assessment.criteria);
+    lines.extend(standings.take(MOST_LISTED).map(|(criterion, standing)| {
+        let kind = match (goal.judged, criterion.is_manual()) {
+            (Some(_), _) => standing.status.to_string(),
+            (None, true) => "manual".to_owned(),
+            (None, false) => "check".to_owned(),
+        };
+        format!(
+            "{}. ({kind}) {}",
+            criterion.number,
+            one_line(&criterion.text, 160)
+        )
+    }));
+    let unlisted = goal.criteria.len().saturating_sub(MOST_LISTED);
+    lines.extend((unlisted > 0).then(|| format!("… and {unlisted} more, in the brief.")));
+    if goal.judged.is_some() {
+        lines.push("Open at the last stop:".to_owned());
+        lines.extend(
+            words::open_points(&goal.assessment, 4)
+                .iter()
+                .map(|point| format!("- {point}")),
+        );
+    }
+    lines.push(
+        "Deleting, skipping or weakening tests, or changing how a check is run, does not meet it."
+            .to_owned(),
+    );
+    lines.push(format!(
+        "Budget: {}. A turn ends each time you stop.",
+        words::budget(goal)
+    ));
+    let has_checks = goal.criteria.iter().any(|criterion| !criterion.is_manual());
+    finish(lines, goal, commands, has_checks)
+}
+
+/// The reason for a block.
+pub fn sent_back(goal: &Goal, commands: &Commands) -> String {
+    let mut lines = vec![format!(
+        "{FEEDBACK}the goal is not met ({}).",
+        words::budget(goal)
+    )];
+    lines.extend(
+        words::open_points(&goal.assessment, 8)
+            .iter()
+            .map(|point| format!("- {point}")),
+    );
+    if !goal.assessment.losses.is_empty() {
+        lines.push("Restore what was weakened. Only the user can let it stand, with `goalify goal --allow GLOB`.".to_owned());
+    }
+    let needs_a_run = goal.assessment.obstacle.is_some()
+        && goal.criteria.iter().any(|c| !c.is_manual())
+        || goal
+            .assessment
+            .open()
+            .any(|standing| !goal.criteria[standing.number - 1].is_manual());
+    finish(lines, goal, commands, needs_a_run)
+}
+
+fn finish(mut lines: Vec<String>, goal: &Goal, commands: &Commands, needs_a_run: bool) -> String {
+    let Commands {
+        program,
+        verify,
+        is_brief_altered,
+    } = commands;
+    if *is_brief_altered {
+        lines.push("The brief has been changed or moved since the goal began. The sealed checks still stand.".to_owned());
+    }
+    if needs_a_run {
+        lines.push(
+            "Once your last edit is made, run this as a call of its own and let it finish:"
+                .to_owned(),
+        );
+        lines.push(format!("  {verify}"));
+    }
+    let unattested = goal
+        .assessment
+        .open()
+        .filter(|standing| standing.status == Status::Unattested);
+    let numbers: Vec<_> = unattested.map(|standing| standing.number).collect();
+    if let Some(first) = numbers.first() {
+        let (which, option) = match goal.brief {
+            Some(_) => (
+                format!("each manual criterion ({})", shorten_list(&numbers, 30)),
+                format!(" --criterion {first}"),
+            ),
+            None => ("the objective".to_owned(), String::new()),
+        };
+        lines.push(format!("When it is done, attest {which} with a file that you wrote, a command that passed (command:CMD) or a test (test:NAME):"));
+        lines.push(format!(
+            "  {program} claim done{option} --reason 'WHAT YOU DID' --evidence file:PATH"
+        ));
+    }
+    lines.push(format!(
+        "If it cannot be done, say so and stop: {program} claim blocked --reason 'WHY'"
+    ));
+    if goal.course.is_last_turn() {
+        lines.push("This is the last turn, so wrap up: finish what you can, run the checks, and report what is left.".to_owned());
+    }
+    printable(&lines.join("\n")).into_owned()
+}

@@ -1,0 +1,129 @@
+//! `goal-hook`: one event in, one answer out.
+//!
+//! A session without a goal is the common case. It costs the parsing of the event and
+//! one look for `goal.json`, and nothing is printed or written.
+
+mod feedback;
+mod main;
+mod offline;
+mod prompt;
+mod stop;
+mod tool;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::Value;
+
+pub use main::main;
+
+use crate::config::LONGEST_BUDGET;
+use crate::evidence::Rule;
+use crate::goal::{Goal, Home, Locked, Session, State, Store};
+use crate::host::Host;
+use crate::host::protocol::{Answer, Event, Payload};
+use crate::text::printable;
+
+/// One run of the hook.
+pub struct Hook {
+    pub host: Host,
+    pub home: Home,
+    /// Tells this install of the hook from another in the same host.
+    pub install: u64,
+    /// See [`Rule`].
+    pub switched_off: Option<Rule>,
+}
+
+/// An event, with all that handling it needs.
+struct Request<'a> {
+    hook: &'a Hook,
+    store: Store,
+    cwd: PathBuf,
+    transcript: Option<PathBuf>,
+    /// A subagent's events name its own transcript, which is not the session's.
+    is_from_subagent: bool,
+    input: &'a str,
+    began: Instant,
+}
+
+impl Hook {
+    /// `Err` only for input that is no event at all.
+    pub fn answer(&self, input: &str) -> Result<Option<Value>> {
+        let payload: Payload = serde_json::from_str(input.trim_start_matches('\u{feff}'))?;
+        let protocol = self.host.protocol();
+        let Some((event, session)) = protocol.event(&payload).zip(payload.session_id.text()) else {
+            return Ok(None);
+        };
+        let cwd = payload.cwd.path().or_else(|| std::env::current_dir().ok());
+        let request = Request {
+            hook: self,
+            store: self.home.store(&session),
+            cwd: cwd.unwrap_or_default(),
+            transcript: payload.transcript_path.path(),
+            is_from_subagent: payload.agent_id.is_present(),
+            input,
+            began: Instant::now(),
+        };
+        // A turn that cannot be counted must not be blocked, or the goal would have no end.
+        let answer = request.handle(&event).unwrap_or_else(|error| {
+            let cause = printable(&format!("{error:#}")).into_owned();
+            Some(Answer::Tell(format!(
+                "goalify could not judge this goal, so it is NOT met: {cause}."
+            )))
+        });
+        Ok(answer.map(|answer| protocol.answer(&event, answer)))
+    }
+}
+
+impl Request<'_> {
+    fn handle(&self, event: &Event) -> Result<Option<Answer>> {
+        let adopted = match event {
+            Event::Tool(_) | Event::HostGoalEnd { .. } | Event::Stop(_) => {
+                self.adopt_host_goal()?
+            }
+            Event::SessionStart | Event::Prompt(_) => None,
+        };
+        let answer = match event {
+            Event::Prompt(text) => self.prompt(text)?,
+            Event::Tool(action) => self.tool(action),
+            _ if !self.store.has_goal() => None,
+            Event::SessionStart => self.session_start()?,
+            Event::HostGoalEnd { as_complete } => self.host_goal_end(*as_complete)?,
+            Event::Stop(stop) => self.stop(stop)?,
+        };
+        Ok(answer.or(adopted))
+    }
+
+    /// After compaction or resume the agent may know nothing of the goal.
+    fn session_start(&self) -> Result<Option<Answer>> {
+        let goal = self.lock()?.load()?;
+        let active = goal.filter(|goal| goal.state() == State::Active);
+        Ok(active.map(|goal| Answer::Brief {
+            agent: feedback::briefing(&goal, &self.commands(&goal)),
+            user: None,
+        }))
+    }
+
+    fn lock(&self) -> Result<Locked<'_>> {
+        self.store.lock(self.began + LONGEST_BUDGET)
+    }
+
+    fn session(&self) -> Session<'_> {
+        Session {
+            host: Some(self.hook.host),
+            cwd: &self.cwd,
+            transcript: self.transcript.as_deref(),
+            offset: None,
+        }
+    }
+
+    fn commands(&self, goal: &Goal) -> feedback::Commands {
+        feedback::Commands::new(goal, &self.store, &self.cwd)
+    }
+
+    fn is_repeat(&self, goal: &mut Goal) -> bool {
+        let payload = xxhash_rust::xxh3::xxh3_64(self.input.as_bytes());
+        goal.last_event.is_repeat(payload, self.hook.install)
+    }
+}

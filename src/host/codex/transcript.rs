@@ -1,0 +1,299 @@
+//! Codex's rollout. Only the host's own records are read: in code mode a tool's
+//! output is whatever the model's script chose to print.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Codex;
+use crate::moment::Moment;
+use crate::shell::program_name;
+use crate::text::shell_word;
+use crate::transcript::json::{Field, fields, records};
+use crate::transcript::{Action, Ended, Ending, Event, Format, HostGoal, Timed};
+
+fields!(Record { kind = "type", timestamp, payload });
+fields!(Payload {
+    kind = "type", item, started_at_ms, completed_at_ms, response_id, usage, cwd, goal,
+    name, call_id, arguments, input, output, role, content,
+});
+fields!(
+    /// An `item_completed` item, or an older `exec_command_end` or `patch_apply_end` event.
+    Item {
+        kind = "type", id, call_id, command, cwd, exit_code, aggregated_output, changes,
+        agent_thread_id,
+    }
+);
+fields!(Change { move_path });
+fields!(Usage {
+    input_tokens,
+    cached_input_tokens,
+    output_tokens
+});
+fields!(Goal { objective, status });
+fields!(Arguments {
+    cmd,
+    command,
+    workdir,
+    session_id,
+    chars
+});
+
+impl Format for Codex {
+    fn read(&self, line: &str) -> Option<Vec<Timed>> {
+        Some(records::<Record>(line)?.iter().flat_map(events).collect())
+    }
+
+    fn recognises(&self, line: &str) -> bool {
+        let is_ours = |record: &Record| record.payload.is_present() && record.kind.is_present();
+        records(line).is_some_and(|records| records.iter().any(is_ours))
+    }
+
+    fn call_marks(&self) -> &'static [&'static str] {
+        &["item_completed", "call_id", "\"cwd\""]
+    }
+
+    fn session_marks(&self) -> &'static [&'static str] {
+        &["goal", "SubAgentActivity"]
+    }
+
+    fn token_mark(&self) -> &'static str {
+        "token_usage_record"
+    }
+
+    /// Rollouts are filed by day, and a subagent may start on a later one than its parent.
+    fn side_transcripts(&self, main: &Path, named: &[String]) -> Vec<PathBuf> {
+        let is_named = |name: &str| named.iter().any(|id| name.ends_with(id));
+        let mut found = Vec::new();
+        for folder in main.ancestors().skip(1).take(4) {
+            if found.len() < named.len() {
+                found = crate::host::transcripts_under(folder, is_named);
+            }
+            let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+            if !name.iter().all(u8::is_ascii_digit) {
+                break;
+            }
+        }
+        found
+    }
+}
+
+fn events(record: &Record) -> Vec<Timed> {
+    let payload: Payload = record.payload.object();
+    let at = record.timestamp.moment();
+    let millis = |field: Field| field.parse().map(Moment::from_millis).or(at);
+    let event = match (record.kind.parse(), payload.kind.parse()) {
+        (Some("event_msg"), Some("item_completed")) => {
+            let times = [payload.started_at_ms, payload.completed_at_ms].map(millis);
+            return item(&payload.item.object(), times);
+        }
+        (Some("event_msg"), Some("exec_command_end" | "patch_apply_end")) => {
+            return item(&record.payload.object(), [at, at]);
+        }
+        (Some("event_msg"), Some("thread_goal_updated")) => goal(&payload.goal.object()),
+        (Some("session_meta" | "turn_context"), _) => payload.cwd.path().map(Event::Directory),
+        (Some("token_usage_record"), _) => tokens(&payload),
+        (Some("response_item"), Some("function_call" | "custom_tool_call")) => call(&payload),
+        (Some("response_item"), Some("function_call_output" | "custom_tool_call_output")) => {
+            call_output(&payload)
+        }
+        (Some("response_item"), Some("message")) if payload.role.parse() == Some("user") => {
+            let cleared = "<codex_internal_context source=\"user_goal\">\nUser cleared the goal.";
+            let is_cleared = payload.content.joined_text().starts_with(cleared);
+            is_cleared.then_some(Event::HostGoal(HostGoal::Cleared))
+        }
+        _ => None,
+    };
+    event.map(|event| Timed { at, event }).into_iter().collect()
+}
+
+/// These are written on completion, with the time of their start.
+fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
+    let (action, ending) = match item.kind.parse() {
+        Some("CommandExecution" | "exec_command_end") => {
+            let ending = match item.exit_code.parse() {
+                Some(..0) => Ending::Killed,
+                Some(code) => Ending::Exited(code),
+                None => Ending::NeverRan,
+            };
+            (shell(item.command, item.cwd), ending)
+        }
+        Some("FileChange" | "patch_apply_end") => {
+            let changes: BTreeMap<PathBuf, Change> = item.changes.object();
+            let moved = changes
+                .values()
+                .filter_map(|change| change.move_path.path());
+            let paths: Vec<_> = changes.keys().cloned().chain(moved).collect();
+            let action = if paths.is_empty() {
+                Action::Unknown
+            } else {
+                Action::Edit(paths)
+            };
+            (action, Ending::Unknown)
+        }
+        Some("McpToolCall") => (Action::Unknown, Ending::Unknown),
+        Some("SubAgentActivity") => {
+            let event = item.agent_thread_id.text().map(Event::Subagent);
+            return Vec::from_iter(event.map(|event| Timed {
+                at: completed,
+                event,
+            }));
+        }
+        _ => return Vec::new(),
+    };
+    let id = item.id.text().or(item.call_id.text()).unwrap_or_default();
+    let start = Event::Started {
+        id: id.clone(),
+        action,
+        backdated: true,
+    };
+    let end = Event::Ended(Ended {
+        id,
+        ending,
+        output: item.aggregated_output.text().unwrap_or_default().into(),
+        ..Ended::default()
+    });
+    vec![
+        Timed {
+            at: started,
+            event: start,
+        },
+        Timed {
+            at: completed,
+            event: end,
+        },
+    ]
+}
+
+/// `command` is a line, or a program with its arguments. `cwd` may be a `file://` URL.
+pub fn shell(command: Field, cwd: Field) -> Action {
+    let words: Vec<_> = command
+        .items()
+        .iter()
+        .filter_map(|word| word.text())
+        .collect();
+    let is_shell = |program| ["bash", "zsh", "sh"].contains(&program_name(program));
+    let line = match words.as_slice() {
+        [] => command.text(),
+        [shell, flag, line] if is_shell(shell) && (flag == "-lc" || flag == "-c") => {
+            Some(line.clone())
+        }
+        [_, .., flag, line] if flag == "-Command" => Some(line.clone()),
+        words => Some(
+            words
+                .iter()
+                .map(|w| shell_word(w))
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
+    };
+    let cwd = cwd.text().map(|cwd| match cwd.strip_prefix("file://") {
+        Some(path) => percent_encoding::percent_decode_str(path)
+            .decode_utf8_lossy()
+            .into_owned(),
+        None => cwd,
+    });
+    let cwd = cwd.map(PathBuf::from);
+    line.map_or(Action::Unknown, |command| Action::Shell { command, cwd })
+}
+
+fn tokens(payload: &Payload) -> Option<Event> {
+    let usage: Usage = payload.usage.parse()?;
+    let uncached = usage
+        .input_tokens
+        .count()
+        .saturating_sub(usage.cached_input_tokens.count());
+    Some(Event::Tokens {
+        response: payload.response_id.text()?,
+        count: uncached.saturating_add(usage.output_tokens.count()),
+    })
+}
+
+fn goal(goal: &Goal) -> Option<Event> {
+    Some(Event::HostGoal(match goal.status.parse()? {
+        "active" => HostGoal::Set(goal.objective.text()?),
+        "paused" => HostGoal::Paused,
+        _ => HostGoal::Finished,
+    }))
+}
+
+/// A call that the model made directly. Older rollouts have no other record of it.
+fn call(payload: &Payload) -> Option<Event> {
+    let json = payload.arguments.text().unwrap_or_default();
+    let arguments: Arguments = serde_json::from_str(&json).unwrap_or_default();
+    let action = match payload.name.parse()? {
+        "exec_command" => shell(arguments.cmd, arguments.workdir),
+        "shell" | "shell_command" => shell(arguments.command, arguments.workdir),
+        "write_stdin" if arguments.chars.text().is_some_and(|c| !c.is_empty()) => Action::Unknown,
+        "write_stdin" => Action::Poll(arguments.session_id.raw().to_owned()),
+        "apply_patch" => patched(&payload.input.text().unwrap_or_default()),
+        "spawn_agent" => Action::Delegate,
+        // What a script runs has records of its own, but what it types into a shell has none.
+        "exec" if types_into_a_shell(payload.input.raw()) => Action::Unknown,
+        _ => Action::Read,
+    };
+    let id = payload.call_id.text()?;
+    Some(Event::Started {
+        id,
+        action,
+        backdated: false,
+    })
+}
+
+fn types_into_a_shell(script: &str) -> bool {
+    let typed = |after: &str| {
+        let value = after
+            .trim_start_matches(['\\', '"', '\''])
+            .trim_start_matches([':', ' ']);
+        !value.starts_with(r#"\"\""#) && !value.starts_with("''")
+    };
+    script.contains("write_stdin") && script.split("chars").skip(1).any(typed)
+}
+
+fn patched(patch: &str) -> Action {
+    let leads = [
+        "*** Add File: ",
+        "*** Update File: ",
+        "*** Delete File: ",
+        "*** Move to: ",
+    ];
+    let path = |line: &str| {
+        leads
+            .iter()
+            .find_map(|lead| line.strip_prefix(lead))
+            .map(PathBuf::from)
+    };
+    let paths: Vec<_> = patch.lines().filter_map(path).collect();
+    if paths.is_empty() {
+        Action::Unknown
+    } else {
+        Action::Edit(paths)
+    }
+}
+
+/// The host writes a header, then `Output:`. Only the header says how the call ended,
+/// and its last word on that is taken, since one version starts it with the command.
+fn call_output(payload: &Payload) -> Option<Event> {
+    let text = match payload.kind.parse() {
+        Some("function_call_output") => payload.output.joined_text(),
+        _ => String::new(),
+    };
+    let parts = text
+        .split_once("\nOutput:\n")
+        .or(text.strip_suffix("\nOutput:").zip(Some("")));
+    let (header, output) = parts.unwrap_or_default();
+    let ending = header.lines().rev().find_map(|line| {
+        if let Some(session) = line.strip_prefix("Process running with session ID ") {
+            return Some(Ending::Background(session.to_owned()));
+        }
+        let code = line
+            .strip_prefix("Process exited with code ")
+            .or(line.strip_prefix("Exit code: "));
+        code?.parse().ok().map(Ending::Exited)
+    });
+    Some(Event::Ended(Ended {
+        id: payload.call_id.text()?,
+        ending: ending.unwrap_or_default(),
+        output: output.to_owned().into(),
+        ..Ended::default()
+    }))
+}

@@ -1,0 +1,54 @@
+//! Gemini CLI's hook events and answers.
+
+use serde_json::Value;
+
+use super::Gemini;
+use crate::host::protocol::{
+    Answer, Event, FEEDBACK, Payload, Protocol, SlashGoal, Stop, common_answer,
+};
+
+impl Protocol for Gemini {
+    fn event(&self, payload: &Payload) -> Option<Event> {
+        Some(match payload.hook_event_name.parse()? {
+            "SessionStart" => Event::SessionStart,
+            // Our own feedback comes back here, with nothing else to mark it.
+            "BeforeAgent" => Event::Prompt(
+                payload
+                    .prompt
+                    .text()
+                    .filter(|prompt| !prompt.contains(FEEDBACK))?,
+            ),
+            "BeforeTool" => Event::Tool(super::transcript::action(
+                payload.tool_name.parse()?,
+                payload.tool_input,
+            )),
+            "AfterAgent" => Event::Stop(Stop {
+                tasks: Some(Vec::new()),
+                ..Stop::default()
+            }),
+            _ => return None,
+        })
+    }
+
+    fn answer(&self, event: &Event, answer: Answer) -> Value {
+        let name = match event {
+            Event::SessionStart => "SessionStart",
+            Event::Prompt(_) => "BeforeAgent",
+            Event::Tool(_) | Event::HostGoalEnd { .. } => "BeforeTool",
+            Event::Stop(_) => "AfterAgent",
+        };
+        common_answer(name, answer)
+    }
+
+    fn slash_goal(&self) -> SlashGoal {
+        SlashGoal::Control
+    }
+
+    fn agent_variable(&self) -> &'static str {
+        "GEMINI_CLI"
+    }
+
+    fn session_variable(&self) -> Option<&'static str> {
+        None
+    }
+}

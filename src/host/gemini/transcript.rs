@@ -1,0 +1,189 @@
+//! Gemini CLI's transcript: a change log in which a message is written again as its calls end.
+//! Compression removes messages by id, which is ignored, or the evidence would go with them.
+
+use std::path::{Path, PathBuf};
+
+use super::Gemini;
+use crate::moment::Moment;
+use crate::transcript::json::{Field, fields, records};
+use crate::transcript::{Action, Ended, Ending, Event, Format, Timed};
+
+fields!(Record { kind = "type", id, timestamp, tokens, calls = "toolCalls", project = "projectHash" });
+fields!(Tokens {
+    input,
+    cached,
+    output,
+    thoughts
+});
+fields!(Call {
+    id,
+    name,
+    args,
+    status,
+    timestamp,
+    result
+});
+fields!(Arguments {
+    command,
+    dir_path,
+    directory,
+    file_path
+});
+fields!(Part { response = "functionResponse" });
+fields!(Function { response });
+fields!(Response { output });
+
+/// Tools that change no file of the project.
+const READ_ONLY: &str = "activate_skill ask_user complete_task enter_plan_mode exit_plan_mode \
+    get_internal_docs glob google_web_search grep_search list_background_processes list_directory \
+    read_background_output read_file read_many_files search_file_content update_topic web_fetch \
+    write_todos";
+
+impl Format for Gemini {
+    fn read(&self, line: &str) -> Option<Vec<Timed>> {
+        let mut timed = Vec::new();
+        for record in records::<Record>(line)? {
+            if record.kind.parse() != Some("gemini") {
+                continue;
+            }
+            let at = record.timestamp.moment();
+            timed.extend(tokens(&record).map(|event| Timed { at, event }));
+            let calls = record.calls.items().into_iter();
+            timed.extend(calls.flat_map(|call| events(&call.object(), at)));
+        }
+        Some(timed)
+    }
+
+    fn recognises(&self, line: &str) -> bool {
+        let is_ours = |r: &Record| r.project.is_present() || r.kind.parse() == Some("gemini");
+        records(line).is_some_and(|records| records.iter().any(is_ours))
+    }
+
+    fn call_marks(&self) -> &'static [&'static str] {
+        &["toolCalls"]
+    }
+
+    fn session_marks(&self) -> &'static [&'static str] {
+        &["goalify"]
+    }
+
+    fn token_mark(&self) -> &'static str {
+        "\"tokens\""
+    }
+
+    /// They are in a folder named for the session, whose id starts as the main file's name ends.
+    fn side_transcripts(&self, main: &Path, _: &[String]) -> Vec<PathBuf> {
+        let stem = main.file_stem().unwrap_or_default().to_string_lossy();
+        let (Some((_, id)), Some(chats)) = (stem.rsplit_once('-'), main.parent()) else {
+            return Vec::new();
+        };
+        let entries = std::fs::read_dir(chats).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| id.len() == 8 && entry.file_name().to_string_lossy().starts_with(id))
+            .flat_map(|folder| crate::host::transcripts_under(&folder.path(), |_| true))
+            .collect()
+    }
+}
+
+fn tokens(record: &Record) -> Option<Event> {
+    let tokens: Tokens = record.tokens.parse()?;
+    let uncached = tokens.input.count().saturating_sub(tokens.cached.count());
+    let made = tokens
+        .output
+        .count()
+        .saturating_add(tokens.thoughts.count());
+    Some(Event::Tokens {
+        response: record.id.text()?,
+        count: uncached.saturating_add(made),
+    })
+}
+
+fn events(call: &Call, asked: Option<Moment>) -> Vec<Timed> {
+    let (Some(id), Some(tool)) = (call.id.text(), call.name.parse()) else {
+        return Vec::new();
+    };
+    let action = action(tool, call.args);
+    let is_shell = matches!(action, Action::Shell { .. });
+    let start = Event::Started {
+        id: id.clone(),
+        action,
+        backdated: true,
+    };
+    let mut timed = vec![Timed {
+        at: asked,
+        event: start,
+    }];
+    let (ending, output) = match call.status.parse() {
+        Some("success") if is_shell => shell_ending(&output(call).unwrap_or_default()),
+        Some("success") => (Ending::Unknown, String::new()),
+        Some("error") => (Ending::NeverRan, String::new()),
+        Some("cancelled") => (Ending::Killed, String::new()),
+        _ => return timed,
+    };
+    let ended = Ended {
+        id,
+        ending,
+        output: output.into(),
+        ..Ended::default()
+    };
+    timed.push(Timed {
+        at: call.timestamp.moment(),
+        event: Event::Ended(ended),
+    });
+    timed
+}
+
+fn output(call: &Call) -> Option<String> {
+    let part: Part = call.result.items().first()?.object();
+    let function: Function = part.response.object();
+    function.response.object::<Response>().output.text()
+}
+
+pub fn action(tool: &str, arguments: Field) -> Action {
+    let arguments: Arguments = arguments.object();
+    let action = match tool {
+        "run_shell_command" => arguments.command.text().map(|command| Action::Shell {
+            command,
+            cwd: arguments.dir_path.path().or(arguments.directory.path()),
+        }),
+        "replace" | "write_file" => arguments.file_path.path().map(|p| Action::Edit(vec![p])),
+        "invoke_agent" => Some(Action::Delegate),
+        _ => (READ_ONLY.split_whitespace().any(|name| name == tool)).then_some(Action::Read),
+    };
+    action.unwrap_or(Action::Unknown)
+}
+
+/// `status` is `success` whatever the exit code, and exit 0 has no line of its own. So a
+/// pass is the process-group trailer with no exit or signal line before it.
+fn shell_ending(text: &str) -> (Ending, String) {
+    let text = text
+        .trim_end()
+        .trim_end_matches("</untrusted_context>")
+        .trim_end();
+    let Some((before, body)) = text.split_once("Output: ") else {
+        return (Ending::Unknown, String::new());
+    };
+    let (mut body, trailer) = body.rsplit_once('\n').unwrap_or((body, ""));
+    let is_finished = trailer.starts_with("Process Group PGID: ") && !before.contains("Command ");
+    let mut ending = if is_finished {
+        Ending::Exited(0)
+    } else {
+        Ending::Unknown
+    };
+    while let Some((earlier, line)) = body.rsplit_once('\n').filter(|_| is_finished) {
+        match line.split_once(": ") {
+            Some(("Background PIDs", _)) => {}
+            Some(("Signal", _)) => ending = Ending::Killed,
+            Some(("Exit Code", code)) if ending == Ending::Exited(0) => {
+                ending = code
+                    .parse()
+                    .ok()
+                    .filter(|code| *code != 0)
+                    .map_or(Ending::Unknown, Ending::Exited);
+            }
+            _ => break,
+        }
+        body = earlier;
+    }
+    (ending, if body == "(empty)" { "" } else { body }.to_owned())
+}

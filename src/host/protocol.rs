@@ -1,0 +1,154 @@
+//! A host's hook protocol, in terms that are the same for every host.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::transcript::Action;
+use crate::transcript::json::Field;
+
+pub trait Protocol: Sync {
+    /// `None` for an event that goalify has no use for.
+    fn event(&self, payload: &Payload) -> Option<Event>;
+
+    /// What to print. Hosts differ on which keys they forgive.
+    fn answer(&self, event: &Event, answer: Answer) -> Value;
+
+    /// What `/goal …` is when it reaches the hook as a prompt.
+    fn slash_goal(&self) -> SlashGoal;
+
+    /// A `/goal` that the user has just set, on a host that tells no hook of it.
+    fn unannounced_goal(&self, _transcript: &Path) -> Option<UnannouncedGoal> {
+        None
+    }
+
+    /// A variable that the host sets for commands that its model runs.
+    fn agent_variable(&self) -> &'static str;
+
+    /// The variable that gives those commands the session's id.
+    fn session_variable(&self) -> Option<&'static str>;
+
+    /// Whether the transcript can still lack the turn's last records when the hook starts.
+    fn transcript_lags(&self) -> bool {
+        false
+    }
+}
+
+/// The fields of a hook's input, on any host.
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+pub struct Payload<'a> {
+    #[serde(borrow)]
+    pub hook_event_name: Field<'a>,
+    pub session_id: Field<'a>,
+    pub transcript_path: Field<'a>,
+    pub cwd: Field<'a>,
+    pub agent_id: Field<'a>,
+    pub prompt: Field<'a>,
+    pub tool_name: Field<'a>,
+    pub tool_input: Field<'a>,
+    pub stop_hook_active: Field<'a>,
+    pub last_assistant_message: Field<'a>,
+    pub background_tasks: Field<'a>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// Also after compaction and on resume.
+    SessionStart,
+    Prompt(String),
+    /// A call that is about to run.
+    Tool(Action),
+    /// The model is about to end the host's own goal, as complete or otherwise.
+    HostGoalEnd {
+        as_complete: bool,
+    },
+    Stop(Stop),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stop {
+    /// Whether a hook has already sent the agent back in this turn.
+    pub is_repeated: bool,
+    pub has_closing_words: bool,
+    /// The background tasks whose end will wake the agent. `None` if the host does not list them.
+    pub tasks: Option<Vec<String>>,
+    pub has_subagents: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Let it go ahead, and show the user this.
+    Tell(String),
+    /// Let it go ahead, with something for the agent to know and perhaps for the user.
+    Brief { agent: String, user: Option<String> },
+    /// Keep a prompt from the model, or deny a call.
+    Refuse(String),
+    /// Keep the agent working.
+    SendBack { agent: String, user: String },
+    /// End the run, although the host's own goal would go on with it.
+    Halt { user: String, why: Halt },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Met,
+    Paused,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlashGoal {
+    /// The host has set its own goal.
+    HostsOwn,
+    /// Ordinary text, from a headless run.
+    Text,
+    /// The host has no `/goal`, so it is another spelling of `goalify goal`.
+    Control,
+}
+
+pub struct UnannouncedGoal {
+    pub condition: String,
+    /// Where in the transcript it was set.
+    pub offset: u64,
+    /// Tells it from the same condition set another time.
+    pub key: u64,
+}
+
+/// How all that the hook says to an agent starts. Some hosts hand it back as a prompt.
+pub const FEEDBACK: &str = "goalify: ";
+
+/// The answers whose form the hosts share. `event_name` is the host's own.
+pub fn common_answer(event_name: &str, answer: Answer) -> Value {
+    match answer {
+        Answer::Tell(user) | Answer::Halt { user, .. } => json!({"systemMessage": user}),
+        Answer::Brief { agent, user } => {
+            let context = json!({"hookEventName": event_name, "additionalContext": agent});
+            match user {
+                Some(user) => json!({"hookSpecificOutput": context, "systemMessage": user}),
+                None => json!({"hookSpecificOutput": context}),
+            }
+        }
+        Answer::Refuse(reason) if event_name == "PreToolUse" => json!({"hookSpecificOutput": {
+            "hookEventName": event_name,
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }}),
+        Answer::Refuse(reason) => json!({"decision": "block", "reason": reason}),
+        Answer::SendBack { agent, user } => {
+            json!({"decision": "block", "reason": agent, "systemMessage": user})
+        }
+    }
+}
+
+impl Event {
+    /// The name that Claude Code gave the event, and Codex took over.
+    pub fn usual_name(&self) -> &'static str {
+        match self {
+            Self::SessionStart => "SessionStart",
+            Self::Prompt(_) => "UserPromptSubmit",
+            Self::Tool(_) | Self::HostGoalEnd { .. } => "PreToolUse",
+            Self::Stop(_) => "Stop",
+        }
+    }
+}

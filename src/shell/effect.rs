@@ -1,0 +1,151 @@
+//! Whether a command could change the project's files. Only known-good forms are said not to.
+
+use std::path::{Path, PathBuf};
+
+use super::{Redirect, Script, Stage, Step, Word, in_home, program_name};
+use crate::project::tidy;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It writes to these paths at most. Often there are none.
+    Writes(Vec<PathBuf>),
+    /// It could write anywhere.
+    Unknown,
+}
+
+/// Programs that write only to their output, whatever their arguments.
+const READERS: &str = "[ : basename cat cd cksum cmp column comm cut date df diff dirname du echo \
+    egrep export false fgrep file fold grep head hexdump hostname id jobs jq kill ls lsof md5sum \
+    nl nproc od paste pgrep pkill printenv printf ps pwd readlink realpath rev seq set sha1sum \
+    sha256sum shasum sleep stat strings tac tail test tr true type uname wait wc which whoami";
+
+/// Git commands that leave the working tree alone. What a commit hook rewrites shows in the tree.
+const GIT_READERS: &str = "add blame branch cat-file check-ignore commit describe diff fetch grep \
+    log ls-files ls-remote ls-tree merge-base push reflog remote rev-list rev-parse shortlog show \
+    show-ref status tag";
+
+/// Programs that write only to the paths among their arguments.
+const FILE_TOOLS: &str = "chmod cp mkdir mv rm rmdir tee touch";
+
+fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+impl Step {
+    pub fn effect(&self) -> Effect {
+        let dir = self.dir.as_deref();
+        let written = self.stages.iter().map(|stage| written_by(stage, dir));
+        let paths: Option<Vec<_>> = written.collect();
+        paths.map_or(Effect::Unknown, |paths| Effect::Writes(paths.concat()))
+    }
+}
+
+impl Stage {
+    /// Whether a `$(…)` in it could write.
+    pub fn hides_a_write(&self) -> bool {
+        let targets = self.redirects.iter().filter_map(|redirect| match redirect {
+            Redirect::Input(word) | Redirect::Output(word) => Some(word),
+            _ => None,
+        });
+        let mut words = self.words.iter().chain(&self.variables).chain(targets);
+        words.any(|word| matches!(word, Word::Running(_, inner) if !inner.iter().all(only_reads)))
+    }
+}
+
+fn only_reads(script: &Script) -> bool {
+    let is_reader = |step: &Step| step.effect() == Effect::Writes(Vec::new());
+    super::trace::steps_of(script).is_some_and(|steps| steps.iter().all(is_reader))
+}
+
+/// `None` if it is not known.
+fn written_by(stage: &Stage, dir: Option<&Path>) -> Option<Vec<PathBuf>> {
+    if stage.hides_a_write() {
+        return None;
+    }
+    let targets = written_arguments(stage)?.into_iter().chain(stage.outputs());
+    let resolve = |target: &Word| match target {
+        Word::Literal(path) if Path::new(path).is_absolute() => Some(tidy(Path::new(path))),
+        Word::Literal(path) => Some(tidy(&dir?.join(path))),
+        _ => in_home(target.text()),
+    };
+    let targets = targets.filter(|target| !target.text().starts_with("/dev/"));
+    targets.map(resolve).collect()
+}
+
+fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
+    let arguments: Vec<&str> = stage.arguments().collect();
+    let operands = || {
+        stage.bare()[1..]
+            .iter()
+            .filter(|word| !word.text().starts_with('-'))
+    };
+    let any = |starts: &[&str]| {
+        arguments
+            .iter()
+            .any(|a| starts.iter().any(|s| a.starts_with(s)))
+    };
+    let has_flag = |letter| {
+        let is_cluster = |a: &&&str| a.starts_with('-') && !a.starts_with("--");
+        arguments
+            .iter()
+            .filter(is_cluster)
+            .any(|a| a.contains(letter))
+    };
+    // `./ls` is the project's own, and could do anything.
+    let program = match stage.program() {
+        path if path.starts_with("/usr/bin/") || path.starts_with("/bin/") => program_name(path),
+        path if program_name(path) == "goalify" => "goalify",
+        name => name,
+    };
+    let only_reads = match (program, arguments.as_slice()) {
+        ("", _) | ("env", []) | ("command", ["-v", ..]) | (_, ["--version"]) => true,
+        ("source" | ".", [file]) => super::launcher::only_sets_up_tools(file),
+        ("git", _) => git_only_reads(&arguments) && !any(&["--output"]),
+        ("gh", ["pr" | "issue" | "run", action, ..]) => among(
+            "checks comment create diff edit list ready status view",
+            action,
+        ),
+        ("goalify", ["claim" | "check" | "goal" | "doctor" | "--help", ..]) => true,
+        ("find", _) => !any(&["-delete", "-exec", "-ok", "-fprint", "-fls"]),
+        ("rg", _) => !any(&["--pre"]),
+        ("sort" | "tree", _) => !has_flag('o') && !any(&["--output"]),
+        ("uniq" | "xxd", _) => operands().count() <= 1,
+        ("awk", _) => {
+            let acts = |a: &&str| a.contains(['>', '|']) || a.contains("system");
+            !arguments.iter().any(acts) && !any(&["-i", "-f"])
+        }
+        ("sed", _) if has_flag('f') || arguments.iter().any(|a| sed_script_acts(a)) => false,
+        ("sed", _) if has_flag('i') || any(&["--in-place"]) => {
+            let scripts = arguments.iter().filter(|a| **a == "-e").count().max(1);
+            let given = operands().filter(|word| !word.text().is_empty());
+            return Some(given.skip(scripts).collect());
+        }
+        ("sed", _) => true,
+        ("cp", _) if !has_flag('t') && !any(&["--target"]) => {
+            return Some(operands().next_back().into_iter().collect());
+        }
+        _ if among(FILE_TOOLS, program) && !any(&["--target"]) => {
+            return Some(operands().collect());
+        }
+        _ => among(READERS, program),
+    };
+    only_reads.then(Vec::new)
+}
+
+fn git_only_reads(arguments: &[&str]) -> bool {
+    match arguments {
+        ["-C" | "-c", _, rest @ ..] | ["--no-pager" | "-P", rest @ ..] => git_only_reads(rest),
+        ["stash" | "worktree", "list", ..] | ["checkout", "-b", _] | ["switch", "-c", _] => true,
+        [command, ..] => among(GIT_READERS, command),
+        [] => true,
+    }
+}
+
+/// sed's `w` command writes a file, and its `e` command runs one.
+fn sed_script_acts(script: &str) -> bool {
+    script.split([';', '\n', '{']).any(|command| {
+        let last = command.rsplit(['/', '|', '#']).next().unwrap_or("");
+        let last = last.trim_start_matches(|c: char| c.is_ascii_digit() || ",$ gpI".contains(c));
+        last == "e" || ["w ", "W ", "e "].iter().any(|act| last.starts_with(act))
+    }) || script.contains("/w ")
+}

@@ -1,0 +1,326 @@
+//! What a command line's exit status says about each pipeline in it, and where each one ran.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::launcher::{self, InnerShell};
+use super::{Command, Link, Redirect, Script, Word};
+use crate::project::tidy;
+
+/// One pipeline. Subshells and `bash -c` are flattened into the steps that they hold.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Never empty.
+    pub stages: Vec<Stage>,
+    pub negated: bool,
+    /// `None` once a `cd` could not be followed.
+    pub dir: Option<PathBuf>,
+    /// If the line exited 0, this ran and its status was 0.
+    pub implied_by_success: bool,
+    /// This ran, given that `dir` exists, and the line's exit status is its own.
+    pub decides: bool,
+    /// If the line failed, this may be why.
+    pub may_decide: bool,
+    /// Whether a status of 0 covers every stage.
+    pub pipefail: bool,
+    pub background: bool,
+    /// Something earlier may have changed what its words mean, or ended the shell.
+    pub tampered: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub words: Vec<Word>,
+    /// Where the program starts in `words`, after launchers such as `timeout 60`.
+    program_at: usize,
+    /// Each `NAME=value` that the line has set for it.
+    pub variables: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+}
+
+impl Stage {
+    /// The program and its arguments.
+    pub fn bare(&self) -> &[Word] {
+        &self.words[self.program_at..]
+    }
+
+    pub fn program(&self) -> &str {
+        self.bare().first().map_or("", Word::text)
+    }
+
+    pub fn arguments(&self) -> impl Iterator<Item = &str> + Clone {
+        self.bare().iter().skip(1).map(Word::text)
+    }
+
+    pub fn is_launched(&self) -> bool {
+        self.program_at > 0
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Word> {
+        self.redirects.iter().filter_map(|redirect| match redirect {
+            Redirect::Output(target) => Some(target),
+            _ => None,
+        })
+    }
+}
+
+/// The steps of `line` when it is run in `cwd`. `None` if it is not understood.
+pub fn trace(line: &str, cwd: Option<&Path>) -> Option<Vec<Step>> {
+    let shell = Shell {
+        dir: cwd.map(Path::to_owned),
+        ..Shell::default()
+    };
+    shell.run(&Script::parse(line)?)
+}
+
+pub(super) fn steps_of(script: &Script) -> Option<Vec<Step>> {
+    Shell::default().run(script)
+}
+
+/// What earlier commands have done to the shell.
+#[derive(Clone, Default)]
+struct Shell {
+    dir: Option<PathBuf>,
+    /// `dir` holds only if it exists: the `cd` was not followed by `&&`.
+    dir_is_assumed: bool,
+    variables: Vec<Word>,
+    pipefail: bool,
+    /// `set -e` can end the shell early. It is never trusted to: hosts wrap the
+    /// line in an `&&` list, where it has no effect.
+    errexit: bool,
+    tampered: bool,
+    depth: usize,
+}
+
+/// How a pipeline stands among its neighbours.
+#[derive(Clone, Copy)]
+struct Position {
+    implied_by_success: bool,
+    decides: bool,
+    may_decide: bool,
+    background: bool,
+    /// It runs whatever came before.
+    always_runs: bool,
+    /// Whatever follows in its list runs only if it succeeded.
+    guards_the_rest: bool,
+}
+
+fn link(pipeline: &[Command]) -> Link {
+    pipeline.last().map_or(Link::Then, |command| command.link)
+}
+
+impl Shell {
+    const DEEPEST: usize = 8;
+
+    fn run(mut self, script: &Script) -> Option<Vec<Step>> {
+        let commands = script.commands.split_inclusive(|c| c.link != Link::Pipe);
+        let pipelines: Vec<_> = commands.collect();
+        let ends_list = |pipeline: &&[Command]| !matches!(link(pipeline), Link::And | Link::Or);
+        let mut lists = pipelines.split_inclusive(ends_list).peekable();
+        let mut steps = Vec::new();
+        let mut may_have_ended = false;
+        while let Some(list) = lists.next() {
+            let background = link(list.last()?) == Link::Background;
+            let is_last = lists.peek().is_none() && !background;
+            let last_or = list.iter().rposition(|p| link(p) == Link::Or);
+            let before = self.clone();
+            let mut always_runs = true;
+            let mut changed_on_a_condition = false;
+            for (at, pipeline) in list.iter().enumerate() {
+                let guards_the_rest = last_or.is_none_or(|or| at > or + 1);
+                let position = Position {
+                    implied_by_success: is_last && guards_the_rest,
+                    decides: is_last && always_runs && at + 1 == list.len() && !may_have_ended,
+                    may_decide: is_last || self.errexit,
+                    background,
+                    always_runs,
+                    guards_the_rest,
+                };
+                let is_set_up = self.pipeline(pipeline, position, &mut steps)?;
+                changed_on_a_condition |= is_set_up && !always_runs;
+                always_runs &= is_set_up && link(pipeline) == Link::And;
+            }
+            may_have_ended |= self.errexit;
+            if background {
+                self = Self {
+                    tampered: self.tampered,
+                    ..before
+                };
+            } else if self.dir != before.dir || self.pipefail != before.pipefail {
+                self.dir_is_assumed |= self.dir != before.dir;
+                if changed_on_a_condition {
+                    self.dir.take_if(|dir| Some(&*dir) != before.dir.as_ref());
+                    self.pipefail &= before.pipefail;
+                }
+            }
+        }
+        Some(steps)
+    }
+
+    /// Adds the pipeline's steps. Says whether it only set the shell up, as `cd` does.
+    fn pipeline(
+        &mut self,
+        pipeline: &[Command],
+        position: Position,
+        steps: &mut Vec<Step>,
+    ) -> Option<bool> {
+        let (first, rest) = pipeline.split_first()?;
+        if rest.iter().any(|c| c.negated || c.subshell.is_some()) {
+            return None;
+        }
+        let step = Step {
+            stages: pipeline.iter().map(|c| self.stage(c)).collect(),
+            negated: first.negated,
+            dir: self.dir.clone(),
+            implied_by_success: position.implied_by_success,
+            decides: position.decides,
+            may_decide: position.may_decide,
+            pipefail: self.pipefail,
+            background: position.background,
+            tampered: self.tampered,
+        };
+        self.tampered |= step
+            .stages
+            .iter()
+            .any(|stage| stage.program() == "kill" && aims_at_self(stage));
+        if let Some(inner) = self.nested(first, &step.stages[0]) {
+            steps.extend(within(inner?, step)?);
+            return Some(false);
+        }
+        let is_set_up = rest.is_empty() && self.apply(&step, position);
+        // zsh runs the last stage of a pipeline in the shell itself.
+        self.tampered |= !is_set_up && step.stages.last().is_some_and(alters_the_shell);
+        steps.push(step);
+        Some(is_set_up)
+    }
+
+    fn stage(&self, command: &Command) -> Stage {
+        let (program_at, launcher_variables) = launcher::skip(&command.words);
+        let variables = self.variables.iter().chain(&command.assignments);
+        Stage {
+            words: command.words.clone(),
+            program_at,
+            variables: variables.chain(launcher_variables).cloned().collect(),
+            redirects: command.redirects.clone(),
+        }
+    }
+
+    /// The steps inside `( … )` or `bash -c '…'`, if the command is one of those.
+    fn nested(&self, command: &Command, stage: &Stage) -> Option<Option<Vec<Step>>> {
+        let mut inner = self.clone();
+        inner.depth += 1;
+        if let Some(script) = &command.subshell {
+            return Some(inner.run(script));
+        }
+        let InnerShell { line, pipefail } = launcher::inner_shell(stage.bare())?;
+        inner.variables = stage.variables.clone();
+        (inner.pipefail, inner.errexit) = (pipefail, true);
+        let script = Script::parse(line).filter(|_| inner.depth <= Self::DEEPEST);
+        Some(script.and_then(|script| inner.run(&script)))
+    }
+
+    /// Follows a command that sets the shell up in a way that is understood.
+    fn apply(&mut self, step: &Step, position: Position) -> bool {
+        let stage = &step.stages[0];
+        let is_quiet = stage.outputs().all(|target| target.text() == "/dev/null")
+            && !stage
+                .redirects
+                .iter()
+                .any(|r| matches!(r, Redirect::Input(_)));
+        if step.negated || stage.is_launched() || !is_quiet {
+            return false;
+        }
+        let is_sure = position.guards_the_rest || position.always_runs;
+        let arguments: Vec<_> = stage.arguments().collect();
+        match (stage.program(), arguments.as_slice()) {
+            ("", _) => self.variables = stage.variables.clone(),
+            ("cd", _) => self.change_dir(stage, position.guards_the_rest),
+            ("export", names) if names.iter().all(|name| !name.starts_with('-')) => {
+                self.variables.extend_from_slice(&stage.words[1..]);
+            }
+            ("set", options) => {
+                let Some(pipefail) = launcher::strict_options(options) else {
+                    return false;
+                };
+                self.pipefail |= pipefail && is_sure;
+                self.errexit |= options
+                    .iter()
+                    .any(|o| o.starts_with('-') && o.contains('e'));
+            }
+            ("source" | ".", [file]) => return launcher::only_sets_up_tools(file),
+            _ => return false,
+        }
+        true
+    }
+
+    fn change_dir(&mut self, stage: &Stage, guards_the_rest: bool) {
+        let target = match &stage.words[1..] {
+            [Word::Literal(target)] if !target.starts_with('-') => Some(PathBuf::from(target)),
+            [Word::Expanding(target)] => in_home(target),
+            _ => None,
+        };
+        // `cd missing/..` fails, although its target seems to exist.
+        let backtracks = |path: &PathBuf| {
+            let mut parts = path.components().skip_while(|p| *p == Component::ParentDir);
+            parts.any(|part| part == Component::ParentDir)
+        };
+        let has_search_path = stage
+            .variables
+            .iter()
+            .any(|v| v.text().starts_with("CDPATH"));
+        let target = target.filter(|path| guards_the_rest && !backtracks(path) && !has_search_path);
+        self.dir = target.and_then(|target| match &self.dir {
+            _ if target.is_absolute() => Some(tidy(&target)),
+            Some(dir) if !self.dir_is_assumed => Some(tidy(&dir.join(target))),
+            _ => None,
+        });
+        self.dir_is_assumed = false;
+    }
+}
+
+/// A path that starts with `~/` or `$HOME/` and has nothing else to expand.
+pub fn in_home(word: &str) -> Option<PathBuf> {
+    let quoted = || word.strip_prefix("\"$HOME/")?.strip_suffix('"');
+    let rest = (word.strip_prefix("~/").or(word.strip_prefix("$HOME/"))).or_else(quoted)?;
+    let is_plain = !rest.contains(|c| "$*?[{\\'\"".contains(c));
+    Some(std::env::home_dir().filter(|_| is_plain)?.join(rest))
+}
+
+/// The steps of a subshell, seen from outside it. `outer` is the pipeline that it starts.
+fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
+    let (shell, filters) = outer.stages.split_first()?;
+    let is_alone = filters.is_empty() && !outer.negated;
+    let keeps_failure = is_alone || (outer.pipefail && !outer.negated);
+    for step in &mut inner {
+        step.implied_by_success &= outer.implied_by_success && keeps_failure;
+        step.decides &= outer.decides && is_alone && !shell.is_launched();
+        step.may_decide &= outer.may_decide;
+        step.background |= outer.background;
+        for stage in &mut step.stages {
+            stage.redirects.extend_from_slice(&shell.redirects);
+        }
+    }
+    let last = inner.last_mut()?;
+    last.pipefail |= last.stages.len() == 1;
+    last.stages.extend_from_slice(filters);
+    Some(inner)
+}
+
+fn aims_at_self(kill: &Stage) -> bool {
+    kill.arguments()
+        .any(|word| word.contains("$$") || word == "0")
+}
+
+fn alters_the_shell(stage: &Stage) -> bool {
+    const BUILTINS: &str = "alias bind builtin cd command coproc declare enable eval exec exit \
+        export fc getopts hash let local logout mapfile popd pushd read readarray readonly return \
+        set setopt shopt source . suspend time trap typeset ulimit unalias unset";
+    let program = stage.bare().first();
+    let only_looks_up = stage.arguments().next() == Some("-v");
+    match program.map(Word::literal) {
+        None => true,
+        Some(None) => program.is_some_and(|word| in_home(word.text()).is_none()),
+        Some(Some("printf")) => only_looks_up,
+        Some(Some("command")) => !only_looks_up,
+        Some(Some(name)) => BUILTINS.split_whitespace().any(|builtin| builtin == name),
+    }
+}
