@@ -184,6 +184,24 @@ fn a_code_block_is_read_as_a_shell_would() {
 }
 
 #[test]
+fn words_below_a_code_block_may_be_its_verdict() {
+    let below = |words: &str| {
+        reading(&format!(
+            "## Verification\n\n```sh\nrg a\nrg b\n```\n\n{words}"
+        ))
+    };
+    assert_eq!(
+        below("Both commands should print nothing."),
+        "rg a EMPTY / rg b EMPTY"
+    );
+    assert_eq!(
+        below("The second command must find no matches."),
+        "rg a / rg b EMPTY"
+    );
+    assert_eq!(below("The page must be empty."), "rg a / rg b / manual");
+}
+
+#[test]
 fn a_table_keeps_its_pipes_and_not_its_progress() {
     let table =
         |row: &str| format!("## Gates\n\n| Command | Expected | Status |\n|-|-|-|\n{row}\n");

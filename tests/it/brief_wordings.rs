@@ -173,7 +173,9 @@ fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
          `npm run build` outputs `dist/a.js` ==> npm run build !
          `npm test` passes. The docs are rewritten too. ==> npm test !
          `git status` is clean ==> manual !
+         `git log` shows two commits, and nothing is pushed ==> manual !
          `frob` exits 0 ==> manual !
+         `./bin/fleet` draws every worktree ==> manual !
          `git diff` shows only the rename ==> manual !
          `curl localhost:3000/x` returns 404 ==> manual !",
     );
@@ -225,7 +227,7 @@ fn commands_that_change_things_or_keep_running_are_manual() {
         npm run lint:fix; cargo fmt; go mod download; sudo make test; bash -c 'git push'; \
         curl -X DELETE localhost/a; psql -c 'DROP TABLE a'; npm test && git commit -am x; \
         cargo run --bin gen > schema.sql; find . -name '*.o' -delete; terraform apply; \
-        npm start; ./app --serve; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
+        python run_migrations.py; npm start; ./app --serve; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
         python manage.py runserver; go run ./cmd/server; docker run -it alpine; cargo watch -x test";
     let checks = "npm run format:check; npx prisma migrate status; git stash list; gh release view v1; \
         cargo test deploy; pytest tests/test_install.py; mvn clean verify; npm run test:server; \

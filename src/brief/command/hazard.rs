@@ -173,7 +173,10 @@ fn meaning(name: &str) -> Meaning {
             .or(changes.then_some(Hazard::Changes))
     };
     let name = name.rsplit('/').next().unwrap_or(name);
-    let parts: Vec<&str> = name.split([':', '-', '_', '.']).collect();
+    let parts: Vec<&str> = name
+        .trim_start_matches("run_")
+        .split([':', '-', '_', '.'])
+        .collect();
     let has = |words: Words| words.has_any(&parts);
     let is_file = name.contains('.');
     let hazard = if has(Words("watch")) || name.ends_with(":ui") {

@@ -229,7 +229,8 @@ impl<'a> Walker<'a> {
         let last = entry.parts.last().and_then(|part| part.prose());
         let answers = last.is_some_and(|last| last.is_verdict() && last.ends_with_colon());
         let is_verdict = prose.is_verdict() && block.item.is_none_or(|item| !item.boxed);
-        is_nested || is_scenario || is_verdict || (answers && block.item.is_none())
+        let sums_up = last.is_none() && prose.speaks_of_commands();
+        is_nested || is_scenario || is_verdict || ((answers || sums_up) && block.item.is_none())
     }
 
     /// Opens and closes scopes for a line that acts as a heading, and says whether that is all it is.

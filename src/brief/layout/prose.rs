@@ -125,6 +125,16 @@ impl Prose {
         Some((start, cue))
     }
 
+    /// Whether it begins as "Both commands must …" does.
+    pub fn speaks_of_commands(&self) -> bool {
+        let start = fold(&self.text[..self.text.floor_char_boundary(40)]);
+        let words: Vec<&str> = start.split(' ').take(5).collect();
+        let duty = words
+            .iter()
+            .position(|word| matches!(*word, "must" | "should"));
+        duty.is_some_and(|at| at == 0 || wordings::THE_COMMANDS.has(words[at - 1]))
+    }
+
     /// Whether it begins as `Expected: …` does.
     pub fn is_verdict(&self) -> bool {
         use wordings::Cue::{Exit, Expected, Prints};

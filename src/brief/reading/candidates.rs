@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::explicit::{self, Explicit};
 use super::tokens::{Kind, Token, significant};
 use crate::brief::command::Shape;
-use crate::brief::vocabulary::wordings::Cue;
+use crate::brief::vocabulary::wordings::{Cue, THE_COMMANDS};
 
 /// How many tokens on either side of a command can bear on it.
 const REACH: usize = 64;
@@ -186,9 +186,12 @@ fn goes_on(sentence: &[Token]) -> bool {
     {
         sentence = rest;
     }
-    let is_duty = sentence
-        .first()
-        .is_some_and(|first| first.says("should") || first.says("must"));
+    let duty = sentence
+        .iter()
+        .take(5)
+        .position(|word| word.says("should") || word.says("must"));
+    let is_duty =
+        duty.is_some_and(|at| at == 0 || THE_COMMANDS.has(&sentence[at - 1].text.to_lowercase()));
     is_duty
         || significant(sentence).is_none_or(|(first, rest)| match first.kind {
             Kind::Cue(Expected | Prints | Returns | Exit | NoOutput | Nothing) => true,

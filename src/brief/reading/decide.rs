@@ -88,7 +88,11 @@ pub fn plain(plain: Plain) -> Option<Decision> {
         _ if plain.is_for_commands => Stance::Offered,
         stance => stance,
     };
-    let objection = plain.objection(stance, &verdict, &command)?;
+    let objection = match plain.standing(stance, &verdict, &command) {
+        Standing::Command => None,
+        Standing::Doubtful(refusal) => Some(refusal),
+        Standing::Name => return None,
+    };
     if let Some(shared) = plain
         .introduction
         .verdict
@@ -135,81 +139,94 @@ pub fn plain(plain: Plain) -> Option<Decision> {
     })
 }
 
+/// What a piece of code turns out to be.
+enum Standing {
+    Command,
+    Doubtful(Refusal),
+    /// A name or a phrase, which is not worth a warning.
+    Name,
+}
+
 impl Plain<'_, '_> {
     /// The less a piece of code looks like a command, the more its words must show that it is one.
-    /// `None` if it is not even worth a warning.
-    fn objection(
-        &self,
-        stance: Stance,
-        verdict: &Verdict,
-        command: &Command,
-    ) -> Option<Option<Refusal>> {
-        let first = significant(self.tail).map(|(first, _)| first);
-        let cue = first.and_then(Token::cue);
+    fn standing(&self, stance: Stance, verdict: &Verdict, command: &Command) -> Standing {
+        use Stance::{Embedded, Forbidden, Means, Mentioned, Offered, Subject};
+        let cue = self.next_word().and_then(Token::cue);
+        let has_verdict =
+            verdict.is_stated() && cue.is_some_and(|cue| !matches!(cue, Cue::And | Cue::In));
         let verb = self
             .tail
             .iter()
             .find(|token| !token.is_slight() && !token.is(Cue::Not));
-        let has_verdict =
-            verdict.is_stated() && cue.is_some_and(|cue| !matches!(cue, Cue::And | Cue::In));
-        let stands_alone = first.is_none_or(|first| first.ends_sentence() || first.text == ")");
+        let is_a_file = verb.is_some_and(|verb| verb.is(Cue::Holds));
+        let can_prove = !matches!(command.role, Role::Other | Role::Viewer);
         let shape = match Shape::of(&self.code) {
             Some(Shape::Name) if cue == Some(Cue::Exit) || self.is_for_commands => {
-                return Some(Some(Refusal::Unknown));
+                return Standing::Doubtful(Refusal::Unknown);
             }
             _ if self.is_for_commands => Shape::Known,
-            shape => shape?,
+            Some(shape) => shape,
+            None => return Standing::Name,
         };
-        Some(match (shape, stance) {
-            (Shape::Known, Stance::Forbidden) => Some(Refusal::Forbidden),
-            (Shape::Known, Stance::Offered | Stance::Subject) => None,
-            (Shape::Known, Stance::Means)
-                if stands_alone && !matches!(command.role, Role::Other | Role::Viewer) =>
+        match (shape, stance) {
+            (Shape::Known, Forbidden) => Standing::Doubtful(Refusal::Forbidden),
+            (Shape::Known, Offered | Subject) => Standing::Command,
+            (Shape::Known, Means) if self.stands_alone() && can_prove => Standing::Command,
+            (Shape::Known, Embedded) if verdict.status.is_some() => Standing::Command,
+            (Shape::Known, _) if has_verdict => Standing::Command,
+            (Shape::Known, _) => Standing::Doubtful(Refusal::Mentioned),
+            (Shape::Name, _) | (_, Forbidden | Mentioned) => Standing::Name,
+            (Shape::Unknown, _) => self.standing_of_unknown(stance, verdict, command),
+            (Shape::Lone, _) if is_a_file => Standing::Name,
+            (Shape::Lone, Offered | Subject | Means)
+                if self.stands_alone() || verdict.is_stated() =>
             {
-                None
+                Standing::Command
             }
-            (Shape::Known, Stance::Embedded) if verdict.status.is_some() => None,
-            (Shape::Lone, _) if verb.is_some_and(|verb| verb.is(Cue::Holds)) => {
-                return None;
+            (Shape::Lone, _) if has_verdict => Standing::Command,
+            (Shape::Lone, Subject) if self.code.starts_with("./") => {
+                Standing::Doubtful(Refusal::Unknown)
             }
-            (Shape::Known, _) => (!has_verdict).then_some(Refusal::Mentioned),
-            (_, Stance::Forbidden | Stance::Mentioned) => return None,
-            (Shape::Lone, Stance::Offered | Stance::Subject | Stance::Means)
-                if stands_alone || verdict.is_stated() =>
-            {
-                None
+            (Shape::Lone, _) => Standing::Name,
+        }
+    }
+
+    /// A program that is not known needs two signs of being run, or a verdict that fits nothing else.
+    fn standing_of_unknown(
+        &self,
+        stance: Stance,
+        verdict: &Verdict,
+        command: &Command,
+    ) -> Standing {
+        let has_flag = self.code.contains(" -");
+        let last_word = self.topic.iter().rfind(|token| !token.is_slight());
+        let is_run = last_word.is_some_and(|word| word.is(Cue::Run));
+        let is_sure = self.next_word().is_some_and(|word| {
+            matches!(word.cue(), Some(Cue::Pass | Cue::Exit | Cue::NoOutput))
+                || word.text.starts_with("print")
+        });
+        let is_said_to_pass =
+            stance == Stance::Offered && self.topic.iter().any(|token| token.is(Cue::Pass));
+        let is_command = (verdict.is_stated() && (is_sure || has_flag || is_run))
+            || (is_run && (has_flag || self.stands_alone()))
+            || (is_said_to_pass && has_flag && self.stands_alone());
+        match &command.hazard {
+            _ if is_command => Standing::Command,
+            Some(gap @ Hazard::Placeholder(_)) => Standing::Doubtful(Refusal::Hazard(gap.clone())),
+            _ if has_flag || is_run || verdict.status.is_some() => {
+                Standing::Doubtful(Refusal::Unknown)
             }
-            (Shape::Lone, _) if has_verdict => None,
-            (Shape::Unknown, _) => {
-                let has_flag = self.code.contains(" -");
-                let is_run = self
-                    .topic
-                    .iter()
-                    .rev()
-                    .find(|token| !token.is_slight())
-                    .is_some_and(|token| token.is(Cue::Run));
-                let is_sure = matches!(cue, Some(Cue::Pass | Cue::Exit | Cue::NoOutput))
-                    || first.is_some_and(|first| first.text.starts_with("print"));
-                let is_labelled = stance == Stance::Offered
-                    && stands_alone
-                    && has_flag
-                    && self.topic.iter().any(|token| token.is(Cue::Pass));
-                if (verdict.is_stated() && (is_sure || has_flag || is_run))
-                    || (is_run && (has_flag || stands_alone))
-                    || is_labelled
-                {
-                    None
-                } else if let Some(gap @ Hazard::Placeholder(_)) = &command.hazard {
-                    Some(Refusal::Hazard(gap.clone()))
-                } else {
-                    Some(
-                        (has_flag || is_run || verdict.status.is_some())
-                            .then_some(Refusal::Unknown)?,
-                    )
-                }
-            }
-            _ => return None,
-        })
+            _ => Standing::Name,
+        }
+    }
+
+    fn next_word(&self) -> Option<&Token<'_>> {
+        significant(self.tail).map(|(word, _)| word)
+    }
+
+    fn stands_alone(&self) -> bool {
+        self.next_word()
+            .is_none_or(|word| word.ends_sentence() || word.text == ")")
     }
 }
 

@@ -150,11 +150,8 @@ impl<'a> Reading<'a> {
         let fence = fence::read(code);
         let introduction = self.introduction.then(topic);
         let closing = fence.verdict.map_or_else(|| tail.to_vec(), tokens::of_text);
-        // A literal can only be meant of one command.
-        let has_literal = closing
-            .iter()
-            .any(|token| matches!(token.kind, Kind::Code(_) | Kind::Quote));
         let last = fence.steps.len().saturating_sub(1);
+        let meant = step_meant(&closing, last);
         for (index, step) in fence.steps.iter().enumerate() {
             let shown = step.output.join("\n");
             let tail = match step.verdict {
@@ -164,7 +161,7 @@ impl<'a> Reading<'a> {
                     &tokens::of_text(comment)[..],
                 ]
                 .concat(),
-                None if has_literal && index < last => Vec::new(),
+                None if meant.is_some_and(|meant| meant != index) => Vec::new(),
                 None => closing.iter().take(64).copied().collect(),
             };
             let own_topic = step.purpose.map(tokens::of_text);
@@ -206,6 +203,20 @@ impl<'a> Reading<'a> {
             decision: None,
         }));
     }
+}
+
+/// The one command of a block that a closing verdict is about, if it is not about them all.
+fn step_meant(verdict: &[Token], last: usize) -> Option<usize> {
+    let ordinals = [("first", 0), ("second", 1), ("third", 2), ("last", last)];
+    let named = ordinals
+        .into_iter()
+        .find(|(word, _)| verdict.iter().take(4).any(|token| token.says(word)));
+    let has_literal = verdict
+        .iter()
+        .any(|token| matches!(token.kind, Kind::Code(_) | Kind::Quote));
+    named
+        .map(|(_, index)| index)
+        .or(has_literal.then_some(last))
 }
 
 /// Output that is shown in full. That of a suite is a sample, since it has timings and counts.

@@ -157,6 +157,10 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Cue::Except => self.verdict.has_exception = true,
             Cue::NoOutput => self.verdict.is_empty |= self.verdict.literals.is_empty(),
             Cue::Gone if lists && self.is_negated => self.conclude(Status::Unclear),
+            // "Shows the commits, and nothing is pushed."
+            Cue::Nothing | Cue::Gone if self.verdict.describes_output && self.follows_and => {
+                self.other_word()
+            }
             Cue::Nothing | Cue::Gone if lists => {
                 self.verdict.is_empty |= self.is_subject || !self.verdict.is_stated()
             }

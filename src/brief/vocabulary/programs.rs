@@ -151,7 +151,8 @@ pub const ENDLESS: Words = Words(
      live-server jupyter open xdg-open vim nano less top htop",
 );
 pub const ENDLESS_FLAGS: Words = Words(
-    "--watch --watchAll --watch=true --watchAll=true --follow --serve --gui --ui --reload -it -ti --interactive",
+    "--watch --watchAll --watch=true --watchAll=true --follow --serve --gui --ui \
+     --reload -it -ti --interactive",
 );
 /// A program and a word that together keep running.
 pub const ENDLESS_PAIRS: &[(Words, Words)] = &[
@@ -166,7 +167,8 @@ pub const ENDLESS_PAIRS: &[(Words, Words)] = &[
 /// Programs, subcommands and tasks that change things outside the build.
 pub const CHANGING: Words = Words(
     "install uninstall reinstall add remove rm rmdir delete destroy drop purge prune truncate \
-     reset restore revert rollback migrate makemigrations upgrade downgrade update seed deploy \
+     reset restore revert rollback migrate migrations \
+     makemigrations upgrade downgrade update seed deploy \
      publish release push pull commit merge rebase checkout switch stash clone apply init setup \
      bootstrap generate codegen write download insert sync \
      provision create login down stop restart kill pkill killall fix tidy link \
@@ -186,7 +188,8 @@ pub const CHANGING_PAIRS: &[(Words, Words)] = &[
     (
         Words("curl gh"),
         Words(
-            "POST PUT PATCH DELETE -XPOST -XPUT -XPATCH -XDELETE -d --data --data-raw --data-binary -F",
+            "POST PUT PATCH DELETE -XPOST -XPUT -XPATCH -XDELETE \
+             -d --data --data-raw --data-binary -F",
         ),
     ),
 ];

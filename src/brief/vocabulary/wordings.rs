@@ -77,7 +77,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     ),
     (
         Cue::Fail,
-        "fail, fails, failing, failure, red, rejected, refused, errors out, aborts, with an error,
+        "fail, fails, failing, failure, rejected, refused, errors out, aborts, with an error,
          失败, 报错, 失敗, 실패, falla, fallar, falha, falhar, échoue, échouer, schlägt fehl,
          fehlschlagen, падает",
     ),
@@ -177,6 +177,9 @@ pub const ENGLISH: Words = Words(
 /// After a program's name these make a phrase, as in "the python tests pass".
 pub const NOUNS: Words =
     Words("tests suite suites checks target targets script scripts command commands");
+
+/// Before "must" or "should", these stand for the commands in the block above.
+pub const THE_COMMANDS: Words = Words("command commands grep greps output both each this these it");
 
 /// What people write where there is no criterion.
 pub const NOT_CRITERIA: &[&str] = &[
