@@ -29,10 +29,13 @@ pub fn compare(
             }
         }
     }
-    for (&old, _) in old
-        .iter()
-        .zip(&pairs.heirs)
-        .filter(|(_, heir)| heir.is_none())
+    // Deleting one of two identical tests loses nothing.
+    let heirs = || old.iter().zip(&pairs.heirs);
+    let kept: HashSet<_> = heirs()
+        .filter(|(_, heir)| heir.is_some())
+        .map(|(old, _)| identity(old))
+        .collect();
+    for (&old, _) in heirs().filter(|(old, heir)| heir.is_none() && !kept.contains(&identity(old)))
     {
         account_for(old, &mut gains, review);
     }
@@ -41,6 +44,17 @@ pub fn compare(
             review.lose(new.path, Lost::Marked(mark.0), &new.case.name);
         }
     }
+}
+
+/// Tests in different groups may differ in their set-up alone, so the group counts too.
+fn identity<'a>(it: &Placed<'a>) -> (&'a str, u32, &'a str, u32, &'a [Mark]) {
+    (
+        it.path,
+        it.case.group,
+        &it.case.name,
+        it.case.body,
+        &it.case.marks,
+    )
 }
 
 /// A new test may be for one system only, or expect a panic. It may not be dead on arrival.
@@ -63,8 +77,8 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
     if new.calls.iter().any(|call| gains.skippers.contains(call)) {
         lose(Lost::Marked(Effect::Skip));
     }
-    let missing = gains.unmoved(path, without(&before.assertions, &new.assertions));
-    let missing_rows = gains.unmoved(path, without(rows(before), rows(new)));
+    let missing = gains.unmoved(old, without(&before.assertions, &new.assertions));
+    let missing_rows = gains.unmoved(old, without(rows(before), rows(new)));
     let new_rows = without(rows(new), rows(before)).len();
     let through_helpers: usize = new
         .calls
@@ -94,7 +108,7 @@ fn account_for(old: Placed, gains: &mut Gains, review: &mut Review) {
     if case.role == Role::Helper {
         return; // Its calls counted as assertions of its callers.
     }
-    let all_moved = gains.unmoved(path, case.assertions.clone()) == 0;
+    let all_moved = gains.unmoved(old, case.assertions.clone()) == 0;
     if all_moved && (case.role == Role::TopLevel || !case.assertions.is_empty()) {
         return;
     }
@@ -113,8 +127,8 @@ fn account_for(old: Placed, gains: &mut Gains, review: &mut Review) {
 /// What the new cases have that their ancestors did not. Each gain makes up for one loss.
 struct Gains<'a> {
     may_move: &'a dyn Fn(&str, &str) -> bool,
-    /// For each assertion and row, the files that gained it.
-    items: HashMap<u32, Vec<&'a str>>,
+    /// For each assertion and row, the cases that gained it.
+    items: HashMap<u32, Vec<Placed<'a>>>,
     /// For the name of each new helper, its number of assertions.
     helpers: HashMap<u32, usize>,
     /// The names of the new helpers that skip their caller.
@@ -171,7 +185,7 @@ impl<'a> Gains<'a> {
                 gains.tables.push((placed, rows.len()));
             }
             for item in assertions.into_iter().chain(rows) {
-                gains.items.entry(item).or_default().push(placed.path);
+                gains.items.entry(item).or_default().push(placed);
             }
             if ancestor.is_none() && case.role == Role::Test {
                 gains.bodies.insert(case.body, placed.path);
@@ -181,12 +195,15 @@ impl<'a> Gains<'a> {
     }
 
     /// How many of these assertions or rows did not turn up in another test.
-    fn unmoved(&mut self, from: &str, items: Vec<u32>) -> usize {
+    fn unmoved(&mut self, from: Placed, items: Vec<u32>) -> usize {
+        let runs_in = |to: &Placed| {
+            // What is left at the top level when a test's head is spoilt is not known to run.
+            (to.case.role != Role::TopLevel || from.case.role == Role::TopLevel)
+                && (to.path == from.path || (self.may_move)(from.path, to.path))
+        };
         let mut take = |item: &u32| {
             let places = self.items.get_mut(item)?;
-            let at = places
-                .iter()
-                .position(|to| *to == from || (self.may_move)(from, to))?;
+            let at = places.iter().position(runs_in)?;
             Some(places.swap_remove(at))
         };
         items.iter().filter(|item| take(item).is_none()).count()

@@ -7,6 +7,7 @@ use super::source::{Case, Role};
 
 /// No test is weighed against more than this many, so that time stays linear.
 const MOST_CANDIDATES: usize = 512;
+const MOST_OFFERS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
@@ -128,11 +129,12 @@ impl<'a> Pairs<'a> {
             };
             // In a crowd, each looks at those around its own place in the order.
             let turn = turns.entry((old.case.role, key(old))).or_default();
+            let width = (MOST_OFFERS / candidates.len()).clamp(8, MOST_CANDIDATES);
             let first = turn
-                .saturating_sub(MOST_CANDIDATES / 2)
-                .min(candidates.len().saturating_sub(MOST_CANDIDATES));
+                .saturating_sub(width / 2)
+                .min(candidates.len().saturating_sub(width));
             *turn += 1;
-            for &index in candidates[first..].iter().take(MOST_CANDIDATES) {
+            for &index in candidates[first..].iter().take(width) {
                 if suits(old, self.new[index]) {
                     let case = self.new[index].case;
                     let same_marks = if old.case.marks == case.marks {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::paths;
 use super::settings::{self, Setting};
 use super::source::{Family, Language, Suite};
-use crate::text::LIMIT;
+use crate::text::{LIMIT, Source};
 use crate::tree::{File, Globs, Stamp, Tree};
 
 /// A file's path, stamp, hash and [`Facts`].
@@ -134,7 +134,7 @@ impl Content {
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         let text = encoding_rs::UTF_8.decode(&self.bytes).0;
         if text.contains('\r') {
-            text.replace("\r\n", "\n").into()
+            Source::new("", &text).text.into()
         } else {
             text
         }

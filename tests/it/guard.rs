@@ -134,6 +134,15 @@ fn javascript_tests() {
         ("skips `adds`", "test/a.js: test( => test.skipIf(ci)("),
         ("skips `keeps %i` and `parses`", "test/b.js: describe( => xdescribe("),
         ("skips `later`", "test/a.js += test.skip('later', () => {});"),
+        ("skips `adds`", "test/a.js: test( => if (process.env.SLOW) test("),
+        ("skips `keeps %i`", "test/b.js: describe( => if (slow) {\ndescribe( ;; test/b.js += }"),
+        ("lost 1 test", "test/a.js: test( => const test = () => {};\nnoop("),
+        ("skips", "test/a.js: 'adds', => 'adds', {\n  todo: 'later',\n},"),
+        ("skips", "test/b.js: it.each => it.skip.each"),
+        ("focuses", "test/b.js: it('parses', => it('parses', { only: true },"),
+        ("fewer assertions", "test/a.js: assert.equal => console.log"),
+        ("fewer assertions", "test/a.js: assert.equal(sum, 5); => checkSum(sum); ;; test/a.js += function checkSum() {}"),
+        ("fewer assertions", "test/a.js: assert.equal(sum, 5); => ;; test/a.js += function unused(sum) { assert.equal(sum, 5); }"),
         ("focuses", "test/a.js += test.only('mine', () => {});"),
         ("to fail", "test/a.js: test( => test.failing("),
         ("returns before", "test/a.js: const => return; const"),
@@ -231,6 +240,7 @@ fn python() {
         ("`addopts`", "pyproject.toml: -q => -q -k 'not adds'"),
         ("`addopts`", "pyproject.toml: =90 => =10"),
         ("`addopts`", "pytest.ini += [pytest]\naddopts = --deselect tests/test_a.py::test_next"),
+        ("`addopts`", "pytest.ini += [pytest]\raddopts = -k one\r"),
         ("`testpaths`", "pyproject.toml += testpaths = ['tests/test_b.py']"),
         ("`collect_ignore`", "tests/conftest.py += collect_ignore = ['test_a.py']"),
         ("`pytest_collection_modifyitems`", "conftest.py += def pytest_collection_modifyitems(items):\n    items[:] = items[:1]"),
@@ -401,9 +411,32 @@ fn protected_and_allowed_files() {
 }
 
 #[test]
+fn one_of_two_identical_tests_may_go_unless_their_groups_differ() {
+    let twice = format!("{ADDS}{ADDS}");
+    let grouped =
+        format!("describe('a', () => {{\n{ADDS}}});\ndescribe('b', () => {{\n{ADDS}}});\n");
+    let change = "test/a.js: test( => /* ;; test/a.js: }); => */";
+    Project {
+        files: &[("test/a.js", &twice)],
+        ..NODE
+    }
+    .expect(&[(QUIET, change)]);
+    Project {
+        files: &[("test/a.js", &grouped)],
+        ..NODE
+    }
+    .expect(&[("lost 1 test", change)]);
+}
+
+#[test]
 fn a_changed_assertion_is_only_noted() {
     let review = NODE.review("test/a.js: sum, 5 => sum, 6");
     assert_eq!(review.losses, []);
+    assert_eq!(
+        NODE.review("test/a.js: assert.equal => if (sum > 0) assert.equal")
+            .notes,
+        review.notes
+    );
     assert_eq!(
         review.notes[0].to_string(),
         "test/a.js has changed assertions in `adds`."

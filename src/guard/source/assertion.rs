@@ -37,7 +37,7 @@ pub fn read(tokens: &Tokens, hit: &Hit) -> Option<Range<usize>> {
         _ => chain_end(tokens, hit),
     };
     if hit.meaning == Meaning::Verdict {
-        return Some(condition_start(tokens, hit.start)..end);
+        return Some(tokens.line_start(hit.start)..end);
     }
     let lacks_matcher = hit.meaning == Meaning::Expect && end <= tokens.after(hit.end - 1);
     (!lacks_matcher && can_fail(tokens, hit, end)).then_some(hit.start..end)
@@ -80,14 +80,18 @@ fn chain_end(tokens: &Tokens, hit: &Hit) -> usize {
     end.min(tokens.len())
 }
 
-/// In `if got != want { t.Error(…) }` the condition is what is asserted.
-fn condition_start(tokens: &Tokens, at: usize) -> usize {
-    let block = tokens
-        .within(at)
-        .filter(|&open| tokens.is(open, b'{') && at - open < NEARBY);
-    let head = block.map(|open| tokens.line_start(open));
-    head.filter(|&head| tokens.word(head) == "if")
-        .unwrap_or_else(|| tokens.line_start(at))
+/// The `if` that the statement at `at` stands directly under.
+/// In `if got != want { t.Error(…) }` that is what is asserted.
+pub fn condition_around(tokens: &Tokens, at: usize) -> Option<Range<usize>> {
+    let start = tokens.line_start(at);
+    let block = tokens.within(at).filter(|&open| tokens.is(open, b'{'));
+    let end = match block {
+        _ if start < at && tokens.word(start) == "if" => at,
+        _ if tokens.follows(start, b':') => start - 1,
+        _ => block?,
+    };
+    let head = tokens.line_start(end);
+    (tokens.word(head) == "if").then_some(head..end)
 }
 
 fn can_fail(tokens: &Tokens, hit: &Hit, end: usize) -> bool {

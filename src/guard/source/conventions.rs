@@ -257,6 +257,7 @@ static LANGUAGES: [Language; 7] = [
             (Has(Skip), "^ xit|xtest|xspecify|xdescribe|xcontext (|."),
             (Has(Skip), "$ skip|pending ("),
             (Has(Skip), "if ( false|0 )|&"),
+            (Has(Skip), "false|0 & & it|test|describe"),
             (HasIf(Skip), ". skipIf|runIf ("),
             (Has(Focus), "^ it|test|specify|describe|suite|context . only"),
             (Has(Focus), ". concurrent|serial|sequential|describe|test . only"),

@@ -346,7 +346,12 @@ fn heredoc(source: &str, at: usize) -> Option<Stretch> {
     let rest = named.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '_');
     let name = Some(&named[..named.len() - rest.len()]).filter(|name| !name.is_empty())?;
     let next = source.len() - rest.strip_prefix(['\'', '"']).unwrap_or(rest).len();
-    let start = next + source[next..].find('\n')? + 1;
+    let start = next
+        + source[next..]
+            .bytes()
+            .take(NEARBY)
+            .position(|byte| byte == b'\n')?
+        + 1;
     let mut end = start;
     for line in source[start..].split_inclusive('\n').take(NEARBY) {
         end += line.len();

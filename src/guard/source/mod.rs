@@ -53,6 +53,9 @@ pub struct Case {
     pub name: String,
     #[serde(rename = "o", skip_serializing_if = "Role::is_test")]
     pub role: Role,
+    /// Which group of its file it is in.
+    #[serde(rename = "g", skip_serializing_if = "is_zero")]
+    pub group: u32,
     /// A hash of all but its name.
     #[serde(rename = "b")]
     pub body: u32,
@@ -74,6 +77,10 @@ pub struct Case {
     /// A hash of each name that it calls. Only needed of the files as they are now.
     #[serde(skip)]
     pub calls: Vec<u32>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Role {
@@ -102,12 +109,7 @@ impl Suite {
         };
         add_marks(&mut cases, &hits, &marks);
 
-        let holds_tests: HashSet<usize> = outline
-            .scopes
-            .iter()
-            .filter(|scope| scope.shape == Shape::Test)
-            .map(|scope| scope.parent)
-            .collect();
+        let holds_tests = outline.holders();
         let in_test_code = |scope: &Scope| {
             is_test_file
                 || outline
@@ -151,7 +153,14 @@ fn add_assertions(
     outline: &Outline,
 ) -> Vec<usize> {
     let declares = |at: usize| outline.scopes[outline.at(at)].body == at + 1;
+    let in_test = |at: usize| outline.scopes[outline.owner(at)].shape == Shape::Test;
     let mut starts = Vec::new();
+    let functions = outline
+        .scopes
+        .iter()
+        .filter(|scope| scope.shape == Shape::Helper);
+    // Whatever its name, a function of this file asserts only if its body does.
+    let local: HashSet<u32> = functions.map(|scope| lexer::hash(scope.name)).collect();
     let mut last: Option<(Option<usize>, usize)> = None;
     for hit in hits {
         if !matches!(
@@ -165,6 +174,10 @@ fn add_assertions(
         if is_chained && hit.meaning != Meaning::Verdict
             || starts.last() == Some(&hit.start)
             || declares(hit.start)
+            || hit.meaning == Meaning::Assert
+                && tokens.is(hit.start + 1, b'(')
+                && local.contains(&tokens.list[hit.start].hash)
+                && in_test(hit.start)
         {
             continue;
         }
@@ -172,9 +185,9 @@ fn add_assertions(
             last = Some((within, extent.end));
             let end = assertion::before_message(tokens, extent.end);
             let nearby = extent.start..end.min(hit.start + 10 * lexer::NEARBY);
-            cases[outline.owner(hit.start)]
-                .assertions
-                .push(tokens.digest(nearby));
+            let condition = assertion::condition_around(tokens, extent.start).unwrap_or_default();
+            let hash = lexer::mix(tokens.digest(condition), tokens.digest(nearby));
+            cases[outline.owner(hit.start)].assertions.push(hash);
             starts.push(hit.start);
         }
     }
@@ -242,6 +255,17 @@ fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
         let decorators = (0..tokens.len()).filter(|&at| tokens.follows(at, b'@'));
         placed.extend(decorators.filter_map(|at| Some((at, *aliases.get(&tokens.list[at].hash)?))));
     }
+    // A test that is declared under an `if` is skipped whenever that fails.
+    for scope in outline
+        .scopes
+        .iter()
+        .filter(|scope| matches!(scope.shape, Shape::Test | Shape::Group))
+    {
+        let start = scope.extent.start;
+        if let Some(condition) = assertion::condition_around(tokens, start) {
+            placed.push((start, Mark(Effect::Skip, Some(tokens.digest(condition)))));
+        }
+    }
     let mut own: HashMap<usize, Vec<Mark>> = HashMap::new();
     for (token, mark) in placed {
         let not_inner = |&at: &usize| outline.scopes[at].shape != Shape::Inner;
@@ -275,6 +299,7 @@ fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
 fn described(mut case: Case, role: Role, scope: &Scope, tokens: &Tokens) -> Case {
     let body = scope.body..scope.extent.end;
     case.role = role;
+    case.group = scope.parent as u32;
     case.name = scope.name.to_owned();
     case.body = tokens.digest(body.clone());
     let attributes = scope.extent.start..scope.body.saturating_sub(1);

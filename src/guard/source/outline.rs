@@ -1,5 +1,6 @@
 //! Where a file's tests, groups and helpers start and end.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::conventions::{Blocks, Family, Language, Meaning};
@@ -97,7 +98,9 @@ impl<'a> Outline<'a> {
             scopes.push(scope);
         }
         let mut outline = Self { scopes, innermost };
-        outline.demote_uncollected(tokens, language.family);
+        if matches!(language.family, Family::Python | Family::Ruby | Family::Go) {
+            outline.demote_uncollected(tokens, language.family);
+        }
         outline
     }
 
@@ -117,6 +120,15 @@ impl<'a> Outline<'a> {
         self.outwards(self.at(token)).find(owns).unwrap_or(0)
     }
 
+    /// The scopes that have a test directly in them.
+    pub fn holders(&self) -> HashSet<usize> {
+        let tests = self
+            .scopes
+            .iter()
+            .filter(|scope| scope.shape == Shape::Test);
+        tests.map(|test| test.parent).collect()
+    }
+
     /// A function with a test's name is no test if its runner passes it over.
     fn demote_uncollected(&mut self, tokens: &Tokens, family: Family) {
         let collected = |class: &Scope| {
@@ -129,14 +141,17 @@ impl<'a> Outline<'a> {
                 || mentions().nth(1).is_some()
         };
         let mut passed_over = vec![false; self.scopes.len()];
-        let mut later = std::collections::HashSet::new();
+        let mut later = HashSet::new();
+        let holds_tests = self.holders();
         for (at, scope) in self.scopes.iter().enumerate().rev() {
             let is_def =
                 scope.shape == Shape::Test && tokens.word(scope.body.wrapping_sub(2)) == "def";
             passed_over[at] = match family {
                 // Of two functions with one name, the later replaces the earlier.
                 _ if is_def => !later.insert((scope.parent, scope.name)),
-                Family::Python if scope.shape == Shape::Group => !collected(scope),
+                Family::Python if scope.shape == Shape::Group && holds_tests.contains(&at) => {
+                    !collected(scope)
+                }
                 Family::Go if scope.shape == Shape::Test && scope.arguments.is_none() => {
                     let rest = scope.name.strip_prefix("Test").unwrap_or("");
                     rest == "Main" || rest.starts_with(char::is_lowercase)
