@@ -1,5 +1,7 @@
 //! What a path says about a file, and what a runner's patterns say about a path.
 
+use std::iter::Peekable;
+
 use super::source::{Family, Language};
 use crate::tree::Tree;
 
@@ -157,23 +159,39 @@ pub fn covers(pattern: &str, path: &str) -> bool {
         let parts: Vec<&str> = path.split('/').collect();
         return glob(&pattern.split('/').collect::<Vec<_>>(), &parts);
     }
-    let mut needed = String::new();
-    let mut rest = pattern;
-    while let Some(open) = rest.find(['(', '{', '[']) {
-        let (inside, after) = rest[open + 1..]
-            .split_once([')', '}', ']'])
-            .unwrap_or(("", ""));
-        let optional =
-            rest[open..].starts_with('[') || rest[..open].ends_with('?') || after.starts_with('?');
-        let is_chosen = |choice| has_words(&format!("*{choice}*"), path);
-        if !optional && !inside.split(['|', ',']).any(is_chosen) {
-            return false;
+    has_a_choice(&mut pattern.chars().take(LONGEST_PATTERN).peekable(), path)
+}
+
+/// Keeps the nesting of groups within the stack.
+const LONGEST_PATTERN: usize = 500;
+
+/// Reads up to the end of the current group: whether `path` has the words of one of its choices.
+fn has_a_choice(pattern: &mut Peekable<impl Iterator<Item = char>>, path: &str) -> bool {
+    let (mut earlier_fits, mut groups_fit) = (false, true);
+    let mut words = String::new();
+    while let Some(c) = pattern.next() {
+        match c {
+            ')' | '}' | ']' => break,
+            '|' | ',' => {
+                earlier_fits |= groups_fit && has_words(&words, path);
+                (groups_fit, words) = (true, String::new());
+            }
+            '(' | '{' | '[' => {
+                let fits = has_a_choice(pattern, path);
+                let optional =
+                    c == '[' || words.ends_with('?') || pattern.next_if_eq(&'?').is_some();
+                groups_fit &= fits || optional;
+                words.push('*');
+            }
+            // In a regular expression the letter before it is optional.
+            '?' if pattern.peek() != Some(&'(') => {
+                words.pop();
+                words.push('*');
+            }
+            _ => words.push(c),
         }
-        needed.extend([&rest[..open], "*"]);
-        rest = after;
     }
-    needed.push_str(rest);
-    needed.split('|').any(|choice| has_words(choice, path))
+    earlier_fits || groups_fit && has_words(&words, path)
 }
 
 /// Each word of `pattern` is in `path`, and whole on the sides where no wildcard touches it.
