@@ -146,6 +146,11 @@ fn read_hooks(setup: &dyn Setup, places: &Places) -> (Vec<Installed>, Vec<Check>
         }
         let text = files::read(&file).map(Option::unwrap_or_default);
         match text.and_then(|text| Settings::parse(setup, &file, &text)) {
+            Ok(settings) if settings.has_harmful_bom() => faults.push(Check::problem(
+                Topic::Settings,
+                format!("{} starts with a byte order mark", file.display()),
+                "the host cannot read that; save it as plain UTF-8",
+            )),
             Ok(settings) => installed.extend(settings.entries().into_iter().map(|entry| {
                 let file = file.clone();
                 Installed { file, scope, entry }

@@ -18,7 +18,7 @@ pub use baseline::Start;
 pub use course::{Course, Decision, Ending, State, Stop, Verdict};
 pub use receipt::Receipt;
 pub use start::{Session, Target, start};
-pub use store::{Home, Locked, Store};
+pub use store::{Home, Locked, Store, create_private_folder};
 
 use crate::brief::{Criterion, Settings};
 use crate::evidence::{Assessment, Reading, Status, Terms};

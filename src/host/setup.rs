@@ -41,6 +41,11 @@ pub trait Setup {
         false
     }
 
+    /// Whether it can read that file with a byte order mark at the start.
+    fn allows_bom(&self) -> bool {
+        false
+    }
+
     fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf;
 
     fn skill_flavour(&self) -> Flavour {

@@ -99,14 +99,6 @@ pub fn put(path: &Path, text: Option<&str>) -> Result<()> {
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn create_private_folder(path: &Path) -> Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let created = builder.recursive(true).create(path);
-    created.with_context(|| format!("cannot create {}", path.display()))
-}
-
 #[cfg(unix)]
 fn has_hard_links(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;

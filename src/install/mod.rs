@@ -14,8 +14,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
+use crate::goal::{Home, create_private_folder};
 use crate::host::Host;
-use crate::host::setup::{HOOK_PROGRAM, Places, Scope, path_from_env};
+use crate::host::setup::{HOOK_PROGRAM, Places, Scope};
 use files::{Changes, real};
 use ledger::{Layout, Ledger};
 use settings::Settings;
@@ -60,7 +61,7 @@ pub enum Outcome {
 
 impl<'a> Plan<'a> {
     pub fn new(places: &'a Places, scope: Scope) -> Result<Self> {
-        let state = path_from_env("GOALIFY_HOME").unwrap_or_else(|| places.home.join(".goalify"));
+        let state = std::path::absolute(Home::find()?.0)?;
         let ledger_path = real(&state.join("install.json"));
         Ok(Self {
             places,
@@ -117,7 +118,7 @@ impl<'a> Plan<'a> {
             Scope::Project => HOOK_PROGRAM.to_owned(),
         };
         let path = self.hooks_file(host);
-        let settings = self.settings(host)?;
+        let mut settings = self.settings(host)?;
         let (before, had_ours) = (settings.text(), settings.has_our_hooks());
         settings.add_hooks(&program)?;
         let after = settings.text();
@@ -198,7 +199,7 @@ impl<'a> Plan<'a> {
     fn save_ledger(&mut self) -> Result<()> {
         let folder = self.ledger_path.with_file_name("");
         self.note_created(&folder);
-        files::create_private_folder(&folder)?;
+        create_private_folder(&folder)?;
         let text = serde_json::to_string(&self.ledger)?;
         files::put(&self.ledger_path, Some(&text))
     }

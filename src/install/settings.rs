@@ -63,6 +63,11 @@ impl<'a> Settings<'a> {
         format!("{}{}", self.bom, self.root)
     }
 
+    /// Whether a byte order mark keeps the host from reading the file.
+    pub fn has_harmful_bom(&self) -> bool {
+        !self.bom.is_empty() && !self.setup.allows_bom()
+    }
+
     pub fn value(&self) -> Value {
         self.root.to_serde_value().unwrap_or_default()
     }
@@ -113,7 +118,10 @@ impl<'a> Settings<'a> {
 
     /// Makes every subscription run `program`. New entries go last and old ones keep their place,
     /// because Codex knows a trusted hook by its position.
-    pub fn add_hooks(&self, program: &str) -> Result<()> {
+    pub fn add_hooks(&mut self, program: &str) -> Result<()> {
+        if self.has_harmful_bom() {
+            self.bom = "";
+        }
         for subscription in self.setup.subscriptions() {
             let handler = self.setup.handler(program, subscription);
             let entries = self.entries_for(subscription);

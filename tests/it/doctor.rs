@@ -140,6 +140,15 @@ fn a_damaged_hook_is_found_and_install_mends_it() {
 }
 
 #[test]
+fn a_byte_order_mark_that_hides_the_hooks_is_found_and_install_drops_it() {
+    let (world, file) = (installed("codex"), "../.codex/hooks.json");
+    world.write(file, format!("\u{feff}{}", world.read(file)));
+    assert_finds(&world, "settings", "problem", "byte order mark");
+    world.goalify(&["install", "--host", "codex"]).exits(0);
+    assert_finds(&world, "hook", "ok", "");
+}
+
+#[test]
 fn goalify_must_be_on_the_agents_path() {
     let world = installed("claude");
     let mut command = world.command(copy_binaries(&world.home.join("elsewhere")));

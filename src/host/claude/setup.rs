@@ -50,6 +50,10 @@ impl Setup for Claude {
         self.folder(places, scope).join("settings.json")
     }
 
+    fn allows_bom(&self) -> bool {
+        true
+    }
+
     fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
         self.folder(places, scope).join("skills")
     }
