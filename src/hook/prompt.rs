@@ -102,6 +102,11 @@ impl Request<'_> {
                 agent: feedback::briefing(&goal, &self.commands(&goal)),
                 user: Some(announcement(&goal)),
             },
+            // During a turn, Claude Code shows only the last line of an answer.
+            Verb::Pause => Answer::Refuse(format!(
+                "{}\nPaused. `goalify goal resume` continues.",
+                words::status(&goal)
+            )),
             _ => Answer::Refuse(words::status(&goal)),
         }))
     }
@@ -141,8 +146,12 @@ impl Request<'_> {
             offset: Some(offset),
             ..self.session()
         };
-        let goal = control.apply(locked, &session, locked.load()?)?;
-        goal.iter().try_for_each(|goal| locked.save(goal))?;
+        let mut goal = control.apply(locked, &session, locked.load()?)?;
+        if let Some(goal) = &mut goal {
+            // Known at once, since a goal that is paused before its first stop reads no transcript.
+            goal.reading.ledger.host_goal = HostGoalState::Ours;
+            locked.save(goal)?;
+        }
         Ok(goal.as_ref().map(announcement).unwrap_or_default())
     }
 }
