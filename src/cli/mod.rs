@@ -9,6 +9,7 @@ mod eval;
 mod goal;
 mod init;
 mod install;
+mod run;
 mod skill;
 mod verify;
 
@@ -49,6 +50,7 @@ enum Command {
     Verify(verify::Args),
     Claim(claim::Args),
     Goal(goal::Args),
+    Run(run::Args),
     Skill(skill::Args),
     Eval(eval::Args),
     /// Add the hook and the skill to your coding agents
@@ -96,6 +98,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Verify(args) => verify::run(args),
         Command::Claim(args) => claim::run(args),
         Command::Goal(args) => goal::run(args),
+        Command::Run(args) => run::run(args),
         Command::Skill(args) => skill::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Install(args) => install::run(args),

@@ -3,6 +3,7 @@
 pub mod claude;
 pub mod codex;
 pub mod gemini;
+pub mod headless;
 pub mod protocol;
 pub mod setup;
 
@@ -11,13 +12,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::transcript::Format;
+use headless::Headless;
 use protocol::Protocol;
 use setup::Setup;
 
 /// All that a host's module provides.
-trait Adapter: Setup + Protocol + Format {}
+trait Adapter: Setup + Protocol + Format + Headless {}
 
-impl<T: Setup + Protocol + Format> Adapter for T {}
+impl<T: Setup + Protocol + Format + Headless> Adapter for T {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -39,6 +41,10 @@ impl Host {
     }
 
     pub fn format(self) -> &'static dyn Format {
+        self.adapter()
+    }
+
+    pub fn headless(self) -> &'static dyn Headless {
         self.adapter()
     }
 

@@ -13,5 +13,6 @@ mod guard;
 mod hosts;
 mod init;
 mod install;
+mod run;
 mod skill;
 pub mod world;

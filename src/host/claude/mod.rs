@@ -1,6 +1,7 @@
 //! Claude Code.
 
 mod gates;
+mod headless;
 mod hook;
 mod results;
 mod setup;

@@ -1,6 +1,7 @@
 //! Codex CLI.
 
 mod gates;
+mod headless;
 mod hook;
 mod setup;
 mod transcript;
