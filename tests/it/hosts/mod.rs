@@ -2,7 +2,6 @@
 //!
 //! A host is found only through `CLAUDE_BIN`, `CODEX_BIN` or `GEMINI_BIN`; without it its tests
 //! are skipped. They need Linux, `unshare`, `ip`, `tmux`, `git` and Node.
-#![allow(dead_code)]
 
 /// Makes a test of `$test(Host)` for each host named.
 macro_rules! on_hosts {
@@ -27,4 +26,8 @@ mod model;
 mod stage;
 mod terminal;
 
+mod claude_goal;
+mod claude_work;
+mod codex_goal;
+mod run;
 mod setup;

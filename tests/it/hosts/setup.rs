@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::drivers::codex::{AppServer, CONFIG};
 use super::model::Step;
-use super::stage::{Stage, project_files};
+use super::stage::{CLAIM, FIX, START, Stage, VERIFY, project_files};
 use crate::doctor::finding;
 use crate::install::{copy_binaries, snapshot};
 use crate::world::{Ran, repository};
@@ -155,4 +155,14 @@ fn the_plugin_is_valid_and_brings_the_skill(host: Host) {
     let ran = stage.prompt("/goalify tidy up");
     assert!(ran.stdout.contains("SessionStart:startup"));
     assert!(stage.heard(&skill_body()));
+}
+
+on_hosts!(user_and_project_hooks_count_a_stop_once: claude, codex, gemini);
+fn user_and_project_hooks_count_a_stop_once(host: Host) {
+    let stage = Stage::with_files(host, project_files());
+    stage.commit();
+    stage.goalify(&["install", "--host", stage.name()]).exits(0);
+    stage.install(&["--project"]);
+    stage.plays([CLAIM, FIX, VERIFY, CLAIM]).prompt(START);
+    assert_eq!(stage.outcome(), "complete 2");
 }

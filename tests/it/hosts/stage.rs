@@ -125,6 +125,10 @@ impl Stage {
         ran.exits(0)
     }
 
+    pub fn condition(&self) -> String {
+        self.goalify(&[BRIEF]).exits(0).stdout.trim().into()
+    }
+
     /// Whether the agent has been sent these words.
     pub fn heard(&self, words: &str) -> bool {
         let quoted = Value::from(words).to_string();
@@ -178,7 +182,7 @@ impl Drop for Stage {
 
 /// Whether `done` comes true before our patience runs out.
 pub fn eventually(mut done: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + PATIENCE / 3;
+    let deadline = Instant::now() + PATIENCE / 4;
     while !done() {
         if Instant::now() > deadline {
             return false;

@@ -21,14 +21,8 @@ impl<'a> Terminal<'a> {
 
     /// The screen and what has scrolled off it, with each run of spaces and line ends as one space.
     pub fn screen(&self) -> String {
-        self.capture()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-
-    fn capture(&self) -> String {
-        self.tmux(&["capture-pane", "-p", "-S", "-500"])
+        let screen = self.tmux(&["capture-pane", "-p", "-S", "-500"]);
+        screen.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     #[track_caller]
@@ -37,7 +31,9 @@ impl<'a> Terminal<'a> {
         assert!(shown, "never shown: {words}");
     }
 
+    /// Empties the input box, where a host puts a refused prompt back, and sends `line`.
     pub fn submit(&self, line: &str) {
+        self.tmux(&["send-keys", "C-e", "C-u"]);
         self.tmux(&["send-keys", "-l", "--", line]);
         // An Enter that comes with the text is taken for part of a paste.
         let words: Vec<&str> = line.split_whitespace().collect();

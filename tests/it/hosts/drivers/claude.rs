@@ -15,6 +15,7 @@ impl Driver for Claude {
     fn prepare(&self, stage: &Stage) {
         let state = json!({
             "hasCompletedOnboarding": true,
+            "hasSeenAutoDefaultNudge": true,
             "customApiKeyResponses": {"approved": [KEY], "rejected": []},
             "projects": {stage.project.to_str().unwrap(): {"hasTrustDialogAccepted": true}},
         });
