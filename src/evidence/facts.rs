@@ -211,7 +211,7 @@ impl Facts {
         let in_a_tree = |path: &PathBuf| Some((terms.tree_holding(path)?, path.clone()));
         let edits: Vec<_> = paths.iter().filter_map(in_a_tree).collect();
         let Some((root, path)) = edits.first() else {
-            return remember(&mut self.quiet_calls, (span, false));
+            return self.add_quiet_call(span);
         };
         let name = path.strip_prefix(root).unwrap_or(path).display();
         let what = format!("an edit of {}", one_line(&name.to_string(), 80));
@@ -224,6 +224,10 @@ impl Facts {
         let roots = edits.into_iter().map(|(root, _)| root);
         self.worktrees
             .extend(roots.filter(|root| root != terms.root));
+    }
+
+    pub fn add_quiet_call(&mut self, span: Span) {
+        remember(&mut self.quiet_calls, (span, false));
     }
 
     pub fn has_written(&self, path: &Path) -> bool {

@@ -196,6 +196,9 @@ impl Ledger {
             Action::Read => return self.remember_id(&id),
             _ => {}
         }
+        if let Action::Shell { command, .. } = &action {
+            self.tick_off(thread, command);
+        }
         if self.pending.len() == MOST_PENDING {
             self.give_up_on(terms, 0);
         }
@@ -208,6 +211,24 @@ impl Ledger {
             task,
             output,
         });
+    }
+
+    /// A command has its own record, so its wrapper need not answer for it.
+    fn tick_off(&mut self, thread: &Thread, command: &str) {
+        for call in self
+            .pending
+            .iter_mut()
+            .filter(|call| call.thread == thread.number)
+        {
+            if let Action::Wrapper(commands) = &mut call.action {
+                let computed = || commands.iter().position(|own| own == Action::COMPUTED);
+                let at = commands
+                    .iter()
+                    .position(|own| own == command)
+                    .or_else(computed);
+                at.map(|at| commands.remove(at));
+            }
+        }
     }
 
     fn end(
@@ -269,6 +290,21 @@ impl Ledger {
             Action::Schedule(prompt) => _ = self.scheduled.insert(digest(&prompt.trim())),
             Action::Delegate => self.delegated = Some(span),
             Action::Read | Action::Poll(_) => {}
+            Action::Wrapper(unrecorded) => {
+                self.facts.add_quiet_call(span);
+                for command in unrecorded {
+                    let cwd = Some(terms.root.to_owned());
+                    let shell = ShellCall {
+                        command: command.clone(),
+                        cwd,
+                        ending: Ending::Unknown,
+                        output: None,
+                        span,
+                    };
+                    let steps = trace(command, Some(terms.root)).unwrap_or_default();
+                    self.facts.add_shell_call(terms, &shell, &steps);
+                }
+            }
             Action::Unknown => {
                 let what = "a tool that may write".to_owned();
                 self.facts.add_write(Write {

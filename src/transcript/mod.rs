@@ -69,6 +69,10 @@ pub enum Action {
         cwd: Option<PathBuf>,
     },
     Edit(Vec<PathBuf>),
+    /// Runs other calls in a sandbox, whose mount points come and go in the project. Those
+    /// calls should get records of their own. These are the commands that it seems to hold:
+    /// one that gets no record proves nothing, but may have written.
+    Wrapper(Vec<String>),
     /// Has this text sent back later, as if the user had typed it.
     Schedule(String),
     Delegate,
@@ -77,6 +81,11 @@ pub enum Action {
     Read,
     /// A tool that might write.
     Unknown,
+}
+
+impl Action {
+    /// Stands in a wrapper for a command whose text is not known.
+    pub const COMPUTED: &str = "a command built by a script";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 mod gates;
 mod headless;
 mod hook;
+mod script;
 mod setup;
 mod transcript;
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Codex;
+use super::{Codex, script};
 use crate::moment::Moment;
 use crate::shell::program_name;
 use crate::text::shell_word;
@@ -92,9 +92,13 @@ fn events(record: &Record) -> Vec<Timed> {
         (Some("event_msg"), Some("thread_goal_updated")) => goal(&payload.goal.object()),
         (Some("session_meta" | "turn_context"), _) => payload.cwd.path().map(Event::Directory),
         (Some("token_usage_record"), _) => tokens(&payload),
-        (Some("response_item"), Some("function_call" | "custom_tool_call")) => call(&payload),
+        (Some("response_item"), Some("function_call" | "custom_tool_call")) => {
+            return call(&payload).map(|event| Timed { at, event }).collect();
+        }
         (Some("response_item"), Some("function_call_output" | "custom_tool_call_output")) => {
-            call_output(&payload)
+            return call_output(&payload)
+                .map(|event| Timed { at, event })
+                .collect();
         }
         (Some("response_item"), Some("message")) if payload.role.parse() == Some("user") => {
             let cleared = "<codex_internal_context source=\"user_goal\">\nUser cleared the goal.";
@@ -217,36 +221,37 @@ fn goal(goal: &Goal) -> Option<Event> {
 }
 
 /// A call that the model made directly. Older rollouts have no other record of it.
-fn call(payload: &Payload) -> Option<Event> {
+fn call(payload: &Payload) -> impl Iterator<Item = Event> {
     let json = payload.arguments.text().unwrap_or_default();
     let arguments: Arguments = serde_json::from_str(&json).unwrap_or_default();
-    let action = match payload.name.parse()? {
+    let input = payload.input.text().unwrap_or_default();
+    let name = payload.name.parse().unwrap_or("");
+    let action = match name {
         "exec_command" => shell(arguments.cmd, arguments.workdir),
         "shell" | "shell_command" => shell(arguments.command, arguments.workdir),
         "write_stdin" if arguments.chars.text().is_some_and(|c| !c.is_empty()) => Action::Unknown,
         "write_stdin" => Action::Poll(arguments.session_id.raw().to_owned()),
-        "apply_patch" => patched(&payload.input.text().unwrap_or_default()),
+        "apply_patch" => patched(&input),
         "spawn_agent" => Action::Delegate,
-        // What a script runs has records of its own, but what it types into a shell has none.
-        "exec" if types_into_a_shell(payload.input.raw()) => Action::Unknown,
+        "exec" if script::types_into_a_shell(&input) => Action::Unknown,
         _ => Action::Read,
     };
-    let id = payload.call_id.text()?;
-    Some(Event::Started {
+    let commands = if name == "exec" {
+        script::commands(&input)
+    } else {
+        Vec::new()
+    };
+    let id = payload.call_id.text().unwrap_or_default();
+    let calls = [(wrapper_id(&id), Action::Wrapper(commands)), (id, action)];
+    calls.into_iter().map(|(id, action)| Event::Started {
         id,
         action,
         backdated: false,
     })
 }
 
-fn types_into_a_shell(script: &str) -> bool {
-    let typed = |after: &str| {
-        let value = after
-            .trim_start_matches(['\\', '"', '\''])
-            .trim_start_matches([':', ' ']);
-        !value.starts_with(r#"\"\""#) && !value.starts_with("''")
-    };
-    script.contains("write_stdin") && script.split("chars").skip(1).any(typed)
+fn wrapper_id(call: &str) -> String {
+    format!("around {call}")
 }
 
 fn patched(patch: &str) -> Action {
@@ -272,7 +277,7 @@ fn patched(patch: &str) -> Action {
 
 /// The host writes a header, then `Output:`. Only the header says how the call ended,
 /// and its last word on that is taken, since one version starts it with the command.
-fn call_output(payload: &Payload) -> Option<Event> {
+fn call_output(payload: &Payload) -> impl Iterator<Item = Event> {
     let text = match payload.kind.parse() {
         Some("function_call_output") => payload.output.joined_text(),
         _ => String::new(),
@@ -290,10 +295,16 @@ fn call_output(payload: &Payload) -> Option<Event> {
             .or(line.strip_prefix("Exit code: "));
         code?.parse().ok().map(Ending::Exited)
     });
-    Some(Event::Ended(Ended {
-        id: payload.call_id.text()?,
+    let id = payload.call_id.text().unwrap_or_default();
+    let wrapper = Ended {
+        id: wrapper_id(&id),
+        ..Ended::default()
+    };
+    let own = Ended {
+        id,
         ending: ending.unwrap_or_default(),
         output: output.to_owned().into(),
         ..Ended::default()
-    }))
+    };
+    [own, wrapper].into_iter().map(Event::Ended)
 }
