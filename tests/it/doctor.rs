@@ -189,3 +189,17 @@ fn a_standing_permission_for_verify_is_a_warning() {
         assert_finds(&world, "permissions", "ok", "");
     }
 }
+
+#[test]
+fn the_condition_comes_with_the_closed_gates_of_the_hosts_in_use() {
+    let world = installed("claude");
+    world.write("a.md", "## Definition of done\n\n- [ ] `true` passes\n");
+    world.write("../.gemini/settings.json", "{}");
+    world.write(".claude/settings.json", r#"{"disableAllHooks": true}"#);
+    let warnings = world.goalify(&["a.md", "--json"]).exits(0).json()["warnings"].to_string();
+    assert!(
+        warnings.contains("Claude Code: disableAllHooks"),
+        "{warnings}"
+    );
+    assert!(!warnings.contains("Gemini"), "{warnings}");
+}

@@ -93,9 +93,11 @@ fn ctrl_c_ends_the_host_and_its_command(host: Host) {
     command.args(args(&stage, &[])).stderr(Stdio::null());
     let mut child = command.spawn().unwrap();
     assert!(eventually(|| stage.project.join("started").exists()));
+    // This PID namespace holds only the test's own processes.
+    let search = "grep -asqE 'slee[p].600|[-]-json|strea[m]-json' /proc/[0-9]*/cmdline";
+    let is_running = || stage.bash(search).code == 0;
+    assert!(is_running());
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    // This PID namespace holds only the test's own processes.
-    let survivors = "grep -aqE 'slee[p].600|[-]-json|strea[m]-json' /proc/[0-9]*/cmdline -s";
-    assert!(eventually(|| stage.bash(survivors).code != 0));
+    assert!(eventually(|| !is_running()));
 }
