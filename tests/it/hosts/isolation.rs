@@ -7,6 +7,7 @@ use std::sync::RwLock;
 
 use clap::ValueEnum;
 use goalify::host::Host;
+use rustix::process::{getegid, geteuid};
 
 use crate::world::Ran;
 
@@ -43,14 +44,22 @@ pub fn isolated(path: &str, host: &str, cores: Cores, test: fn(Host)) {
     let _alone = (cores == Cores::Both).then(|| MACHINE.write());
     let _sharing = (cores == Cores::One).then(|| MACHINE.read());
     let mut unshare = Command::new("unshare");
-    if !rustix::process::geteuid().is_root() {
+    let mut as_user = Vec::new();
+    if !geteuid().is_root() {
+        // Root only to bring loopback up. Codex names a shared folder after the user's id.
         unshare.arg("--map-root-user");
+        as_user = vec![
+            "unshare".to_owned(),
+            format!("--map-user={}", geteuid().as_raw()),
+            format!("--map-group={}", getegid().as_raw()),
+        ];
     }
     // The shell stays as process 1, to reap orphans.
     let script = r#"PATH=$PATH:/usr/sbin:/sbin ip link set lo up && "$@"; exit"#;
     unshare
         .args(["--net", "--pid", "--mount-proc", "--kill-child"])
         .args(["sh", "-c", script, "sh"])
+        .args(as_user)
         .arg(std::env::current_exe().unwrap())
         .args(["--exact", name, "--nocapture"])
         .env(INSIDE, "1")
