@@ -31,3 +31,4 @@ mod claude_work;
 mod codex_goal;
 mod run;
 mod setup;
+mod trials;
