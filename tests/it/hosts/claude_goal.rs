@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::model::Step;
 use super::setup::install_plugin;
-use super::stage::{BRIEF, CLAIM, FIX, START, Stage, VERIFY, eventually};
+use super::stage::{BRIEF, CLAIM, FIX, START, Stage, VERIFY};
 use super::terminal::Terminal;
 
 const READY: &str = "for shortcuts";
@@ -43,8 +43,9 @@ fn a_false_claim_is_sent_back_in_the_ui(host: Host) {
         let stage = Stage::ready(host);
         stage.plays([CLAIM, FIX, VERIFY, CLAIM]);
         let terminal = Terminal::open(&stage, READY);
-        terminal.submit(&native_goal(&stage, ok, impossible));
-        terminal.wait_for("Goal met in 2 turns");
+        terminal.submit(&native_goal(&stage, ok, impossible), || {
+            terminal.shows("Goal met in 2 turns")
+        });
         assert_met_on_turn_2_and_archived(&stage);
     }
 }
@@ -65,17 +66,18 @@ fn pause_typed_mid_run_stops_the_loop_and_resume_continues_it(host: Host) {
         stage.plays([HOLD, CLAIM, FIX, VERIFY, CLAIM]);
         let terminal = Terminal::open(&stage, READY);
         let start = native.then(|| native_goal(&stage, false, false));
-        terminal.submit(start.as_deref().unwrap_or(START));
-        assert!(eventually(|| stage.home.join("held").exists()));
-        terminal.submit("goalify goal pause");
-        terminal.wait_for("Paused.");
+        terminal.submit(start.as_deref().unwrap_or(START), || {
+            stage.home.join("held").exists()
+        });
+        terminal.submit("goalify goal pause", || terminal.shows("Paused."));
         stage.write("../released", "");
         terminal.wait_for(TURN_OVER);
         assert_eq!(stage.outcome(), "paused 0");
         assert_eq!(stage.requests(), 2);
 
-        terminal.submit("goalify goal resume");
-        assert!(eventually(|| stage.outcome().starts_with("complete")));
+        terminal.submit("goalify goal resume", || {
+            stage.outcome().starts_with("complete")
+        });
     }
 }
 

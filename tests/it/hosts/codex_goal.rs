@@ -100,7 +100,8 @@ fn a_false_claim_is_sent_back_in_the_ui(host: Host) {
     stage.plays([CLAIM, FIX, VERIFY]);
     stage.plays([declare("complete"), CLAIM.into()]);
     let terminal = Terminal::open(&stage, "for shortcuts");
-    terminal.submit(&format!("/goal {}", stage.condition()));
-    terminal.wait_for("Goal met in 2 turns");
+    terminal.submit(&format!("/goal {}", stage.condition()), || {
+        terminal.shows("Goal met in 2 turns")
+    });
     assert_eq!(stage.outcome(), "complete 2");
 }

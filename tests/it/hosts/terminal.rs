@@ -1,5 +1,7 @@
 //! A host's interactive UI, driven through tmux.
 
+use std::time::{Duration, Instant};
+
 use super::stage::{Stage, eventually};
 
 pub struct Terminal<'a>(&'a Stage);
@@ -19,27 +21,40 @@ impl<'a> Terminal<'a> {
         self.0.run("tmux", &args, "").exits(0).stdout
     }
 
-    /// The screen and what has scrolled off it, with each run of spaces and line ends as one space.
-    pub fn screen(&self) -> String {
+    /// Whether the words are on the screen or have scrolled off it, however they were wrapped.
+    pub fn shows(&self, words: &str) -> bool {
         let screen = self.tmux(&["capture-pane", "-p", "-S", "-500"]);
-        screen.split_whitespace().collect::<Vec<_>>().join(" ")
+        screen
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .contains(words)
     }
 
     #[track_caller]
     pub fn wait_for(&self, words: &str) {
-        let shown = eventually(|| self.screen().contains(words));
+        let shown = eventually(|| self.shows(words));
         assert!(shown, "never shown: {words}");
     }
 
-    /// Empties the input box, where a host puts a refused prompt back, and sends `line`.
-    pub fn submit(&self, line: &str) {
+    /// Sends `line` and waits for `effect`. Enter is repeated, since a busy host can miss one.
+    #[track_caller]
+    pub fn submit(&self, line: &str, effect: impl Fn() -> bool) {
+        // A host puts a refused prompt back in the input box.
         self.tmux(&["send-keys", "C-e", "C-u"]);
         self.tmux(&["send-keys", "-l", "--", line]);
+        self.wait_for(line.rsplit(' ').next().unwrap());
         // An Enter that comes with the text is taken for part of a paste.
-        let words: Vec<&str> = line.split_whitespace().collect();
-        self.wait_for(words.last().unwrap());
-        std::thread::sleep(std::time::Duration::from_millis(700));
-        self.tmux(&["send-keys", "Enter"]);
+        let mut due = Instant::now() + Duration::from_millis(700);
+        let took_effect = eventually(|| {
+            let done = effect();
+            if !done && Instant::now() > due {
+                self.tmux(&["send-keys", "Enter"]);
+                due = Instant::now() + Duration::from_secs(5);
+            }
+            done
+        });
+        assert!(took_effect, "no effect: {line}");
     }
 }
 
