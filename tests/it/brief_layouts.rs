@@ -152,6 +152,18 @@ fn an_introduction_speaks_for_its_list() {
             "## Done when\n\n- It works\n\nDo not run:\n\n- `make a`",
             "manual / manual !",
         ),
+        (
+            "## Done when\n\n- The workflow has these steps:\n  - `make a`\n  - `make b`",
+            "manual !",
+        ),
+        (
+            "## Done when\n\n- The docs show this:\n  ```sh\n  make a\n  ```",
+            "manual",
+        ),
+        (
+            "## Done when\n\n```sh\nmake a\n# optional, slow\nmake b\n```",
+            "make a / manual !",
+        ),
     ]);
 }
 

@@ -221,6 +221,50 @@ fn what_is_only_named_is_not_run() {
 }
 
 #[test]
+fn an_objective_gives_the_check_that_it_names() {
+    assert_items(
+        "make `npm test` pass ==> npm test
+         make npm test pass ==> npm test
+         fix the parser so that `cargo test -p core` is green ==> cargo test -p core
+         get `pytest -q` passing without touching `conftest.py` ==> pytest -q
+         fix the failing `npm test` ==> npm test
+         fix `cargo clippy` warnings ==> cargo clippy
+         fix the errors from `tsc --noEmit` ==> tsc --noEmit
+         fix the bug that makes `npm test` fail ==> npm test
+         `npm test` fails, fix it ==> npm test
+         don't break `npm test` ==> npm test
+         rename `foo` to `bar` ==> manual
+         fix the typo near `npm test` in the guide ==> manual !
+         stop using `npm install` ==> manual !
+         stop using `npm test` ==> manual !
+         replace `npm test` with `vitest run` ==> manual !
+         move from `yarn test` to `pnpm test` ==> manual !",
+    );
+}
+
+#[test]
+fn what_is_not_demanded_is_not_run() {
+    assert_items(
+        "Optional: `cargo bench` ==> manual !
+         `cargo bench` (optional) ==> manual !
+         `npm test` passes with optional fields ==> npm test
+         ~~`cargo deny check` passes~~ ==> manual !
+         Known issue: `make asan` is broken ==> manual !
+         There is no need to run `make dist` ==> manual !
+         The README shows `make demo` ==> manual !
+         `make old` no longer exists ==> manual !
+         `make ci` includes the new step ==> manual !
+         `ls dist/` lists a wheel ==> manual !
+         `pnpm e2e` は実行しない ==> manual !
+         Não executar `make e2e` ==> manual !
+         Find out why `pytest -q` fails ==> manual !
+         `pytest -q` currently fails ==> manual !
+         A stray field makes `make lint` fail ==> manual !
+         If the cache is down, `./api --probe` exits 1 ==> manual !",
+    );
+}
+
+#[test]
 fn commands_that_change_things_or_keep_running_are_manual() {
     let manual = "npm install; pip install -e .; npx prisma migrate deploy; pnpm db:generate; git push; \
         make test deploy; rm -rf test; kubectl delete ns test; ./scripts/deploy.sh; eslint --fix .; \

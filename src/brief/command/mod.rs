@@ -124,6 +124,7 @@ impl<'a> Call<'a> {
         let shows = match self.program {
             "git" => GIT_VIEWERS.has_any(self.operands().take(1)),
             "gofmt" | "goimports" | "gofumpt" => true,
+            "ls" => self.operands().all(|path| path.ends_with('/')),
             "curl" => !self.has_flag('f', "--fail"),
             program => VIEWERS.has(program),
         };

@@ -13,11 +13,15 @@ pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<To
     let line = line.trim_end();
     let start = line.len() - after_numbering(line).len();
     let after_label = line[start..].find(": ").map(|at| start + at + 2);
-    let after_run = line[start..]
-        .get(..4)
-        .filter(|word| word.eq_ignore_ascii_case("run "))
-        .map(|_| start + 4);
-    [Some(start), after_label, after_run]
+    let after = |verb: &str| {
+        let opening = line[start..].get(..verb.len());
+        opening
+            .filter(|opening| opening.eq_ignore_ascii_case(verb))
+            .map(|_| start + verb.len())
+    };
+    // In "make npm test pass", `make` is the verb.
+    let after_make = after("make ").filter(|_| line.trim_end_matches('.').ends_with(" pass"));
+    [after_make, Some(start), after_label, after("run ")]
         .into_iter()
         .flatten()
         .find_map(|at| {

@@ -44,6 +44,10 @@ pub fn find<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
             Some((_, tail_end)) if tail_end == at && tokens[at - 1].kind == Kind::Stop => {
                 at - 1..at
             }
+            // In "move from `a` to `b`", the second does not start a sentence.
+            Some((topic, tail_end)) if tail_end == at && runs_on(&tokens[at - 1]) => {
+                topic.start.max(at.saturating_sub(REACH))..at
+            }
             Some((_, tail_end)) => tail_end.max(at.saturating_sub(REACH))..at,
             None => at.saturating_sub(REACH)..at,
         };
@@ -149,6 +153,13 @@ fn stands_as_command(shape: Shape, before: &[Token], follows_command: bool) -> b
     }
 }
 
+fn runs_on(token: &Token) -> bool {
+    matches!(
+        token.kind,
+        Kind::Cue(Cue::Filler | Cue::By | Cue::In | Cue::Forbid | Cue::Mention)
+    ) && token.text.is_ascii()
+}
+
 /// Whether these tokens only join two commands of a list.
 fn is_joiner(between: &[Token]) -> bool {
     let joins =
@@ -186,10 +197,7 @@ fn goes_on(sentence: &[Token]) -> bool {
     {
         sentence = rest;
     }
-    let duty = sentence
-        .iter()
-        .take(5)
-        .position(|word| word.says("should") || word.says("must"));
+    let duty = sentence.iter().take(5).position(Token::is_duty);
     let is_duty =
         duty.is_some_and(|at| at == 0 || THE_COMMANDS.has(&sentence[at - 1].text.to_lowercase()));
     is_duty

@@ -3,8 +3,8 @@
 use super::tokens::{Kind, Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::Role;
-use crate::brief::vocabulary::Words;
-use crate::brief::vocabulary::wordings::Cue;
+use crate::brief::vocabulary::wordings::{AT_PRESENT, Cue, DOCUMENTS, FAULTS, MEND};
+use crate::brief::vocabulary::{Words, is_unspaced};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -17,6 +17,8 @@ pub enum Stance {
     /// It stands within a sentence.
     Embedded,
     Mentioned,
+    /// It is optional, or an example.
+    Waived,
     Forbidden,
 }
 
@@ -28,25 +30,25 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
             Kind::Comma | Kind::Colon | Kind::Open | Kind::Close
         ) || matches!(token.cue(), Some(Cue::By | Cue::If | Cue::When))
     });
-    let has = |cue| clause.iter().any(|token| token.is(cue));
     let after: Vec<&Token> = tail
         .iter()
         .filter(|token| !token.is_slight())
         .take(2)
         .collect();
-    let is_denied = |token: &Token| token.is(Cue::Not) || token.is(Cue::Forbid);
-    let is_not_run = matches!(after[..], [not, verb] if is_denied(not) && (verb.is(Cue::Run) || verb.is(Cue::Mention) && !verb.text.ends_with('s')));
-    if has(Cue::Forbid) || forbids(sentence) || is_not_run {
+    if any(clause, &[Cue::Forbid]) || forbids(sentence) || is_said_not_to_run(&after) {
         return Stance::Forbidden;
     }
-    let is_a_thing = match after[..] {
-        [first, ..] if first.is(Cue::Exists) || first.is(Cue::Gone) => true,
-        [noun, verb] => {
-            noun.kind == Kind::Word && verb.is(Cue::Exists) && verb.text.starts_with("exist")
-        }
-        _ => false,
-    };
-    if has(Cue::Mention) || has(Cue::Holds) || has(Cue::After) || is_a_thing {
+    let remark = tail
+        .iter()
+        .find(|token| !token.is(Cue::Filler) && !matches!(token.kind, Kind::Open | Kind::Colon));
+    if any(sentence, &[Cue::Waived]) || remark.is_some_and(|word| word.is(Cue::Waived)) {
+        return Stance::Waived;
+    }
+    let speaks_of_checking = any(sentence, &[Cue::Pass, Cue::Run]);
+    if any(clause, &[Cue::Mention, Cue::Holds, Cue::After])
+        || quotes(sentence)
+        || is_said_to_exist(&after)
+    {
         return Stance::Mentioned;
     }
     match sentence
@@ -62,30 +64,86 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
         {
             Stance::Embedded
         }
-        Some(Kind::Cue(Cue::By))
-            if !sentence
-                .iter()
-                .any(|token| token.is(Cue::Pass) || token.is(Cue::Run)) =>
-        {
-            Stance::Means
+        // "Replace `a` with `b`".
+        Some(Kind::Cue(Cue::By)) if !speaks_of_checking && any(sentence, &[Cue::Mention]) => {
+            Stance::Mentioned
         }
+        Some(Kind::Cue(Cue::By)) if !speaks_of_checking => Stance::Means,
         Some(Kind::Comma | Kind::Cue(Cue::And | Cue::When | Cue::Expected)) => Stance::Subject,
         None
         | Some(
             Kind::Colon | Kind::Open | Kind::Cue(Cue::Run | Cue::By | Cue::Prints | Cue::Pass),
         ) => Stance::Offered,
-        Some(Kind::Cue(Cue::In))
-            if clause.iter().any(|token| {
-                matches!(
-                    token.cue(),
-                    Some(Cue::NoOutput | Cue::NoErrors | Cue::Nothing)
-                )
-            }) =>
-        {
+        Some(Kind::Cue(Cue::In)) if any(clause, &[Cue::NoOutput, Cue::NoErrors, Cue::Nothing]) => {
             Stance::Offered
         }
         _ => Stance::Embedded,
     }
+}
+
+fn any(tokens: &[Token], cues: &[Cue]) -> bool {
+    let mut found = tokens.iter().filter_map(Token::cue);
+    found.any(|cue| cues.contains(&cue))
+}
+
+/// "… is not run", or the same with the verb first, as Japanese and Korean have it.
+fn is_said_not_to_run(after: &[&Token]) -> bool {
+    match after {
+        [verb, not] if verb.is(Cue::Run) => not.is(Cue::Not) && not.text.starts_with(is_unspaced),
+        [not, verb] if not.is(Cue::Not) || not.is(Cue::Forbid) => {
+            verb.is(Cue::Run) || verb.is(Cue::Mention) && !verb.text.ends_with('s')
+        }
+        _ => false,
+    }
+}
+
+/// "… is removed", "… script exists", "… no longer exists".
+fn is_said_to_exist(after: &[&Token]) -> bool {
+    match after {
+        [first, ..] if first.is(Cue::Exists) || first.is(Cue::Gone) => true,
+        [first, verb] => {
+            (first.kind == Kind::Word || first.is(Cue::Not)) && verb.text.starts_with("exist")
+        }
+        _ => false,
+    }
+}
+
+/// Whether the words go "the README shows" or "the workflow has", and ask for no result.
+fn quotes(words: &[Token]) -> bool {
+    let Some(at) = words.iter().position(|word| word.is_among(DOCUMENTS)) else {
+        return false;
+    };
+    let is_verb = |word: &Token| {
+        matches!(word.cue(), Some(Cue::Prints | Cue::Holds | Cue::Mention))
+            && word.text.starts_with(char::is_alphabetic)
+            || word.says("has")
+    };
+    words[at + 1..].iter().take(2).any(is_verb) && !any(&words[at..], &[Cue::Pass, Cue::Run])
+}
+
+/// "Fix `a`", "fix the errors from `a`", "`a` fails, fix it".
+pub fn asks_to_mend(topic: &[Token], tail: &[Token]) -> bool {
+    let before = last_run(topic, Token::ends_sentence);
+    let mends = |word: &Token| word.is_among(MEND);
+    let is_fault = |word: &Token| word.is(Cue::Fail) || word.is_among(FAULTS);
+    let mut words = before.iter().filter(|word| !word.is(Cue::Filler));
+    let orders_it = words.clone().next().is_some_and(mends)
+        || tail
+            .windows(2)
+            .any(|pair| mends(&pair[0]) && (pair[1].says("it") || pair[1].says("them")));
+    words.next_back().is_some_and(mends) || (orders_it && before.iter().chain(tail).any(is_fault))
+}
+
+/// Whether a failure is told as how things stand, or would stand, and is not asked for.
+pub fn only_tells_of_failure(topic: &[Token], tail: &[Token], stance: Stance) -> bool {
+    let before = last_run(topic, Token::ends_sentence);
+    let is_demanded = any(before, &[Cue::Run, Cue::Expected])
+        || any(tail, &[Cue::Expected])
+        || tail.iter().any(Token::is_duty);
+    let mut words = before.iter().chain(tail.first());
+    any(before, &[Cue::If])
+        || words.any(|word| word.is_among(AT_PRESENT))
+        || (stance == Stance::Embedded && !is_demanded)
 }
 
 /// Whether the words end as "do not run:" or "no" does.
@@ -98,7 +156,9 @@ fn forbids(words: &[Token]) -> bool {
             || token.says("use")
     };
     let last = words.iter().rev().find(|token| !is_passed_over(token));
-    last.is_some_and(|last| last.is(Cue::Forbid) || (last.is(Cue::Not) && last.text.is_ascii()))
+    last.is_some_and(|last| {
+        last.is(Cue::Forbid) || (last.is(Cue::Not) && !last.text.starts_with(is_unspaced))
+    })
 }
 
 /// The tokens after the last one that `is_edge`.
@@ -179,7 +239,8 @@ const NOT_FOLDERS: Words = Words(
 #[derive(Clone, Default)]
 pub struct Introduction<'a> {
     pub dir: Option<&'a str>,
-    pub forbids: bool,
+    /// Set if its commands are forbidden, waived or only quoted.
+    pub stance: Option<Stance>,
     /// "Each of these must fail", "These print nothing".
     pub verdict: Option<Verdict<'a>>,
 }
@@ -188,19 +249,9 @@ impl<'a> Introduction<'a> {
     /// What `words` say, and for the rest what an earlier introduction said.
     pub fn then(&self, words: &[Token<'a>]) -> Self {
         let words = &words[words.len().saturating_sub(64)..];
-        let speaks_of_all = words.iter().any(|word| {
-            [
-                "these",
-                "following",
-                "each",
-                "all",
-                "must",
-                "should",
-                "this",
-            ]
+        let speaks_of_all = words
             .iter()
-            .any(|all| word.says(all))
-        });
+            .any(|word| word.is_duty() || word.is_among(Words("these this following each all")));
         let verdict = Some(Verdict::read(words, Role::Other, "")).filter(|verdict| {
             speaks_of_all
                 && (verdict.status == Some(Status::Failure)
@@ -216,9 +267,21 @@ impl<'a> Introduction<'a> {
                 ..Verdict::default()
             },
         });
+        let ending = words.iter().rposition(|word| !word.ends_sentence());
+        let sentence = last_run(
+            &words[..ending.map_or(0, |at| at + 1)],
+            Token::ends_sentence,
+        );
+        let stance = if forbids(words) {
+            Some(Stance::Forbidden)
+        } else if significant(sentence).is_some_and(|(first, _)| first.is(Cue::Waived)) {
+            Some(Stance::Waived)
+        } else {
+            quotes(sentence).then_some(Stance::Mentioned)
+        };
         Self {
             dir: dir_before(words).or(self.dir),
-            forbids: forbids(words) || self.forbids,
+            stance: stance.or(self.stance),
             verdict: verdict.or_else(|| self.verdict.clone()),
         }
     }

@@ -7,7 +7,7 @@ use super::doubt::{Caveat, Refusal};
 use super::expectation;
 use super::explicit::Explicit;
 use super::tokens::{Token, significant};
-use super::verdict::Verdict;
+use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
 use crate::brief::vocabulary::wordings::Cue;
 use crate::brief::{Check, Expect};
@@ -82,12 +82,21 @@ pub fn alone(code: String, source: Range<usize>) -> Option<Decision> {
 pub fn plain(plain: Plain) -> Option<Decision> {
     let command = Command::read(&plain.code);
     let mut verdict = Verdict::read(plain.tail, command.role, &plain.code);
-    let stance = match context::stance(plain.topic, plain.tail) {
-        _ if plain.introduction.forbids => Stance::Forbidden,
-        Stance::Forbidden => Stance::Forbidden,
-        _ if plain.is_for_commands => Stance::Offered,
+    let mends = command.role == Role::Suite && context::asks_to_mend(plain.topic, plain.tail);
+    if mends {
+        verdict = Verdict::success();
+    }
+    let own_stance = || match context::stance(plain.topic, plain.tail) {
+        stance @ (Stance::Forbidden | Stance::Waived) => stance,
+        _ if plain.is_for_commands || mends => Stance::Offered,
         stance => stance,
     };
+    let stance = plain.introduction.stance.unwrap_or_else(own_stance);
+    if verdict.status == Some(Status::Failure)
+        && context::only_tells_of_failure(plain.topic, plain.tail, stance)
+    {
+        verdict.status = Some(Status::Unclear);
+    }
     let objection = match plain.standing(stance, &verdict, &command) {
         Standing::Command => None,
         Standing::Doubtful(refusal) => Some(refusal),
@@ -150,7 +159,7 @@ enum Standing {
 impl Plain<'_, '_> {
     /// The less a piece of code looks like a command, the more its words must show that it is one.
     fn standing(&self, stance: Stance, verdict: &Verdict, command: &Command) -> Standing {
-        use Stance::{Embedded, Forbidden, Means, Mentioned, Offered, Subject};
+        use Stance::{Embedded, Forbidden, Means, Mentioned, Offered, Subject, Waived};
         let cue = self.next_word().and_then(Token::cue);
         let has_verdict =
             verdict.is_stated() && cue.is_some_and(|cue| !matches!(cue, Cue::And | Cue::In));
@@ -170,12 +179,19 @@ impl Plain<'_, '_> {
         };
         match (shape, stance) {
             (Shape::Known, Forbidden) => Standing::Doubtful(Refusal::Forbidden),
+            (Shape::Known, Waived) => Standing::Doubtful(Refusal::Waived),
+            // "`make ci` includes the new step" is about its recipe.
+            (Shape::Known, _)
+                if is_a_file && command.role == Role::Suite && !verdict.is_stated() =>
+            {
+                Standing::Doubtful(Refusal::Mentioned)
+            }
             (Shape::Known, Offered | Subject) => Standing::Command,
             (Shape::Known, Means) if self.stands_alone() && can_prove => Standing::Command,
             (Shape::Known, Embedded) if verdict.status.is_some() => Standing::Command,
             (Shape::Known, _) if has_verdict => Standing::Command,
             (Shape::Known, _) => Standing::Doubtful(Refusal::Mentioned),
-            (Shape::Name, _) | (_, Forbidden | Mentioned) => Standing::Name,
+            (Shape::Name, _) | (_, Forbidden | Waived | Mentioned) => Standing::Name,
             (Shape::Unknown, _) => self.standing_of_unknown(stance, verdict, command),
             (Shape::Lone, _) if is_a_file => Standing::Name,
             (Shape::Lone, Offered | Subject | Means)

@@ -10,6 +10,8 @@ use crate::text::one_line;
 pub enum Refusal {
     Hazard(Hazard),
     Forbidden,
+    /// It is optional, an example, or struck out.
+    Waived,
     /// The criterion talks about it, and does not ask for it to be run.
     Mentioned,
     /// Nothing shows that it is a command.
@@ -80,6 +82,7 @@ impl Refusal {
                 run_it(),
             ),
             Self::Forbidden => ("the words around it forbid it".into(), run_it()),
+            Self::Waived => ("it seems to be optional, or an example".into(), run_it()),
             Self::Mentioned => ("it seems to be only mentioned".into(), run_it()),
             Self::Unknown => ("it may not be a command".into(), run_it()),
             Self::Unclear => ("what is expected of it is not clear".into(), say_what()),

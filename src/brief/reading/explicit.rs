@@ -1,7 +1,7 @@
 //! The one form with a single reading: "Check: `A` or `B` in `dir` must pass".
 
 use super::tokens::{Kind, Token};
-use crate::brief::Expect;
+use crate::brief::{Check, Expect};
 use crate::text::one_line;
 
 pub struct Explicit<'a> {
@@ -59,17 +59,8 @@ pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
         })
 }
 
-/// How to write this check in the explicit form.
+/// The whole sentence, on one line, that asks for this check.
 pub fn write(command: &str, expect: &Expect) -> String {
-    let span = |code: &str| match one_line(code, 200) {
-        code if code.contains('`') => format!("`` {code} ``"),
-        code => format!("`{code}`"),
-    };
-    let verdict = match expect {
-        Expect::Success => "pass".to_owned(),
-        Expect::Failure => "fail".to_owned(),
-        Expect::Empty => "print nothing".to_owned(),
-        Expect::Output { text } => format!("print {}", span(text)),
-    };
-    format!("Check: {} must {verdict}.", span(command))
+    let check = Check::new(one_line(command, 200), expect.clone());
+    format!("Check: {}.", check.explicit_form())
 }

@@ -236,8 +236,7 @@ pub fn comment_text(line: &str) -> &str {
 fn is_verdict(comment: &str) -> bool {
     use Cue::{Exit, Expected, NoOutput, Nothing, Prints, Returns};
     let tokens = tokens::of_text(comment);
-    let is_duty = |token: &Token| token.says("should") || token.says("must");
-    tokens.iter().take(3).any(is_duty)
+    tokens.iter().take(3).any(Token::is_duty)
         || significant(&tokens).is_some_and(|(first, rest)| match first.kind {
             Kind::Cue(Expected) => !first.says("then"),
             Kind::Cue(Prints | Returns) => {

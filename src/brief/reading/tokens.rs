@@ -2,7 +2,7 @@
 
 use crate::brief::layout::prose::Prose;
 use crate::brief::vocabulary::wordings::{CUES, Cue};
-use crate::brief::vocabulary::{fold, word_length};
+use crate::brief::vocabulary::{Words, fold, word_length};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -62,6 +62,14 @@ impl<'a> Token<'a> {
 
     pub fn says(&self, word: &str) -> bool {
         matches!(self.kind, Kind::Cue(_) | Kind::Word) && self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_among(&self, words: Words) -> bool {
+        words.0.split(' ').any(|word| self.says(word))
+    }
+
+    pub fn is_duty(&self) -> bool {
+        self.says("must") || self.says("should")
     }
 
     pub fn is_code(&self) -> bool {

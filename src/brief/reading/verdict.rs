@@ -2,7 +2,7 @@
 
 use super::tokens::{Kind, Token, significant};
 use crate::brief::command::Role;
-use crate::brief::vocabulary::wordings::Cue;
+use crate::brief::vocabulary::wordings::{AT_PRESENT, Cue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -59,6 +59,13 @@ impl<'a> Verdict<'a> {
         }
     }
 
+    pub fn success() -> Self {
+        Self {
+            status: Some(Status::Success),
+            ..Self::default()
+        }
+    }
+
     pub fn is_stated(&self) -> bool {
         self.status.is_some() || self.is_empty || !self.literals.is_empty()
     }
@@ -106,6 +113,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Kind::Cue(cue) => self.cue(cue, token, rest),
             Kind::Code(_) | Kind::Quote => self.literal(token.text, next),
             Kind::Number => self.number(token.text, rest),
+            Kind::Word if token.is_among(AT_PRESENT) => {}
             Kind::Word => {
                 let is_value = matches!(token.text, "true" | "false" | "True" | "False")
                     || token

@@ -122,7 +122,7 @@ pub const SEARCHES: Words = Words("grep egrep fgrep rg ag ack");
 
 /// They exit 0 whatever they show.
 pub const VIEWERS: Words =
-    Words("echo printf find fd wc du tree sort uniq curl cd mkdir touch sleep true");
+    Words("echo printf cat find fd wc du tree sort uniq curl cd mkdir touch sleep true");
 pub const GIT_VIEWERS: Words = Words("status diff log show branch ls-files tag");
 /// Flags that make a viewer's exit status mean something.
 pub const STATUS_FLAGS: Words =
@@ -140,7 +140,7 @@ pub const CHECKING: Words = Words(
 /// With one of these, a command that would change things or keep running does not.
 pub const HARMLESS_FLAGS: Words = Words(
     "--help --version --dry-run --dry --check -check --verify-no-changes --diff --list-different \
-     --check-only --check-formatted --set-exit-if-changed --noop",
+     --check-only --check-formatted --set-exit-if-changed --noop --syntax-check",
 );
 pub const HARMLESS_TASKS: Words = Words("check status dry list view show describe verify validate");
 
@@ -171,6 +171,7 @@ pub const CHANGING: Words = Words(
      makemigrations upgrade downgrade update seed deploy \
      publish release push pull commit merge rebase checkout switch stash clone apply init setup \
      bootstrap generate codegen write download insert sync \
+     backfill rotate rollout bump upload wipe venv virtualenv ansible-playbook \
      provision create login down stop restart kill pkill killall fix tidy link \
      sudo ssh scp rsync mv cp chmod chown dd mkfs shutdown reboot flushall flushdb",
 );

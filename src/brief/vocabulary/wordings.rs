@@ -50,6 +50,8 @@ pub enum Cue {
     Mention,
     /// The command that follows must not be run.
     Forbid,
+    /// The command is no demand: "optional", "for example", text that is struck out.
+    Waived,
     /// The command is set-up for something else: "after", "while".
     After,
     /// Said of a file and not of a command: "exists".
@@ -63,6 +65,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         Cue::Pass,
         "pass, passes, passed, passing, green, clean, cleanly, succeed, succeeds, succeeded, success,
          successful, successfully, ok, completes, complete, finishes, compiles, builds, works, ✅, ✓,
+         don't break, don’t break, do not break, without breaking,
          通过, 通過, 成功, 全绿, 通る, パス, 통과, 성공, pasa, pasan, pasar, passa, passam, passar,
          passando, verde, passe, passent, réussit, besteht, bestehen, grün, erfolgreich, проходит,
          проходят, успешно",
@@ -104,7 +107,8 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         Cue::NoOutput,
         "no output, empty output, no stdout, 无输出, 没有输出, 输出为空, 出力なし, 出力がない,
          何も出力, 출력 없음, no devuelve nada, no imprime nada, sin salida, não retorna nada,
-         sem saída, aucune sortie, keine ausgabe, ничего не выводит",
+         sem saída, aucune sortie, ne renvoie rien, ne retourne rien, n'affiche rien, keine ausgabe,
+         ничего не выводит",
     ),
     (
         Cue::Nothing,
@@ -117,8 +121,8 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::Not,
         "no, not, none, zero, no longer, cannot, doesn't, doesn’t, isn't, isn’t, shouldn't, shouldn’t,
-         mustn't, won't, 不, 无, 没有, ない, なし, 없, não, nenhum, ningún, ninguna, aucun, aucune,
-         nicht, kein, keine, не, нет",
+         mustn't, won't, 不, 无, 没有, ない, しない, なし, 없, 하지 않, não, nenhum, ningún, ninguna, aucun, aucune,
+         ne pas, nicht, kein, keine, не, нет",
     ),
     (
         Cue::Bound,
@@ -126,8 +130,8 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     ),
     (Cue::AtMost, "at most, no more than, fewer than, less than, or fewer, or less, <, <=, ≤, 以下"),
     (Cue::Found, "found, match, matches, hit, hits, 命中, 匹配"),
-(Cue::Except, "only, except, outside, apart from, other than, besides, excluding, 仅, 只, 除, のみ, 以外"),
-(Cue::If, "if, before, until, initially"),
+    (Cue::Except, "only, except, outside, apart from, other than, besides, excluding, 仅, 只, 除, のみ, 以外"),
+    (Cue::If, "if, before, until, initially"),
     (Cue::When, "when, whenever, unless"),
     (
         Cue::Run,
@@ -149,13 +153,22 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::Mention,
         "documents, used, needed, required, executed, describes, explains, tells, instructs, references,
-         suggests, recommends, calls, invokes, runs, uses, wraps, replaces, replaced, renamed, add,
-         adds, added, remove, removes, defines, such as, like, same as, equivalent to, which is, alias",
+         suggests, recommends, calls, invokes, runs, uses, wraps, replace, replaces, replaced,
+         rename, renamed, document, add, adds, added, remove, removes, defines,
+         such as, like, same as, equivalent to, which is, alias",
     ),
     (
         Cue::Forbid,
         "do not, don't, don’t, never, without, nobody, no one, avoid, instead of, rather than, skip,
-         forbidden, 不要, 禁止, 不得, nunca, jamais, niemals",
+         stop using, stop running, no longer use, no longer uses, no need to, unlike, forbidden,
+         不要, 禁止, 不得, nunca, jamais, niemals",
+    ),
+    (
+        Cue::Waived,
+        "optional, optionally, if needed, if necessary, if desired, if you want, not required,
+         nice to have, non-blocking, known issue, known failure, out of scope, previously, formerly,
+         e.g, for example, for instance, to debug, for debugging, ~~, 可选, 例如, 任意で, 例えば, 선택 사항,
+         opcional, por ejemplo, por exemplo, facultatif, par exemple, z.b, необязательно, например",
     ),
     (Cue::After, "after, while, once, given"),
     (Cue::Exists, "exist, exists, executable, documented, created, updated, present, unchanged, 存在"),
@@ -180,6 +193,19 @@ pub const NOUNS: Words =
 
 /// Before "must" or "should", these stand for the commands in the block above.
 pub const THE_COMMANDS: Words = Words("command commands grep greps output both each this these it");
+
+/// Texts that quote commands, as in "the README shows".
+pub const DOCUMENTS: Words = Words(
+    "readme readme.md docs documentation guide runbook changelog workflow makefile dockerfile \
+     package.json hook message tutorial",
+);
+
+/// A suite that is to be mended is to pass.
+pub const MEND: Words = Words("fix repair resolve");
+pub const FAULTS: Words = Words("error errors warning warnings failures broken red");
+
+/// They place a failure before the work, and not after it.
+pub const AT_PRESENT: Words = Words("currently today presently why");
 
 /// What people write where there is no criterion.
 pub const NOT_CRITERIA: &[&str] = &[
