@@ -52,7 +52,7 @@ const REFERENCES: [(&str, &str); 3] = [
 
 const EXAMPLE_CONDITION: &str = "Do the work in /home/dev/acme/.goal/fix.md. Done only when the \
     last turn quotes fresh output of `goalify verify /home/dev/acme/.goal/fix.md` showing \
-    `npm test` passing and ending in GOAL_MET_3FA91C07B2. Stop after 8 turns.";
+    `npm test` passing and ending in GOAL_MET_E4F54995E5. Stop after 8 turns.";
 
 /// The goalify skill: `SKILL.md`, then its references.
 pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {

@@ -1,5 +1,7 @@
 //! `goalify skill`, and the skill that it writes.
 
+mod examples;
+
 use std::io::Write;
 use std::path::PathBuf;
 

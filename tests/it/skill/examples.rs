@@ -1,0 +1,230 @@
+//! Runs every command and example in the skill, as its text gives them.
+
+use std::collections::BTreeSet;
+
+use goalify::skill::{self, Flavour};
+use pulldown_cmark::{Event, Parser, Tag};
+use serde_json::{Value, json};
+
+use crate::world::{Ran, World};
+
+/// Where the examples say the project is.
+const EXAMPLE_ROOT: &str = "/home/dev/acme";
+
+fn file(name: &str) -> String {
+    let files = skill::goalify(Flavour::Portable).unwrap();
+    files
+        .into_iter()
+        .find(|file| file.path.ends_with(name))
+        .unwrap()
+        .text
+}
+
+/// The first fenced block in this language.
+fn block(name: &str, language: &str) -> String {
+    let text = file(name);
+    let (_, rest) = text.split_once(&format!("```{language}\n")).unwrap();
+    rest[..rest.find("```").unwrap()].to_owned()
+}
+
+/// Every code span and every line of a block that holds a goalify command, from that word on.
+fn commands_in(markdown: &str, found: &mut BTreeSet<String>) {
+    let mut events = Parser::new(markdown);
+    while let Some(event) = events.next() {
+        match event {
+            Event::Code(code) if code.starts_with("goalify ") => {
+                found.insert(code.into_string());
+            }
+            Event::Start(Tag::CodeBlock(_)) => {
+                let texts = events.by_ref().map_while(|event| match event {
+                    Event::Text(text) => Some(text.into_string()),
+                    _ => None,
+                });
+                let inside: String = texts.collect();
+                commands_in(&inside, found);
+                let bare = inside.lines().filter(|line| !line.contains('`'));
+                found.extend(
+                    bare.filter_map(|line| Some(line[line.find("goalify ")?..].to_owned())),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Stands in for a program on the project's PATH.
+fn stub(world: &World, name: &str, script: &str) {
+    world.write(format!("../bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+    world.bash(&format!("chmod +x ~/bin/{name}")).exits(0);
+}
+
+fn shell(world: &World, command: &str) -> Ran {
+    world.bash(&format!("PATH=~/bin:$PATH; {command}"))
+}
+
+/// The skill's template with its gaps filled, and these criteria.
+fn brief(criteria: &str) -> String {
+    let template = block("SKILL.md", "markdown").replace("<this brief>", ".goal/fix.md");
+    let (head, rest) = template.split_once("## Definition of done\n\n").unwrap();
+    let (given, tail) = rest.split_once("\n\n").unwrap();
+    let criteria = if criteria.is_empty() { given } else { criteria };
+    let text = format!("{head}## Definition of done\n\n{criteria}\n\n{tail}");
+    let text = text
+        .replacen("<command>", "cat total", 1)
+        .replace("<command>", "npm test");
+    text.replace("<text>", "42").replace(['<', '>'], "")
+}
+
+fn checks(world: &World) -> Value {
+    let read = world.goalify(&[".goal/fix.md", "--json"]).exits(0).json();
+    let criteria = read["criteria"].as_array().unwrap().iter();
+    criteria
+        .map(|criterion| criterion["checks"].clone())
+        .collect()
+}
+
+#[test]
+fn the_template_makes_a_brief_that_lints_clean_and_fails_until_the_work_is_done() {
+    let world = World::default();
+    stub(&world, "npm", "echo '1 passing'");
+    world
+        .write(".goal/fix.md", brief(""))
+        .write("total", "41\n");
+    let linted = shell(&world, "goalify check .goal/fix.md").exits(0);
+    assert!(linted.stdout.contains("0 errors, 0 warnings"), "{linted:?}");
+    // Neither the progress checklist nor a directive is taken for a criterion.
+    assert_eq!(
+        checks(&world),
+        json!([
+            [{"command": "cat total", "expect": "output", "text": "42"}],
+            [{"command": "npm test", "expect": "success"}],
+        ])
+    );
+    shell(&world, "goalify verify .goal/fix.md").exits(1);
+    world.write("total", "42\n");
+    shell(&world, "goalify verify .goal/fix.md").exits(0);
+}
+
+#[test]
+fn the_forms_of_a_criterion_mean_what_the_reference_says() {
+    let world = World::default();
+    let (settings, forms) = (
+        block("criteria.md", "yaml"),
+        block("criteria.md", "markdown"),
+    );
+    world.write(".goal/fix.md", format!("---\n{settings}---\n{forms}"));
+    assert_eq!(
+        checks(&world),
+        json!([
+            [{"command": "npm test", "expect": "success"}],
+            [{"command": "node cli.js --width=-1", "expect": "failure"}],
+            [{"command": "grep -rn legacyFetch src", "expect": "empty"}],
+            [{"command": "node cli.js --version", "expect": "output", "text": "2.0.0"}],
+            [{"command": "npm run contract", "expect": "success", "dir": "packages/api"}],
+            [],
+        ])
+    );
+    stub(&world, "npm", "echo '1 passing'");
+    stub(&world, "node", "test $2 = --version && echo 2.0.0");
+    for path in [
+        "src/a.js",
+        "packages/api/a.js",
+        "tests/contract/a",
+        "tests/legacy/a",
+        "openapi.yaml",
+    ] {
+        world.write(path, "");
+    }
+    shell(&world, "goalify check .goal/fix.md").exits(0);
+    let packet = shell(&world, "goalify verify .goal/fix.md");
+    assert_eq!(
+        packet.stdout.matches("\nPASS ").count() + 1,
+        5,
+        "{packet:?}"
+    );
+    assert!(world.goalify(&[".goal/fix.md"]).stdout.contains("12 turns"));
+}
+
+#[test]
+fn the_example_conditions_fit_their_brief() {
+    let world = World::default();
+    let root = world.project.to_str().unwrap();
+    world.write(
+        ".goal/fix.md",
+        brief("- [ ] Refunds round to the cent. Check: `npm test` must pass."),
+    );
+    let printed = world
+        .goalify(&[".goal/fix.md"])
+        .exits(0)
+        .stdout
+        .replace(root, EXAMPLE_ROOT);
+    assert_eq!(
+        block("SKILL.md", "text"),
+        printed,
+        "update EXAMPLE_CONDITION in src/skill"
+    );
+    assert!(file("SKILL.md").contains(&format!("\n/goal {printed}")));
+
+    let by_hand = block("without-goalify.md", "text");
+    world.write("condition.txt", by_hand.trim().replace(EXAMPLE_ROOT, root));
+    world
+        .goalify(&["check", ".goal/fix.md", "--condition", "condition.txt"])
+        .exits(0);
+}
+
+#[test]
+fn every_command_in_the_skill_runs() {
+    let mut commands = BTreeSet::new();
+    for file in skill::goalify(Flavour::Portable).unwrap() {
+        commands_in(&file.text, &mut commands);
+    }
+    let world = World::default();
+    let path = format!("{}/.goal/fix.md", world.project.display());
+    for program in ["npm", "claude", "codex", "gemini"] {
+        stub(&world, program, "echo \"$@\" > ~/arguments; exit 1");
+    }
+    world.write(
+        ".goal/fix.md",
+        brief("- Check: `npm test` must pass.\n- Manual: it reads well."),
+    );
+    world
+        .write("package.json", r#"{"scripts": {"test": "jest"}}"#)
+        .commit();
+    let mut run = |command: &str, code: i32| {
+        assert!(
+            commands.remove(command),
+            "the skill no longer has `{command}`"
+        );
+        let filled = command
+            .replace("BRIEF", &path)
+            .replace("<this brief>", &path)
+            .replace(&format!("{EXAMPLE_ROOT}/.goal/fix.md"), &path)
+            .replace("--criterion N", "--criterion 2")
+            .replace("file:PATH", "file:package.json");
+        shell(&world, &filled).exits(code)
+    };
+
+    run("goalify install", 0);
+    // No host trusts a new folder, which is the kind of problem that the skill passes on.
+    assert!(run("goalify doctor", 1).stdout.contains("fix: "));
+    assert!(
+        run("goalify init \"TITLE\"", 0)
+            .stdout
+            .ends_with(".goal/title.md\n")
+    );
+    run("goalify check BRIEF", 0);
+    run("goalify BRIEF", 0);
+    run("goalify BRIEF --standalone", 0);
+    for brief in ["BRIEF", "<this brief>", "/home/dev/acme/.goal/fix.md"] {
+        run(&format!("goalify verify {brief}"), 1);
+    }
+
+    // What is left only names a subcommand in passing.
+    for command in commands {
+        assert!(
+            command.split(' ').count() <= 2 || command == "goalify claim done",
+            "`{command}` is not run"
+        );
+        shell(&world, &format!("{command} --help")).exits(0);
+    }
+}
