@@ -167,9 +167,12 @@ fn the_example_conditions_fit_their_brief() {
 
     let by_hand = block("without-goalify.md", "text");
     world.write("condition.txt", by_hand.trim().replace(EXAMPLE_ROOT, root));
-    world
-        .goalify(&["check", ".goal/fix.md", "--condition", "condition.txt"])
-        .exits(0);
+    // Only the binary can make the sentinel that it looks for. All else must be in order.
+    let linted = world.goalify(&["check", ".goal/fix.md", "--condition", "condition.txt"]);
+    assert!(
+        linted.stdout.contains("lacks a sentinel")
+            && linted.stdout.contains(" 1 error, 0 warnings")
+    );
 }
 
 #[test]
@@ -190,6 +193,21 @@ fn every_command_in_the_skill_runs() {
     world
         .write("package.json", r#"{"scripts": {"test": "jest"}}"#)
         .commit();
+    // This one is a message to the agent, which the hook answers.
+    assert!(commands.remove("goalify goal BRIEF"));
+    let send_goal = || {
+        world.write("../transcript.jsonl", "");
+        let event = json!({
+            "hook_event_name": "UserPromptSubmit",
+            "session_id": "one",
+            "cwd": world.project,
+            "transcript_path": world.home.join("transcript.jsonl"),
+            "prompt": format!("goalify goal {path}"),
+        });
+        world
+            .pipe("goal-hook", &["--host", "codex"], event.to_string())
+            .exits(0);
+    };
     let mut run = |command: &str, code: i32| {
         assert!(
             commands.remove(command),
@@ -217,6 +235,35 @@ fn every_command_in_the_skill_runs() {
     run("goalify BRIEF --standalone", 0);
     for brief in ["BRIEF", "<this brief>", "/home/dev/acme/.goal/fix.md"] {
         run(&format!("goalify verify {brief}"), 1);
+    }
+    run("goalify claim blocked --reason \"WHAT YOU NEED\"", 0);
+    run(
+        "goalify claim done --criterion N --reason \"WHY\" --evidence file:PATH",
+        0,
+    );
+
+    send_goal();
+    assert!(run("goalify goal status", 1).stdout.contains("0/8"));
+    assert!(run("goalify goal pause", 0).stdout.contains("paused"));
+    run("goalify goal resume", 0);
+    run("goalify goal clear", 0);
+
+    for (brief, host, arguments) in [
+        (
+            "/home/dev/acme/.goal/fix.md",
+            "claude",
+            "--permission-mode auto",
+        ),
+        ("BRIEF", "claude", "--permission-mode auto"),
+        ("BRIEF", "codex", "--sandbox workspace-write"),
+        ("BRIEF", "gemini", "--approval-mode yolo"),
+    ] {
+        // A stub fires no hook, so the run ends with no goal once it has started the host.
+        run(
+            &format!("goalify run {brief} --host {host} -- {arguments}"),
+            2,
+        );
+        assert!(world.read("../arguments").contains(arguments), "{host}");
     }
 
     // What is left only names a subcommand in passing.
