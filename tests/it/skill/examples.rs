@@ -272,6 +272,7 @@ fn every_command_in_the_skill_runs() {
             command.split(' ').count() <= 2 || command == "goalify claim done",
             "`{command}` is not run"
         );
-        shell(&world, &format!("{command} --help")).exits(0);
+        let subcommand = command.split(' ').nth(1).unwrap();
+        world.goalify(&["help", subcommand]).exits(0);
     }
 }
