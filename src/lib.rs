@@ -22,6 +22,7 @@ pub mod judge;
 pub mod moment;
 pub mod process;
 pub mod project;
+pub mod report;
 pub mod run;
 pub mod runner;
 pub mod seal;

@@ -42,7 +42,7 @@ pub struct Which {
     /// The agent's session, or - to read `session_id` from JSON on standard input
     /// [default: that of this project's latest goal]
     #[arg(long, value_name = "ID")]
-    session: Option<String>,
+    pub session: Option<String>,
 }
 
 impl Which {

@@ -2,6 +2,7 @@
 
 mod check;
 mod claim;
+mod completions;
 mod condition;
 pub mod console;
 mod doctor;
@@ -9,6 +10,8 @@ mod eval;
 mod goal;
 mod init;
 mod install;
+mod man;
+mod report;
 mod run;
 mod skill;
 mod verify;
@@ -51,6 +54,7 @@ enum Command {
     Claim(claim::Args),
     Goal(goal::Args),
     Run(run::Args),
+    Report(report::Args),
     Skill(skill::Args),
     Eval(eval::Args),
     /// Add the hook and the skill to your coding agents
@@ -60,6 +64,8 @@ enum Command {
     #[command(after_help = install::UNINSTALL_EXAMPLES)]
     Uninstall(install::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 pub fn main() -> Exit {
@@ -99,10 +105,13 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Claim(args) => claim::run(args),
         Command::Goal(args) => goal::run(args),
         Command::Run(args) => run::run(args),
+        Command::Report(args) => report::run(args),
         Command::Skill(args) => skill::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Install(args) => install::run(args),
         Command::Uninstall(args) => install::undo(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
     }
 }

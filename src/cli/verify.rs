@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(packet.seal.passed()))
 }
 
-fn write_report(path: &Path, xml: &str) -> std::io::Result<()> {
+pub(super) fn write_report(path: &Path, xml: &str) -> std::io::Result<()> {
     path.parent().map(fs_err::create_dir_all).transpose()?;
     fs_err::write(path, xml)
 }

@@ -30,7 +30,7 @@ pub fn archive(goal: &Goal) -> Result<()> {
         Some(Err(error)) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
         _ => {}
     }
-    let receipt = serde_json::to_string_pretty(&Receipt::of(goal))? + "\n";
+    let receipt = serde_json::to_string_pretty(&Receipt::of(goal).portable())? + "\n";
     fs_err::File::create_new(receipt_beside(place))?.write_all(receipt.as_bytes())?;
     Ok(fs_err::rename(brief, place)?)
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use archive::archive;
 pub use baseline::Start;
 pub use course::{Course, Decision, Ending, State, Stop, Verdict};
-pub use receipt::Receipt;
+pub use receipt::{Entry, Receipt};
 pub use start::{Session, Target, start};
 pub use store::{Home, Locked, Store, create_private_folder};
 

@@ -1,14 +1,16 @@
 //! The record of a goal: each criterion, its evidence, and how it ended.
 //! It may be committed or posted, so secrets in it are masked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Goal, State, Verdict, words};
+use crate::brief::Check;
+use crate::evidence::claim::Evidence;
 use crate::evidence::{Standing, Status};
 use crate::host::Host;
-use crate::secrets::mask;
+use crate::secrets::{MachinePaths, mask};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Receipt {
@@ -40,6 +42,11 @@ pub struct Receipt {
     pub losses: Vec<String>,
     /// What the user has let change.
     pub allowed: Vec<String>,
+    /// What the brief itself lets change.
+    #[serde(default)]
+    pub may_change: Vec<String>,
+    /// What kept the evidence from being read at the last stop.
+    pub obstacle: Option<String>,
     pub notes: Vec<String>,
     pub next: Option<String>,
 }
@@ -49,6 +56,9 @@ pub struct Entry {
     #[serde(flatten)]
     pub standing: Standing,
     pub text: String,
+    /// What each of its checks demands. Empty for a manual criterion.
+    #[serde(default)]
+    pub checks: Vec<String>,
     /// Its status at the end of each turn.
     pub turns: Vec<Status>,
 }
@@ -62,7 +72,8 @@ impl Receipt {
         let entries = goal.criteria.iter().zip(&assessment.criteria).enumerate();
         let entries = entries.map(|(at, (criterion, standing))| Entry {
             standing: standing.clone(),
-            text: mask(&criterion.text),
+            text: criterion.text.clone(),
+            checks: criterion.checks.iter().map(Check::explicit_form).collect(),
             turns: goal
                 .history
                 .iter()
@@ -78,7 +89,7 @@ impl Receipt {
             ending: course.ending.clone(),
             summary: words::summary(goal),
             chip: course.chip(),
-            objective: mask(&goal.objective),
+            objective: goal.objective.clone(),
             session: goal.session.clone(),
             host: goal.host,
             root: goal.root.clone(),
@@ -92,15 +103,74 @@ impl Receipt {
             tokens_used: course.budget.tokens.map(|_| course.tokens_used),
             token_budget: course.budget.tokens,
             criteria: entries.collect(),
-            losses: assessment.losses.iter().map(|loss| mask(loss)).collect(),
+            losses: assessment.losses.clone(),
             allowed: goal.allowed.clone(),
-            notes: assessment
-                .obstacle
-                .iter()
-                .chain(&assessment.notes)
-                .map(|note| mask(note))
-                .collect(),
+            may_change: goal.settings.may_change.clone(),
+            obstacle: assessment.obstacle.clone(),
+            notes: assessment.notes.clone(),
             next: words::next_step(goal),
         }
+        .masked()
+    }
+
+    pub fn masked(self) -> Self {
+        self.rewritten(mask)
+    }
+
+    /// As it may leave this machine: its paths start at the project, or at `~`.
+    pub fn portable(mut self) -> Self {
+        let paths = MachinePaths::of(self.worktree.iter().chain([&self.root]));
+        let name = |path: &Path| PathBuf::from(path.file_name().unwrap_or_default());
+        let within = |path: PathBuf| match path.strip_prefix(&self.root) {
+            Ok(inside) => inside.to_owned(),
+            Err(_) if path.has_root() => name(&path),
+            Err(_) => path,
+        };
+        self.brief = self.brief.map(within);
+        self.worktree = self.worktree.as_deref().map(name);
+        self.root = ".".into();
+        self.rewritten(|text| paths.hide(text))
+    }
+
+    /// Applies `rewrite` to all the text that came from a user, an agent or a command.
+    fn rewritten(mut self, rewrite: impl Fn(&str) -> String) -> Self {
+        let mut texts = vec![&mut self.summary, &mut self.objective];
+        texts.extend(self.next.iter_mut().chain(&mut self.obstacle));
+        texts.extend(self.losses.iter_mut().chain(&mut self.notes));
+        texts.extend(self.allowed.iter_mut().chain(&mut self.may_change));
+        if let Some(Ending::GaveUp(reason)) = &mut self.ending {
+            texts.push(reason);
+        }
+        for entry in &mut self.criteria {
+            let standing = &mut entry.standing;
+            texts.extend([&mut entry.text, &mut standing.reason, &mut standing.output]);
+            texts.extend(&mut entry.checks);
+            for cited in &mut standing.evidence {
+                let (Evidence::File(value) | Evidence::Command(value) | Evidence::Test(value)) =
+                    &mut cited.evidence;
+                texts.extend([value, &mut cited.output]);
+            }
+        }
+        for text in texts {
+            *text = rewrite(text);
+        }
+        self
+    }
+
+    /// Whether all its parts tell of the same verdict, as they do unless it has been edited.
+    pub fn is_consistent(&self) -> bool {
+        let is_met = self.verdict == Verdict::Met;
+        let all_holds = !self.criteria.is_empty()
+            && self
+                .criteria
+                .iter()
+                .all(|entry| entry.standing.status.holds())
+            && self.losses.is_empty()
+            && self.obstacle.is_none();
+        self.verdict == self.state.verdict()
+            && self.met == is_met
+            && self.failed == (self.verdict == Verdict::Failed)
+            && is_met == (self.ending == Some(Ending::Met))
+            && (all_holds || !is_met)
     }
 }

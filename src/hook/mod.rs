@@ -5,7 +5,7 @@
 
 mod feedback;
 mod main;
-mod offline;
+pub mod offline;
 mod prompt;
 mod stop;
 mod tool;

@@ -29,7 +29,7 @@ use crate::transcript::{Action, Event, Line, Transcript};
   goal-hook --transcript session.jsonl --check 'npm test'
   goal-hook --transcript session.jsonl --brief .goal/fix.md")]
 #[command(group = clap::ArgGroup::new("criteria").required(true))]
-struct Args {
+pub struct Args {
     /// The host. A saved transcript's is recognised without it
     #[arg(long)]
     host: Option<Host>,

@@ -13,6 +13,8 @@ mod guard;
 mod hosts;
 mod init;
 mod install;
+mod release;
+mod report;
 mod run;
 mod skill;
 pub mod world;

@@ -1,0 +1,119 @@
+//! `goalify report`: the receipt of a goal.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::console;
+use super::goal::Which;
+use crate::exit::Exit;
+use crate::goal::{Home, Receipt, Store};
+use crate::report::{Report, archived};
+use crate::text::printable;
+
+/// Show whether a goal was met, and the evidence for each criterion
+///
+/// It shows this project's latest goal or, if this machine knows of none, the newest
+/// receipt under .goal/done/. It runs no check. Exits 0 if the goal is met, 1 if it
+/// is not or there is none, and 3 if it has failed.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  goalify report
+  goalify report --markdown | gh pr comment --body-file -
+  goalify report --html .goal/report.html
+  goalify report .goal/done/fix.receipt.json")]
+pub struct Args {
+    /// A saved receipt, or - for standard input
+    #[arg(conflicts_with = "session")]
+    receipt: Option<PathBuf>,
+    #[command(flatten)]
+    which: Which,
+    /// Print Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Also write one self-contained page, with a grid of criteria by turn; - prints only that
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print the receipt as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let prints_page = args.html.as_deref() == Some(Path::new("-"));
+    ensure!(
+        !(prints_page && (args.json || args.markdown)),
+        "only one form can go to standard output; give --html a file"
+    );
+    let Some(receipt) = find(&args)?.map(Receipt::masked) else {
+        console::remark(match args.which.session {
+            Some(_) => {
+                "goalify: that session has no goal; leave out --session for this project's latest"
+            }
+            None => {
+                "goalify: this project has no goal and no receipt; `goalify init` starts a brief"
+            }
+        });
+        return Ok(Exit::Unmet);
+    };
+    let shareable = || Report::of(&receipt.clone().portable());
+    if let Some(path) = args.html.as_deref().filter(|_| !prints_page) {
+        write_page(path, &shareable().html()?)?;
+    }
+    match args {
+        _ if prints_page => console::result(shareable().html()?.trim_end())?,
+        Args { json: true, .. } => console::json(&receipt)?,
+        Args { markdown: true, .. } => console::result(shareable().markdown())?,
+        _ => console::result(Report::of(&receipt).text())?,
+    }
+    Ok(receipt.verdict.into())
+}
+
+fn find(args: &Args) -> Result<Option<Receipt>> {
+    if let Some(path) = &args.receipt {
+        return archived::read(path).map(Some);
+    }
+    let (cwd, home) = (super::cwd()?, Home::find()?);
+    let own = kept_in(args.which.named(&home)?)?;
+    if own.is_some() || args.which.session.is_some() {
+        return Ok(own);
+    }
+    if let Some(receipt) = kept_in(home.latest_record(&cwd))? {
+        return Ok(Some(receipt));
+    }
+    Ok(archived::newest(&cwd)?.map(|(path, receipt)| {
+        let path = path.strip_prefix(&cwd).unwrap_or(&path).to_string_lossy();
+        console::remark(format_args!(
+            "This machine has no goal for this project. Showing its newest receipt, {}.",
+            printable(&path)
+        ));
+        receipt
+    }))
+}
+
+fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {
+    let Some(store) = store else {
+        return Ok(None);
+    };
+    let receipt = store.receipt()?;
+    if receipt.is_some() && !store.has_goal() {
+        console::remark(
+            "No goal is set now. Showing the last one that ended; any set after it was cleared unmet.",
+        );
+    }
+    Ok(receipt)
+}
+
+/// `--html` is easily taken for a switch, and the receipt after it would then be overwritten.
+fn write_page(path: &Path, page: &str) -> Result<()> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let name = path.to_string_lossy();
+    let is_empty = || path.metadata().is_ok_and(|file| file.len() == 0);
+    ensure!(
+        ending == "html" || ending == "htm" || !path.is_file() || is_empty(),
+        "--html would overwrite {name}, which is not a page; give it a name that ends in .html"
+    );
+    super::verify::write_report(path, page).context("cannot write the page")?;
+    console::remark(format_args!("Wrote {}.", printable(&name)));
+    Ok(())
+}

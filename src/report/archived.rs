@@ -1,0 +1,60 @@
+//! Receipts that are kept as files, as under `.goal/done/`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use crate::goal::Receipt;
+use crate::moment::Moment;
+use crate::project::{DONE_FOLDER, GOAL_FOLDER, Repository};
+use crate::text::Source;
+
+pub fn read(path: &Path) -> Result<Receipt> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let Source { name, text } = Source::read(path)?;
+    if let Ok(Versioned { version }) = serde_json::from_str(&text)
+        && version > Receipt::VERSION.into()
+    {
+        bail!("a newer goalify wrote {name} (format {version}); upgrade goalify to read it");
+    }
+    let receipt: Receipt = serde_json::from_str(&text).with_context(|| {
+        format!("{name} is not a receipt; name a .goal/done/NAME.receipt.json, or no file for the latest goal")
+    })?;
+    ensure!(
+        receipt.is_consistent(),
+        "{name} contradicts its own verdict, so it has been edited; restore it from version control"
+    );
+    Ok(receipt)
+}
+
+/// The receipt that was judged last, in the project around `cwd`. A file's own time would
+/// only tell when it was checked out.
+pub fn newest(cwd: &Path) -> Result<Option<(PathBuf, Receipt)>> {
+    let top = Repository::around(cwd).map(|repository| repository.top);
+    let is_inside = |folder: &&Path| top.as_ref().is_none_or(|top| folder.starts_with(top));
+    let mut folders = cwd
+        .ancestors()
+        .take_while(is_inside)
+        .map(|folder| folder.join(GOAL_FOLDER));
+    let done = folders
+        .find(|folder| folder.is_dir())
+        .map(|folder| folder.join(DONE_FOLDER));
+    let Some(done) = done.filter(|done| done.is_dir()) else {
+        return Ok(None);
+    };
+    let mut receipts = Vec::new();
+    for entry in fs_err::read_dir(done)? {
+        let path = entry?.path();
+        if path.to_string_lossy().ends_with(".receipt.json") {
+            receipts.push((path.clone(), read(&path)?));
+        }
+    }
+    let judged = |receipt: &Receipt| receipt.judged.as_deref().and_then(Moment::parse);
+    Ok(receipts
+        .into_iter()
+        .max_by_key(|(path, receipt)| (judged(receipt), path.clone())))
+}

@@ -1,0 +1,185 @@
+//! The report as Markdown for a pull request.
+//!
+//! It has lists and no table, since renderers disagree on how a `|` in code is escaped.
+
+use super::Report;
+use super::criteria::{Footing, Group, Row};
+use super::prose::{Prose, code_span, fence};
+use crate::goal::Verdict;
+
+impl Report {
+    pub fn markdown(&self) -> String {
+        let sign = match self.verdict {
+            Verdict::Met => '✅',
+            Verdict::NotMet => '⏳',
+            Verdict::Failed => '❌',
+        };
+        let mut top = vec![
+            format!("- **Goal:** {}", inline(&self.objective)),
+            format!("- **Why:** {}", inline(&self.because)),
+        ];
+        top.extend(
+            self.next
+                .iter()
+                .map(|next| format!("- **Next:** {}", inline(next))),
+        );
+        let mut blocks = vec![
+            format!("## {sign} {}", self.headline),
+            format!("**{}.**", self.tally),
+            top.join("\n"),
+        ];
+        if !self.look.is_empty() {
+            let notes = self.look.iter().map(|note| format!("- ⚠ {}", inline(note)));
+            blocks.extend(["### Worth a look".to_owned(), lines(notes)]);
+        }
+        blocks.extend(self.groups.iter().map(group));
+        let losses = self
+            .losses
+            .iter()
+            .map(|loss| format!("- **Weakened:** {}", inline(loss)));
+        let guard = self.guard.iter().map(|line| format!("- {}", inline(line)));
+        blocks.extend(["### Guard".to_owned(), lines(losses.chain(guard))]);
+        let budget = self
+            .budget
+            .iter()
+            .map(|meter| format!("- **Budget:** {}", meter.words));
+        let facts = self
+            .facts
+            .iter()
+            .map(|(name, value)| format!("- **{name}:** {}", inline(value)));
+        blocks.extend(["### Run".to_owned(), lines(budget.chain(facts))]);
+        blocks.join("\n\n")
+    }
+}
+
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn group(group: &Group) -> String {
+    let mut body = lines(group.rows.iter().map(|own| row(own, group.footing)));
+    if group.is_folded {
+        body = folded("Show them", &body);
+    }
+    let mut last_output = "";
+    for row in group.rows.iter().filter(|_| group.footing == Footing::Open) {
+        if !row.output.is_empty() && row.output != last_output {
+            last_output = &row.output;
+            let fence = fence(last_output, 3);
+            let summary = format!("How the run behind criterion {} ended", row.number);
+            body += "\n\n";
+            body += &folded(&summary, &format!("{fence}text\n{last_output}\n{fence}"));
+        }
+    }
+    format!(
+        "### {} ({}): {}\n\n{body}",
+        group.title,
+        group.rows.len(),
+        group.meaning
+    )
+}
+
+fn folded(summary: &str, body: &str) -> String {
+    format!("<details><summary>{summary}</summary>\n\n{body}\n\n</details>")
+}
+
+/// No line starts with the receipt's text, so none of it can open a block.
+fn row(row: &Row, footing: Footing) -> String {
+    let status = match footing {
+        Footing::Open => format!("**{}**", row.mark.word),
+        _ => row.mark.word.clone(),
+    };
+    let own = [
+        format!(
+            "- {} **{}.** {}",
+            row.mark.sign,
+            row.number,
+            inline(&row.text)
+        ),
+        format!("  - {status}: {}", inline(&row.reason)),
+    ];
+    let cited = row
+        .cited
+        .iter()
+        .map(|cited| format!("  - {}: {}", cited.kind, inline(&cited.value)));
+    lines(own.into_iter().chain(cited))
+}
+
+fn inline(prose: &Prose) -> String {
+    let mut markdown = String::new();
+    for span in &prose.0 {
+        if span.is_code {
+            push_code(&mut markdown, &span.text);
+            continue;
+        }
+        for (at, word) in span.text.split(' ').enumerate() {
+            markdown.extend((at > 0).then_some(' '));
+            if would_be_acted_on(word) {
+                push_code(&mut markdown, word);
+            } else {
+                let escape = |c| {
+                    "\\`*_[]<>&|~#"
+                        .contains(c)
+                        .then_some('\\')
+                        .into_iter()
+                        .chain([c])
+                };
+                markdown.extend(word.chars().flat_map(escape));
+            }
+        }
+    }
+    markdown
+}
+
+/// Two spans that touched would run their backticks together.
+fn push_code(markdown: &mut String, code: &str) {
+    markdown.extend(markdown.ends_with('`').then_some(' '));
+    markdown.push_str(&code_span(code));
+}
+
+/// A forge finds mentions, addresses, issue numbers, formulas and emoji after it has taken out
+/// the backslashes. Only in code does it leave them alone.
+fn would_be_acted_on(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    let is_numbered = |prefix| {
+        let mut rests = word.split(prefix).skip(1);
+        rests.any(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    ["@", "://", "www.", "$"]
+        .iter()
+        .any(|sign| word.contains(sign))
+        || ["#", "!", "gh-"].into_iter().any(is_numbered)
+        || word.matches(':').count() > 1
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1024))]
+
+        #[test]
+        fn any_text_comes_back_as_the_same_text(text in r"([ \n`\\*_~|<>!\[\]()&;#@$:=a1-]|``|&lt;|<b>){0,24}") {
+            let prose = Prose::new(&text);
+            let markdown = format!("x {}", inline(&prose));
+            let mut read = String::new();
+            for event in Parser::new_ext(&markdown, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
+                match event {
+                    Event::Text(text) => {
+                        prop_assert!(!text.contains('@'), "{markdown}");
+                        read += &text;
+                    }
+                    Event::Code(code) => read += &code,
+                    Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
+                    other => prop_assert!(false, "{other:?} in {markdown}"),
+                }
+            }
+            let meant: String = prose.0.iter().map(|span| &*span.text).collect();
+            prop_assert_eq!(read[1..].replace(' ', ""), meant.replace(' ', ""));
+        }
+    }
+}

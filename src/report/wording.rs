@@ -1,0 +1,217 @@
+//! What a report says of the goal as a whole.
+
+use serde::Serialize;
+
+use super::grid;
+use super::prose::{Prose, code_span};
+use crate::evidence::{Assessment, Status};
+use crate::goal::{Ending, Receipt, State, words};
+use crate::moment::Moment;
+use crate::text::{count, shorten_list};
+
+/// The headline, and the reason for it. Only a goal that is met has no "Not" in front.
+pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
+    let has = |status| !numbers(receipt, status).is_empty();
+    let (headline, because) = match (&receipt.ending, receipt.state) {
+        (Some(Ending::Met), _) => match (has(Status::Proven), has(Status::Attested)) {
+            (true, true) => (
+                "Met, partly on the agent's word",
+                "Every check passed on the final files. Not every criterion has a check.",
+            ),
+            (false, true) => ("Met, on the agent's word", "No check proves any of it."),
+            (false, false) => ("Met, on the user's word", "No check proves any of it."),
+            (true, false) => (
+                "Met",
+                "Every check passed on the final files, and the guard found nothing weakened.",
+            ),
+        },
+        (Some(Ending::OutOfTurns), _) => (
+            "Not met: out of turns",
+            "The last turn ended without proof.",
+        ),
+        (Some(Ending::OutOfTokens), _) => (
+            "Not met: out of tokens",
+            "The token budget ran out before there was proof.",
+        ),
+        (Some(Ending::GaveUp(reason)), _) => {
+            return (
+                "Not met: blocked",
+                format!("The agent gave up, saying: {reason}"),
+            );
+        }
+        (Some(Ending::Stalled), _) => (
+            "Not met: stalled",
+            "The agent kept stopping without using a tool.",
+        ),
+        (None, State::Paused) => (
+            "Not met: paused",
+            "The user paused the goal before it was met.",
+        ),
+        (None, _) if receipt.judged.is_none() => (
+            "Not met: unfinished",
+            "The agent is still working, or was cut off. No turn has ended, so nothing has been judged.",
+        ),
+        (None, _) => (
+            "Not met: unfinished",
+            "The agent is still working, or was cut off. This is how things stood at its last stop.",
+        ),
+    };
+    (headline, because.to_owned())
+}
+
+fn numbers(receipt: &Receipt, status: Status) -> Vec<usize> {
+    let standings = receipt.criteria.iter().map(|entry| &entry.standing);
+    let own = standings.filter(|standing| standing.status == status);
+    own.map(|standing| standing.number).collect()
+}
+
+pub fn tally(receipt: &Receipt) -> String {
+    words::progress(&Assessment {
+        criteria: Vec::from_iter(receipt.criteria.iter().map(|entry| entry.standing.clone())),
+        ..Assessment::default()
+    })
+}
+
+pub fn next(receipt: &Receipt) -> Option<String> {
+    match receipt.state {
+        State::Complete => {}
+        State::Active => {
+            let next = receipt.next.as_deref().unwrap_or("the agent goes on");
+            return Some(format!(
+                "{next}. If it has stopped, send it `goalify goal resume`"
+            ));
+        }
+        _ => return receipt.next.clone(),
+    }
+    Some(match numbers(receipt, Status::Attested).as_slice() {
+        [] if receipt.notes.is_empty() => "review the change as you would any other".to_owned(),
+        [] => "see what is worth a look, then review the change".to_owned(),
+        [one] => format!("check criterion {one} yourself, since no command proves it"),
+        many => format!(
+            "check criteria {} yourself, since no command proves them",
+            shorten_list(many, 8)
+        ),
+    })
+}
+
+pub fn look(receipt: &Receipt) -> Vec<String> {
+    let obstacle = receipt.obstacle.iter().map(|why| {
+        format!(
+            "the last stop could not be judged in full, so what follows may be out of date: {why}"
+        )
+    });
+    obstacle.chain(receipt.notes.iter().cloned()).collect()
+}
+
+/// What there is to say besides the losses themselves.
+pub fn guard(receipt: &Receipt) -> Vec<String> {
+    let mut lines = Vec::new();
+    if receipt.losses.is_empty() {
+        lines.push(String::from(match (&receipt.judged, &receipt.obstacle) {
+            (None, _) => "It has not looked yet.",
+            (_, Some(_)) => "It may not have looked at the last stop.",
+            _ => "At the last stop it found no test, check or protected file weakened.",
+        }));
+        let turns = grid::turns(receipt);
+        lines.extend(turns.iter().rfind(|turn| turn.was_weakened).map(|turn| {
+            format!(
+                "What it found weakened at turn {} was then restored or allowed.",
+                turn.number
+            )
+        }));
+    }
+    for (who, globs) in [
+        ("The user", &receipt.allowed),
+        ("The brief", &receipt.may_change),
+    ] {
+        let globs: Vec<_> = globs.iter().map(|glob| code_span(glob)).collect();
+        if !globs.is_empty() {
+            lines.push(format!(
+                "{who} allowed any change to {}.",
+                shorten_list(&globs, 20)
+            ));
+        }
+    }
+    lines
+}
+
+#[derive(Serialize)]
+pub struct Meter {
+    /// `2 of 8 turns`.
+    pub words: String,
+    percent: u64,
+}
+
+pub fn budget(receipt: &Receipt) -> Vec<Meter> {
+    let meter = |used: u64, cap: u64, unit: &str| Meter {
+        words: format!(
+            "{} of {} {unit}{}",
+            grouped(used),
+            grouped(cap),
+            if cap == 1 { "" } else { "s" }
+        ),
+        percent: (used.saturating_mul(100) / cap.max(1)).min(100),
+    };
+    let turns = meter(
+        receipt.turns_used.into(),
+        receipt.turn_budget.into(),
+        "turn",
+    );
+    let tokens = receipt.tokens_used.zip(receipt.token_budget);
+    let tokens = tokens.map(|(used, cap)| meter(used, cap, "token"));
+    std::iter::once(turns).chain(tokens).collect()
+}
+
+/// When, where and by whom.
+pub fn facts(receipt: &Receipt) -> Vec<(&'static str, Prose)> {
+    let path = |path: &std::path::Path| {
+        let inside = path.strip_prefix(&receipt.root).unwrap_or(path);
+        Prose::code(&inside.to_string_lossy())
+    };
+    let judged = receipt.judged.as_deref().map(|time| {
+        Prose::new(&format!(
+            "{}, after {}",
+            minute(time),
+            duration(receipt.seconds)
+        ))
+    });
+    let host = receipt
+        .host
+        .map(|host| format!("{}, ", host.setup().title()));
+    let agent = format!(
+        "{}session {}",
+        host.unwrap_or_default(),
+        code_span(&receipt.session)
+    );
+    let facts = [
+        ("Started", Some(Prose::new(&minute(&receipt.started)))),
+        ("Judged", judged),
+        ("Brief", receipt.brief.as_deref().map(path)),
+        ("Worktree", receipt.worktree.as_deref().map(path)),
+        ("Agent", Some(Prose::new(&agent))),
+    ];
+    let known = |(name, value): (_, Option<_>)| Some((name, value?));
+    facts.into_iter().filter_map(known).collect()
+}
+
+fn minute(time: &str) -> String {
+    let in_utc = Moment::parse(time).map(|moment| moment.to_string());
+    let to_the_minute = in_utc.as_deref().and_then(|time| time.rsplit_once(':'));
+    to_the_minute.map_or(time.to_owned(), |(time, _)| time.replace('T', " ") + " UTC")
+}
+
+fn duration(seconds: u64) -> String {
+    match seconds {
+        0..60 => count(seconds as usize, "second", "seconds"),
+        60..3600 => format!("{} min", seconds / 60),
+        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+/// `1,200,000`.
+fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
