@@ -1,0 +1,69 @@
+# A tag such as v0.1.0 makes a draft release. Run by hand, it only builds the archives.
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each target is built on its own kind of machine, since packaging runs the binaries.
+        include:
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: -C target-feature=+crt-static }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: -C target-feature=+crt-static }
+          - { target: x86_64-apple-darwin, runner: macos-15-intel, flags: "" }
+          - { target: aarch64-apple-darwin, runner: macos-15, flags: "" }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2025, flags: -C target-feature=+crt-static }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    env:
+      TARGET: ${{ matrix.target }}
+      RUSTFLAGS: ${{ matrix.flags }}
+    steps:
+      # The templates and the skill are compiled in, and must keep their line ends.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+      - run: cargo build --release --locked --target "$TARGET"
+      - name: Check that the tag is the version
+        if: github.ref_type == 'tag'
+        run: test "$("target/$TARGET/release/goalify" --version)" = "goalify ${GITHUB_REF_NAME#v}"
+      - run: bash .github/package.sh "$TARGET" "target/$TARGET/release" dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist/*
+          if-no-files-found: error
+
+  draft:
+    needs: build
+    if: github.event_name == 'push'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - run: sha256sum goalify-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes goalify-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
