@@ -92,16 +92,7 @@ fn find(args: &Args) -> Result<Option<Receipt>> {
 }
 
 fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {
-    let Some(store) = store else {
-        return Ok(None);
-    };
-    let receipt = store.receipt()?;
-    if receipt.is_some() && !store.has_goal() {
-        console::remark(
-            "No goal is set now. Showing the last one that ended; any set after it was cleared unmet.",
-        );
-    }
-    Ok(receipt)
+    store.as_ref().map_or(Ok(None), Store::receipt)
 }
 
 /// `--html` is easily taken for a switch, and the receipt after it would then be overwritten.

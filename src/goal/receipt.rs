@@ -20,6 +20,9 @@ pub struct Receipt {
     pub met: bool,
     pub failed: bool,
     pub ending: Option<Ending>,
+    /// It is no longer the session's goal.
+    #[serde(default)]
+    pub cleared: bool,
     /// One sentence on how it stands or ended.
     pub summary: String,
     pub chip: String,
@@ -87,6 +90,7 @@ impl Receipt {
             met: verdict == Verdict::Met,
             failed: verdict == Verdict::Failed,
             ending: course.ending.clone(),
+            cleared: false,
             summary: words::summary(goal),
             chip: course.chip(),
             objective: goal.objective.clone(),

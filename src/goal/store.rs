@@ -45,7 +45,7 @@ impl Home {
         self.latest(&[GOAL], cwd)
     }
 
-    /// The same, counting goals that have been cleared since they ended.
+    /// The same, counting goals that have been cleared.
     pub fn latest_record(&self, cwd: &Path) -> Option<Store> {
         self.latest(&[GOAL, RECEIPT], cwd)
     }
@@ -104,7 +104,7 @@ impl Store {
         self.read(GOAL, VERSION)
     }
 
-    /// The goal as it stands, or else the last one that ended in this session.
+    /// The goal as it stands, or else the last one that this session had.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         match self.load()? {
             Some(goal) => Ok(Some(Receipt::of(&goal))),
@@ -200,15 +200,21 @@ impl Locked<'_> {
         write_durably(&self.store.folder.join(GOAL), &serde_json::to_vec(goal)?)
     }
 
-    /// An ended goal leaves its receipt behind when it is cleared or replaced.
+    /// A goal leaves its receipt behind when it is cleared or replaced. An unfinished one does
+    /// too, or an earlier goal that was met would be reported in its place.
     pub fn keep_receipt(&self, goal: &Goal) -> Result<()> {
-        if goal.state().verdict() == Verdict::NotMet {
-            return Ok(());
-        }
-        write_durably(
+        let receipt = Receipt {
+            cleared: true,
+            ..Receipt::of(goal)
+        };
+        match write_durably(
             &self.store.folder.join(RECEIPT),
-            &serde_json::to_vec(&Receipt::of(goal))?,
-        )
+            &serde_json::to_vec(&receipt)?,
+        ) {
+            // A full disk must not keep the user from stopping a goal.
+            Err(_) if receipt.verdict == Verdict::NotMet => Ok(()),
+            written => written,
+        }
     }
 
     pub fn clear(&self, goal: &Goal) -> Result<()> {

@@ -43,6 +43,10 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
             "Not met: stalled",
             "The agent kept stopping without using a tool.",
         ),
+        (None, _) if receipt.cleared => (
+            "Not met: cleared",
+            "The goal was cleared before it was met.",
+        ),
         (None, State::Paused) => (
             "Not met: paused",
             "The user paused the goal before it was met.",
@@ -75,6 +79,7 @@ pub fn tally(receipt: &Receipt) -> String {
 pub fn next(receipt: &Receipt) -> Option<String> {
     match receipt.state {
         State::Complete => {}
+        _ if receipt.cleared => return Some("to try again, set a new goal".to_owned()),
         State::Active => {
             let next = receipt.next.as_deref().unwrap_or("the agent goes on");
             return Some(format!(

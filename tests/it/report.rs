@@ -150,7 +150,7 @@ fn each_ending_has_its_own_headline() {
     session.say("goalify goal clear");
     let cleared = report(&session.world, &[]).exits(3);
     assert!(cleared.stdout.contains("saying: No database"));
-    assert!(cleared.stderr.contains("No goal is set now"));
+    assert!(!cleared.stdout.contains("resume"), "{}", cleared.stdout);
 }
 
 #[test]
@@ -239,6 +239,8 @@ fn a_new_goal_is_never_hidden_by_an_old_receipt() {
     let session = Session::met();
     session.say("goalify goal translate the greeting");
     session.is_headed("not met: unfinished", 1);
+    session.say("goalify goal clear");
+    session.is_headed("not met: cleared", 1);
 }
 
 #[test]
