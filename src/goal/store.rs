@@ -234,6 +234,7 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 /// Atomic, fsynced, and private to the user.
 pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = atomic_write_file::OpenOptions::new();
     #[cfg(unix)]
     {
