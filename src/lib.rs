@@ -23,6 +23,7 @@ pub mod moment;
 pub mod process;
 pub mod project;
 pub mod report;
+pub mod replay;
 pub mod run;
 pub mod runner;
 pub mod seal;

@@ -8,7 +8,9 @@ use super::console::{self, WARN};
 use crate::eval::recorded::{self, Record};
 use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
+use crate::evidence::Rule;
 use crate::exit::Exit;
+use crate::replay::{Set, replay};
 use crate::text::{Source, printable};
 
 /// Score versions of an Agent Skill against a checklist
@@ -19,6 +21,8 @@ Examples:
   goalify eval my-skill --checklist checks.yaml  Score your skill on your own checklist
   goalify eval v1.0:my-skill my-skill --diff     What was gained and lost since a tag
   goalify eval --baseline ../goalify-clone       Reproduce the published 29/78 and 78/78
+  goalify eval --runs                            Replay labelled runs through the hook
+  goalify eval --runs --without fingerprint      Show what that one rule catches
 
 A checklist (docs/evals.md has the whole language):
   assertions:
@@ -27,7 +31,8 @@ A checklist (docs/evals.md has the whole language):
       says: (run | execute) ... tests ... before ... (release | publish)
 
 Exits 0 if every assertion passes, 1 if any fails, and 2 on a broken checklist.
-With no SKILL, 0 means that each score equals its record.")]
+With no SKILL, 0 means that each score equals its record.
+With --runs, 0 means that every run ended as labelled.")]
 pub struct Args {
     /// A SKILL.md, a folder to search, or REV:PATH from git; oldest first
     #[arg(value_name = "SKILL")]
@@ -38,6 +43,16 @@ pub struct Args {
     /// Score v1.1.0 and v2.5.0 in a clone of github.com/Aboudjem/goalify
     #[arg(long, value_name = "CLONE", conflicts_with_all = ["skills", "checklist"])]
     baseline: Option<PathBuf>,
+    /// Replay labelled runs through the hook: these files, or the built-in set
+    #[arg(long, value_name = "FILE", num_args = 0..,
+          conflicts_with_all = ["skills", "checklist", "baseline", "explain", "diff", "junit"])]
+    runs: Option<Vec<PathBuf>>,
+    /// With --runs: switch one rule of the verdict off
+    #[arg(long, value_name = "RULE", requires = "runs")]
+    without: Option<Rule>,
+    /// With --runs: play only the run or kind with this name, and show why it ended as it did
+    #[arg(long, value_name = "NAME", requires = "runs")]
+    only: Vec<String>,
     /// Show every assertion, with the passage that decided it
     #[arg(long)]
     explain: bool,
@@ -61,6 +76,9 @@ struct Subject {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if let Some(files) = &args.runs {
+        return replay_runs(files, &args);
+    }
     let checklist = match &args.checklist {
         None => Checklist::baseline()?,
         Some(path) => {
@@ -107,6 +125,16 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(
         report.rows.iter().all(Row::is_as_expected),
     ))
+}
+
+fn replay_runs(files: &[PathBuf], args: &Args) -> Result<Exit> {
+    let set = Set::read(files, &args.only)?;
+    let report = replay(&set, args.without)?;
+    match args.json {
+        true => console::json(&report.json())?,
+        false => console::result(&report)?,
+    }
+    Ok(Exit::unless_unmet(report.is_clean()))
 }
 
 fn subjects(args: &Args) -> Result<Vec<Subject>> {

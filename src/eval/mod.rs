@@ -12,6 +12,6 @@ mod score;
 mod text;
 mod version;
 
-pub use checklist::Checklist;
+pub use checklist::{Checklist, locate};
 pub use score::{Change, Score};
 pub use version::Version;

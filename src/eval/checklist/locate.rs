@@ -8,6 +8,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_yaml::Location;
 
+use crate::finding::{Finding, Place};
+use crate::text::Source;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Key(&'static str),
@@ -19,6 +22,20 @@ pub enum Step {
 pub fn locate(yaml: &str, path: &[Step]) -> Option<Location> {
     let stopped = Walk(path).deserialize(serde_yaml::Deserializer::from_str(yaml));
     stopped.err()?.location()
+}
+
+/// From `location` to the end of its line.
+pub fn place(source: &Source, location: Option<Location>) -> Place {
+    let index = location.map_or(0, |location| location.index());
+    let start = source.text.floor_char_boundary(index);
+    Place::of(source, start..source.text.len())
+}
+
+pub fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Finding {
+    let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
+    let message = error.to_string();
+    let message = message.split(" at line ").next().unwrap_or_default();
+    Finding::error(message, help, place(source, error.location()))
 }
 
 struct Walk<'a>(&'a [Step]);

@@ -1,7 +1,7 @@
 //! A checklist: numbered assertions about a skill, in YAML. `docs/evals.md` gives the language.
 
 mod compile;
-mod locate;
+pub mod locate;
 mod rule;
 mod syntax;
 
@@ -9,8 +9,9 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::text::{Document, Quote};
-use crate::finding::{Finding, Place};
+use crate::finding::Finding;
 use crate::text::Source;
+use locate::{place, syntax_error};
 use rule::Rule;
 
 /// `evals/baseline.yaml`, as `embed.rs` wrote it at build time.
@@ -49,12 +50,8 @@ impl Checklist {
     }
 
     pub fn parse(source: &Source) -> Result<Self, Finding> {
-        let file = serde_yaml::from_str(&source.text).map_err(|error| {
-            let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
-            let message = error.to_string();
-            let message = message.split(" at line ").next().unwrap_or_default();
-            Finding::error(message, help, place(source, error.location()))
-        })?;
+        let file =
+            serde_yaml::from_str(&source.text).map_err(|error| syntax_error(source, &error))?;
         compile::checklist(&file).map_err(|fault| {
             let location = locate::locate(&source.text, &fault.path);
             Finding::error(fault.message, fault.help, place(source, location))
@@ -66,11 +63,4 @@ impl Assertion {
     pub fn judge(&self, document: &Document) -> Outcome {
         self.rule.judge(document)
     }
-}
-
-/// From `location` to the end of its line.
-fn place(source: &Source, location: Option<serde_yaml::Location>) -> Place {
-    let index = location.map_or(0, |location| location.index());
-    let start = source.text.floor_char_boundary(index);
-    Place::of(source, start..source.text.len())
 }
