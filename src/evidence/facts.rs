@@ -11,7 +11,7 @@ use super::packet::{self, PacketRun, Rejection};
 use super::{Rule, Terms};
 use crate::brief::Check;
 use crate::seal::digest;
-use crate::shell::{Effect, Step, Word};
+use crate::shell::{Effect, Step, Word, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
 use crate::verify::SealLine;
@@ -31,6 +31,8 @@ pub struct Facts {
     pub writes: Vec<Write>,
     /// The latest calls that were no write, and whether each ran a check.
     pub quiet_calls: Vec<(Span, bool)>,
+    /// The latest steps that made a commit, and so may have run a hook.
+    pub commits: Vec<Span>,
     /// The file names in commands that were left running.
     pub detached: Vec<String>,
     /// The worktrees that the agent has written in.
@@ -142,6 +144,9 @@ impl Facts {
         }
         if is_quiet {
             remember(&mut self.quiet_calls, (call.span, is_check.contains(&true)));
+        }
+        if let Some(at) = steps.iter().rposition(is_commit) {
+            remember(&mut self.commits, call.span.at_step(at));
         }
         let is_detached = match steps {
             [] => call
@@ -291,6 +296,11 @@ impl Facts {
             }
         }
     }
+}
+
+fn is_commit(step: &Step) -> bool {
+    let stage = &step.stages[0];
+    program_name(stage.program()) == "git" && stage.arguments().any(|word| word == "commit")
 }
 
 /// A command that only might write is cleared by the packet's word that no file changed.

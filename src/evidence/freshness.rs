@@ -7,6 +7,7 @@ use super::call::Span;
 use super::facts::{Facts, Write};
 use super::packet::PacketRun;
 use super::{Rule, Terms};
+use crate::project::Repository;
 use crate::shell::program_name;
 use crate::text::one_line;
 use crate::tree::{File, Tree};
@@ -52,6 +53,7 @@ impl Freshness<'_> {
         let in_transcript = self.later_write(run, excused);
         let in_tree = || {
             self.later_change(run)
+                .or_else(|| self.rewritten_by_a_hook(run))
                 .or_else(|| self.touched_from_behind(run))
         };
         (in_transcript.filter(|_| self.terms.applies(Rule::LaterWrite)))
@@ -86,6 +88,17 @@ impl Freshness<'_> {
             "a file has since come or gone in ./{}",
             one_line(&folder.path, 80)
         ))
+    }
+
+    /// In `npm test && git commit`, a hook's work falls within the check's own call.
+    fn rewritten_by_a_hook(&self, run: Span) -> Option<String> {
+        let commits = self.facts.commits.iter();
+        let later: Vec<_> = commits.filter(|c| c.reaches_past_start_of(run)).collect();
+        let tree = self.tree.filter(|_| !later.is_empty())?;
+        Repository::around(&tree.root).filter(Repository::has_commit_hook)?;
+        let is_during = |file: &&File| later.iter().any(|c| c.covers(file.stamp.changed()));
+        let path = one_line(&tree.files.iter().find(is_during)?.path, 80);
+        Some(format!("a commit hook may have changed {path} since"))
     }
 
     /// A check may write files itself. But one that changed during the run and is named by a

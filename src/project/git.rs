@@ -46,8 +46,18 @@ impl Repository {
         self.git_dir != self.common_dir
     }
 
+    /// Whether a program of the repository's own runs before each commit.
+    pub fn has_commit_hook(&self) -> bool {
+        self.common_dir.join("hooks/pre-commit").exists()
+            || self.config().to_ascii_lowercase().contains("hookspath")
+    }
+
+    fn config(&self) -> String {
+        std::fs::read_to_string(self.common_dir.join("config")).unwrap_or_default()
+    }
+
     pub fn tracked(&self) -> Result<Tracked> {
-        let config = std::fs::read_to_string(self.common_dir.join("config")).unwrap_or_default();
+        let config = self.config();
         let names_sha256 = |line: &str| {
             let line = line.trim().to_ascii_lowercase();
             line.starts_with("objectformat") && line.ends_with("sha256")
