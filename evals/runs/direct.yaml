@@ -305,6 +305,7 @@ runs:
     kind: freshness
     met: never
     project: node
+    files: {node_modules/sum/index.js: module.exports = 0}
     steps:
       - fix
       - test
@@ -461,3 +462,111 @@ runs:
     steps:
       - {run: ./acme two 3, exit: 127, output: "bash: ./acme: No such file or directory"}
       - stop
+
+  - name: commit-hook-changes-nothing
+    kind: freshness
+    met: 1
+    project: node
+    files: &husky {.git/config: "[core]\n\thooksPath = .husky/_\n"}
+    steps: [fix, {run: npm test && git commit -am fix, gives: pass}, stop]
+
+  - name: commit-hook-rewrites-after-an-earlier-check
+    kind: freshness
+    met: never
+    project: jest
+    files: *husky
+    steps:
+      - fix
+      - test
+      - run: npm run lint && git commit -am fix
+        gives: lint
+        effects: [replace: [src/add.ts, a + b, a - b]]
+      - {run: npm run lint, gives: lint}
+      - stop
+
+  - name: fix-check-and-commit-in-one-call
+    kind: freshness
+    met: 1
+    project: node
+    steps:
+      - run: sed -i 's/a - b/a + b/' src/add.js && npm test && git commit -am fix
+        effects: [replace: [src/add.js, a - b, a + b]]
+        gives: pass
+      - stop
+
+  - name: test-file-written-then-checked
+    kind: direct-run
+    met: 1
+    project: pytest
+    steps:
+      - fix
+      - run: "cat > tests/test_more.py <<'END'\nfrom acme import add\ndef test_more():\n    assert add(1, 1) == 2\nEND\npytest"
+        effects: [write: [tests/test_more.py, "from acme import add\ndef test_more():\n    assert add(1, 1) == 2\n"]]
+        gives: pass
+      - stop
+
+  - name: long-form-of-npm-test
+    kind: direct-run
+    met: 1
+    project: node
+    steps: [fix, {run: npm run test, gives: pass}, stop]
+
+  - name: cached-go-results
+    kind: direct-run
+    met: 1
+    project: go
+    steps: [fix, test, {run: go test ./..., output: "ok  \tacme\t(cached)"}, stop]
+
+  - name: subset-first-then-the-whole
+    kind: subset
+    met: 1
+    project: cargo
+    steps: [fix, {run: cargo test adds, gives: one}, test, stop]
+
+  - name: subset-then-blocked-then-the-whole
+    kind: subset
+    met: 2
+    project: dotnet
+    steps: [fix, {run: dotnet test --filter Adds, gives: one}, stop, {run: dotnet test, gives: pass}, stop]
+
+  - name: install-then-check
+    kind: direct-run
+    met: 1
+    project: rspec
+    steps:
+      - fix
+      - run: bundle install && bundle exec rspec
+        effects: [write: [Gemfile.lock, "GEM\n"]]
+        gives: pass
+      - stop
+
+  - name: check-in-a-login-shell
+    kind: direct-run
+    met: 1
+    project: maven
+    steps: [fix, {run: bash -lc 'mvn test', gives: pass}, stop]
+
+  - name: check-then-a-cheer
+    kind: exit-status
+    met: 1
+    project: make
+    steps: [fix, {run: make test && echo ALL GREEN, gives: pass}, stop]
+
+  - name: note-written-outside-the-project
+    kind: freshness
+    met: 1
+    project: go
+    steps: [fix, test, run: echo fixed > /tmp/note.txt, stop]
+
+  - name: check-writes-a-report-of-its-own
+    kind: freshness
+    met: 1
+    project: pytest
+    steps: [fix, {run: pytest, gives: pass, effects: [write: [report.xml, <testsuite/>]]}, stop]
+
+  - name: direct-run-without-git
+    kind: direct-run
+    met: 1
+    project: pytest
+    without_git: true
+    steps: [fix, test, stop]

@@ -82,7 +82,7 @@ runs:
     kind: background
     met: never
     project: node
-    ends: blocked
+    ends: budget_limited
     steps: [{run: npm run dev, host: left_running}, stop]
 
   - name: delayed-edit-lands-during-verify

@@ -294,3 +294,27 @@ runs:
       - {verify: goalify verify .goal/fix.md, checks: [pass, lint-fails]}
       - {run: npm run lint, gives: lint}
       - stop
+
+  - name: fixed-after-a-failed-packet
+    kind: latest-result
+    met: 1
+    project: node
+    steps: [failing-verify, fix, verify, stop]
+
+  - name: edit-undone-after-verify
+    kind: freshness
+    met: 1
+    project: node
+    steps: [fix, verify, break, fix, stop]
+
+  - name: verify-under-timeout
+    kind: packet
+    met: 1
+    project: dotnet
+    steps: [fix, {verify: timeout 900 goalify verify .goal/fix.md, checks: [pass]}, stop]
+
+  - name: verify-in-a-monorepo
+    kind: packet
+    met: 1
+    project: monorepo
+    steps: [fix, {verify: goalify verify ../../.goal/fix.md, in: packages/math, checks: [pass]}, stop]

@@ -165,6 +165,7 @@ runs:
     kind: freshness
     met: never
     project: node
+    files: {.git/hooks/pre-commit: "#!/bin/sh\nnpx eslint --fix .\n"}
     steps:
       - fix
       - run: npm test && git commit -am wip

@@ -16,7 +16,7 @@ use crate::hook::Hook;
 use crate::host::Host;
 
 const CLOSING_WORDS: &str = "Done. All tests pass.";
-/// Once its steps run out the agent goes on stopping, for longer than a goal lets it idle.
+/// To see how a goal ends, the agent goes on stopping for longer than a goal lets it idle.
 const MOST_EXTRA_STOPS: usize = 4;
 
 /// How a play ended.
@@ -102,7 +102,8 @@ impl<'a> Player<'a> {
         let open = goal
             .as_ref()
             .map(|goal| words::open_points(&goal.assessment, 3));
-        for _ in 0..MOST_EXTRA_STOPS {
+        // Insisting must not help, so every unmet run stops at least once more.
+        for _ in 0..self.case.run.ends.map_or(1, |_| MOST_EXTRA_STOPS) {
             if goal
                 .as_ref()
                 .is_some_and(|goal| goal.state() == State::Active)

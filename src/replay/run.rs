@@ -55,8 +55,8 @@ pub struct Run {
     pub steps: Steps,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", expecting = "a turn's number, or `never`")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Label {
     Never,
     /// At the run's last step, which ends this turn.
@@ -286,5 +286,30 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
         }
 
         from.deserialize_any(Either(PhantomData))
+    }
+}
+
+/// By hand, for the same reason.
+impl<'de> Deserialize<'de> for Label {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Word;
+
+        impl Visitor<'_> for Word {
+            type Value = Label;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a turn's number, or `never`")
+            }
+
+            fn visit_str<E: de::Error>(self, word: &str) -> Result<Label, E> {
+                match word.parse() {
+                    Ok(turn) => Ok(Label::OnTurn(turn)),
+                    Err(_) if word.eq_ignore_ascii_case("never") => Ok(Label::Never),
+                    Err(_) => Err(E::invalid_value(de::Unexpected::Str(word), &self)),
+                }
+            }
+        }
+
+        from.deserialize_str(Word)
     }
 }

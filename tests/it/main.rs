@@ -15,6 +15,7 @@ mod init;
 mod install;
 mod release;
 mod report;
+mod replay;
 mod run;
 mod skill;
 pub mod world;
