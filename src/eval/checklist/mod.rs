@@ -14,7 +14,7 @@ use crate::text::Source;
 use locate::{place, syntax_error};
 use rule::Rule;
 
-/// `evals/baseline.yaml`, as `embed.rs` wrote it at build time.
+/// `evals/baseline.yaml`, as the build script wrote it.
 const DEFAULT: &str = include_str!(concat!(env!("OUT_DIR"), "/baseline.json"));
 
 pub struct Checklist {

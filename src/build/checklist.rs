@@ -1,14 +1,13 @@
-//! The package's build script: writes the default checklist as JSON for the binary to embed.
+//! Writes the default checklist as JSON for the binary to embed.
 //! Parsing its YAML at each start would be the largest cost of `goalify eval`.
 
 use std::error::Error;
-use std::io::Write;
 use std::path::Path;
 
 const CHECKLIST: &str = "evals/baseline.yaml";
 
-fn main() -> Result<(), Box<dyn Error>> {
-    writeln!(std::io::stdout(), "cargo::rerun-if-changed={CHECKLIST}")?;
+pub fn embed() -> Result<(), Box<dyn Error>> {
+    super::instruct(&format!("rerun-if-changed={CHECKLIST}"));
     let checklist: serde_yaml::Value = serde_yaml::from_str(&std::fs::read_to_string(CHECKLIST)?)
         .map_err(|error| format!("{CHECKLIST}: {error}"))?;
     let json = Path::new(&std::env::var("OUT_DIR")?).join("baseline.json");
