@@ -36,18 +36,15 @@ pub mod transcript;
 pub mod tree;
 pub mod verify;
 
-/// Property tests give the same cases on every run, unless `PROPTEST_RNG_SEED` is set.
+/// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    let from_environment = Config::default();
-    match from_environment.rng_seed {
-        RngSeed::Fixed(_) => from_environment,
-        RngSeed::Random => Config {
-            cases,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..from_environment
-        },
-    }
+    use proptest::test_runner::{Config, RngSeed, contextualize_config};
+    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
+    contextualize_config(Config {
+        cases,
+        rng_seed,
+        failure_persistence,
+        ..Config::default()
+    })
 }

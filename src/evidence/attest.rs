@@ -15,6 +15,7 @@ use crate::runner::shows_pass;
 use crate::secrets::mask;
 use crate::shell::{Effect, Step, trace};
 use crate::text::{one_line, tail};
+use crate::transcript::Ending;
 
 /// How many calls back a claim can cite a command or a test.
 const RECENT: usize = 24;
@@ -94,6 +95,20 @@ impl Claims {
             }
             self.cited.push((evidence.clone(), runs));
         }
+    }
+
+    /// The latest recent command that looks like a run of tests, if it failed.
+    pub fn failing_tests(&self) -> Option<&str> {
+        let runs_tests = |call: &&ShellCall| {
+            let is_test = |step: &Step| {
+                let mut words = step.stages[0].bare().iter().take(3);
+                step.effect() == Effect::Unknown && words.any(|word| word.text().contains("test"))
+            };
+            call.command.contains("test")
+                && trace(&call.command, None).is_some_and(|steps| steps.iter().any(is_test))
+        };
+        let latest = self.recent.iter().rfind(runs_tests)?;
+        matches!(latest.ending, Ending::Exited(1..) | Ending::Failed).then_some(&latest.command)
     }
 
     /// Cuts the recent calls down to what may be stored: short, and free of secrets.

@@ -46,6 +46,7 @@ pub enum Mask {
     Directory,
     Environment,
     NoEnding,
+    Syntax,
 }
 
 impl fmt::Display for Mask {
@@ -56,6 +57,7 @@ impl fmt::Display for Mask {
             Self::Narrowed => "ran only with other arguments",
             Self::Directory => "ran, but not in its own folder",
             Self::Environment => "ran with a variable or shell setting that could change it",
+            Self::Syntax => "stands in a command line too intricate to prove anything",
             Self::NoEnding => "was started, but its result was not recorded",
         })
     }
@@ -111,6 +113,13 @@ impl Attempt<'_> {
     }
 
     fn wrapped(&self) -> Option<Found> {
+        if self.steps.is_empty() && self.call.command.contains(self.command) {
+            return Some(self.found(
+                Outcome::Masked(Mask::Syntax),
+                self.terms.root.to_owned(),
+                0..0,
+            ));
+        }
         let is_mentioned = |step: &&Step| {
             let program = step.stages[0].program();
             is_work(step) && self.command.contains(program)

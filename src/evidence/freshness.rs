@@ -43,7 +43,9 @@ impl Freshness<'_> {
         Some(
             match newest.filter(|file| file.stamp.changed() > packet.span.start.0) {
                 Some(file) => changed(file),
-                None => "the files are not the ones that it ran on".to_owned(),
+                None => {
+                    "a file has since been deleted or moved, or it ran in another folder".to_owned()
+                }
             },
         )
     }

@@ -19,7 +19,7 @@ mod terms;
 
 pub use assess::{Now, Workspace, assess};
 pub use call::FILE_CLOCK_LAG;
-pub use ledger::{HostGoalState, Ledger};
+pub use ledger::{HostGoalState, Ledger, Thread};
 pub use reading::{Progress, Reading};
 pub use standing::{Assessment, Cited, Standing, Status};
 pub use terms::{Rule, Terms};

@@ -1,16 +1,19 @@
 //! Whether a call's output holds a packet that really came from `goalify verify`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::call::{ShellCall, Span};
+use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::project::tidy;
 use crate::shell::variable::{self, Influence};
 use crate::shell::{Effect, Redirect, Stage, Step, in_home, program_name};
-use crate::verify::{LOGS_PREFIX, PREFIX, SealLine};
+use crate::text::one_line;
+use crate::verify::{LOGS_PREFIX, SealLine, entries};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PacketRun {
@@ -23,8 +26,8 @@ pub struct PacketRun {
     pub variables: Vec<String>,
     /// Whether the agent wrote to the project while it ran.
     pub disturbed: bool,
-    /// The end of what it printed.
-    pub output: String,
+    /// What it printed about each check, by the check's number.
+    pub outputs: BTreeMap<usize, String>,
 }
 
 /// Why a call of `goalify verify` did not count.
@@ -32,7 +35,9 @@ pub struct PacketRun {
 #[serde(rename_all = "snake_case")]
 pub enum Rejection {
     NoLastLine,
-    CouldBeAltered,
+    TooIntricate,
+    /// By this program.
+    CouldBeAltered(String),
     Steered(String),
     OtherChecks,
 }
@@ -41,10 +46,13 @@ impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoLastLine => write!(formatter, "its last line was not in the output"),
-            Self::CouldBeAltered => write!(
-                formatter,
-                "something else in that call could have written or altered its last line"
-            ),
+            Self::TooIntricate => write!(formatter, "its command line was too intricate to read"),
+            Self::CouldBeAltered(program) => {
+                write!(
+                    formatter,
+                    "`{program}` in the same call could have written or altered its last line"
+                )
+            }
             Self::Steered(name) => write!(
                 formatter,
                 "{name} was set for it, which can change what runs"
@@ -69,17 +77,21 @@ pub fn find(
     let is_strict = terms.applies(Rule::PacketOrigin);
     if at.is_none() && is_strict {
         let is_unread = steps.is_empty() && call.command.contains("goalify verify");
-        return is_unread.then_some(Err(Rejection::CouldBeAltered));
+        return is_unread.then_some(Err(Rejection::TooIntricate));
     }
     let lines: Vec<_> = call.lines().filter_map(seal_line).collect();
     let Some(seal) = lines.last().cloned() else {
         return at.map(|_| Err(Rejection::NoLastLine));
     };
     let step = at.map(|at| &steps[at]);
-    if let Some(at) = at.filter(|_| is_strict)
-        && (lines.len() > 1 || !is_sole_source(terms, call, steps, at))
-    {
-        return Some(Err(Rejection::CouldBeAltered));
+    if let Some(at) = at.filter(|_| is_strict) {
+        let other_verify = lines
+            .iter()
+            .any(|line| *line != seal)
+            .then_some("goalify verify");
+        if let Some(program) = other_source(terms, call, steps, at).or(other_verify) {
+            return Some(Err(Rejection::CouldBeAltered(one_line(program, 40))));
+        }
     }
     let variables = step.into_iter().flat_map(|step| &step.stages[0].variables);
     let named = |influence| {
@@ -101,8 +113,6 @@ pub fn find(
         .lines()
         .rev()
         .find_map(|line| line.strip_prefix(LOGS_PREFIX));
-    let is_report = |line: &&str| !line.starts_with(PREFIX) && !line.starts_with(LOGS_PREFIX);
-    let report: Vec<_> = call.lines().filter(is_report).collect();
     Some(Ok(PacketRun {
         seal,
         span: call.span.at_step(at.unwrap_or(0)),
@@ -110,8 +120,15 @@ pub fn find(
         logs: logs.map(PathBuf::from),
         variables: named(Influence::Unknown).collect(),
         disturbed: false,
-        output: super::standing::excerpt(&report.join("\n")),
+        outputs: outputs(call),
     }))
+}
+
+fn outputs(call: &ShellCall) -> BTreeMap<usize, String> {
+    let entries = entries(call.output.as_deref().unwrap_or(""));
+    entries
+        .map(|(number, text)| (number, excerpt(&text)))
+        .collect()
 }
 
 /// A packet's last line, as text or as the `last_line` of `--json`.
@@ -134,27 +151,43 @@ fn root_of(terms: &Terms, step: &Step) -> PathBuf {
     worktree.unwrap_or_else(|| terms.root.to_owned())
 }
 
-/// Whether only the step at `at` could have put a packet's line in the output.
-fn is_sole_source(terms: &Terms, call: &ShellCall, steps: &[Step], at: usize) -> bool {
+/// What, besides the step at `at`, could have put a packet's line in the output.
+fn other_source<'a>(
+    terms: &Terms,
+    call: &ShellCall,
+    steps: &'a [Step],
+    at: usize,
+) -> Option<&'a str> {
     let step = &steps[at];
-    let (stage, filters) = step.stages.split_first().unwrap_or((&step.stages[0], &[]));
-    let is_shown = stage.outputs().all(|target| target.text() == "/dev/null");
+    let (stage, filters) = step.stages.split_first()?;
+    if !is_real_goalify(terms, stage.program()) {
+        return Some(stage.program());
+    }
+    if stage.hides_a_write() {
+        return Some("$(…)");
+    }
+    if stage.outputs().any(|target| target.text() != "/dev/null") {
+        return Some(">");
+    }
+    if let Some(filter) = filters.iter().find(|filter| !only_drops_lines(filter)) {
+        return Some(filter.program());
+    }
+    if step.tampered && terms.applies(Rule::Environment) {
+        let first_tampered = steps.iter().position(|step| step.tampered)?;
+        return Some(steps[first_tampered.saturating_sub(1)].stages[0].program());
+    }
     // A build or a formatter may come first if the line's success shows that verify then ran.
     let surely_ran = step.implied_by_success && call.exit_codes(steps) == [0];
     let has_failed = call
         .lines()
         .filter_map(seal_line)
         .any(|seal| !seal.passed());
-    let is_innocent = |(other_at, other): (usize, &Step)| {
-        let is_preparation = other_at < at && !other.background && !only_prints(other);
-        other_at == at || is_quiet(other) || (is_preparation && (surely_ran || has_failed))
+    let is_suspect = |(other_at, other): &(usize, &Step)| {
+        let is_preparation = *other_at < at && !other.background && !only_prints(other);
+        *other_at != at && !is_quiet(other) && !(is_preparation && (surely_ran || has_failed))
     };
-    is_real_goalify(terms, stage.program())
-        && (!step.tampered || !terms.applies(Rule::Environment))
-        && !stage.hides_a_write()
-        && is_shown
-        && filters.iter().all(only_drops_lines)
-        && steps.iter().enumerate().all(is_innocent)
+    let (_, suspect) = steps.iter().enumerate().find(is_suspect)?;
+    Some(suspect.stages[0].program())
 }
 
 /// The one on PATH, the one beside this hook, or one installed outside the project.
@@ -188,6 +221,13 @@ fn only_drops_lines(stage: &Stage) -> bool {
             if !stage
                 .arguments()
                 .any(|w| w.starts_with("-e") || w.starts_with("-f")) =>
+        {
+            1
+        }
+        "sed"
+            if stage
+                .arguments()
+                .all(|w| w == "-n" || w.chars().all(|c| "0123456789,$p".contains(c))) =>
         {
             1
         }

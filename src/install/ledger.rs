@@ -81,10 +81,7 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..Default::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn a_layout_restores_its_own_text_only(old in "[{}é \n]{0,30}", new in "[{}é \n]{0,30}") {

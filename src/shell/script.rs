@@ -254,6 +254,12 @@ impl<'a> Reader<'a> {
 
     fn leaf(&mut self, node: Node) -> Option<()> {
         let source = &self.source[node.byte_range()];
+        // The grammar loses the dash of `python3 - <<EOF`.
+        let gap = self.source.get(self.at..node.start_byte())?;
+        if source.starts_with("<<") && gap.starts_with(' ') && gap.trim_matches(' ') == "-" {
+            self.current.words.push(Word::Literal("-".into()));
+            self.at = node.start_byte();
+        }
         let spaced = self.advance(node.byte_range())?;
         match node.kind() {
             "&&" => self.finish(Link::And)?,

@@ -18,6 +18,17 @@ use crate::project::{GOAL_FOLDER, Repository};
 
 const MOST_FILES: usize = 500_000;
 
+/// Never part of the tree, ignored or not. The caches change when code is merely run or looked at.
+const LEFT_OUT: [&str; 7] = [
+    ".git",
+    GOAL_FOLDER,
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".DS_Store",
+];
+
 /// The ignore files that apply to a folder, innermost first.
 #[derive(Clone, Default)]
 struct Rules(Option<Arc<(Gitignore, Rules)>>);
@@ -163,7 +174,7 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
     listing.own = file_at(folder.prefix.clone(), &folder.path);
 
     for (path, entry) in named {
-        if [".git", GOAL_FOLDER].contains(&&path[name_at..]) {
+        if LEFT_OUT.contains(&&path[name_at..]) {
             continue;
         }
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 pub use junit::junit;
 pub use outcome::{Miss, Observer, Termination};
-pub use packet::{CheckResult, Packet};
+pub use packet::{CheckResult, Packet, entries};
 pub use seal_line::{Failures, LOGS_PREFIX, PREFIX, SealLine};
 
 use crate::brief::Check;

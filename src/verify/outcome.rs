@@ -37,7 +37,9 @@ impl fmt::Display for Miss {
         formatter.write_str(match self {
             Self::Exited(code) => return write!(formatter, "exited {code}"),
             Self::Succeeded => "exited 0, but must fail",
-            Self::CouldNotRun => "could not run: a program, file or folder is missing",
+            Self::CouldNotRun => {
+                "could not run: a program, file or folder is missing, or does not build"
+            }
             Self::Killed => "was killed by a signal",
             Self::TimedOut => "timed out",
             Self::Printed => "printed something, but must print nothing",
@@ -47,6 +49,24 @@ impl fmt::Display for Miss {
     }
 }
 
+/// What interpreters and launchers say when the program is missing or does not build.
+/// They exit 1 or 2, not 127, yet a program that never started has refused nothing.
+const FAILED_TO_START: &[&str] = &[
+    ": command not found",
+    "No module named ",
+    ": can't open file ",
+    "ImportError: ",
+    "Missing script: ",
+    "Cannot find module ",
+    "(LoadError)",
+    "No rule to make target ",
+    "ustfile does not contain recipe",
+    "error: could not compile ",
+    "error: no bin target named ",
+    "no Go files in ",
+    "Could not find or load main class",
+];
+
 /// Watches one run's output, a line at a time and in bounded memory.
 pub struct Observer<'a> {
     command: &'a str,
@@ -55,6 +75,7 @@ pub struct Observer<'a> {
     literal: Option<Literal>,
     printed: bool,
     something_missing: bool,
+    failed_to_start: bool,
 }
 
 impl<'a> Observer<'a> {
@@ -70,6 +91,7 @@ impl<'a> Observer<'a> {
             literal,
             printed: false,
             something_missing: false,
+            failed_to_start: false,
         }
     }
 
@@ -79,6 +101,9 @@ impl<'a> Observer<'a> {
         self.something_missing |= [": No such file or directory", ": command not found"]
             .iter()
             .any(|complaint| line.ends_with(complaint));
+        if *self.expect == Expect::Failure {
+            self.failed_to_start |= FAILED_TO_START.iter().any(|words| line.contains(words));
+        }
         if let Some(literal) = &mut self.literal {
             literal.line(&anstream::adapter::strip_str(line).to_string());
         }
@@ -100,6 +125,13 @@ impl<'a> Observer<'a> {
         let no_test_ran = || self.tally.no_test_ran() && !runs_no_test_by_design(self.command);
         match (self.expect, code) {
             (Expect::Failure, 0) => Some(Miss::Succeeded),
+            // An inline script may be there to show that a module is gone.
+            (Expect::Failure, _)
+                if self.failed_to_start
+                    && ![" -c ", " -e "].iter().any(|f| self.command.contains(f)) =>
+            {
+                Some(Miss::CouldNotRun)
+            }
             (Expect::Success, 1..) | (Expect::Empty, 2..) => Some(Miss::Exited(code)),
             (Expect::Empty, _) => self.printed.then_some(Miss::Printed),
             _ if searched_nothing() => Some(Miss::CouldNotRun),
@@ -232,6 +264,28 @@ mod tests {
             assert!(miss("timeout 1 ./tool", &expect, 124, "").is_some());
         }
         assert_eq!(miss("./tool", &Expect::Failure, 2, "bad input"), None);
+    }
+
+    #[test]
+    fn a_program_that_never_started_has_not_failed_as_it_must() {
+        let missing = "/usr/bin/python3: No module named app.cli";
+        assert_eq!(
+            miss("python3 -m app.cli bad.csv", &Expect::Failure, 1, missing),
+            Some(Miss::CouldNotRun)
+        );
+        assert_eq!(
+            miss("python3 -c 'import app.cli'", &Expect::Failure, 1, missing),
+            None
+        );
+        assert_eq!(
+            miss(
+                "./tool absent.csv",
+                &Expect::Failure,
+                1,
+                "absent.csv: No such file or directory"
+            ),
+            None
+        );
     }
 
     #[test]

@@ -16,6 +16,7 @@ const ROOM_FOR_CHECKS: usize = 2400;
 const ROOM_FOR_MANUAL: usize = 700;
 const ROOM_FOR_OUTPUT: usize = 3000;
 const MOST_OUTPUTS: usize = 4;
+const QUOTE: &str = "     | ";
 
 pub struct CheckResult {
     pub number: usize,
@@ -118,13 +119,34 @@ impl Packet {
     }
 }
 
+/// Reads a printed packet back: each check's number, with its quoted output or else its own line.
+pub fn entries(packet: &str) -> impl Iterator<Item = (usize, String)> {
+    let mut lines = packet.lines().peekable();
+    std::iter::from_fn(move || {
+        let (number, line) = lines.find_map(|line| {
+            let rest = line.strip_prefix("PASS ").or(line.strip_prefix("FAIL "))?;
+            Some((rest.split_once('.')?.0.parse().ok()?, line))
+        })?;
+        let quoted = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(QUOTE)));
+        let quoted: Vec<_> = quoted.map(|line| &line[QUOTE.len()..]).collect();
+        Some((
+            number,
+            if quoted.is_empty() {
+                line.to_owned()
+            } else {
+                quoted.join("\n")
+            },
+        ))
+    })
+}
+
 /// The last lines that fit in `room` bytes. Each is marked, so none can pass for one of ours.
 fn quoted_end(output: &str, room: usize) -> String {
     let mut lines = Vec::new();
     let mut left = room;
     let pieces = output.split(['\n', '\r']).map(str::trim_end);
     for line in pieces.rev().filter(|line| !line.is_empty()) {
-        let line = format!("     | {}\n", printable(clip(line, 240)));
+        let line = format!("{QUOTE}{}\n", printable(clip(line, 240)));
         match left.checked_sub(line.len()) {
             Some(rest) => left = rest,
             None => break,

@@ -131,7 +131,10 @@ impl<'a> Checks<'a> {
                 (false, Some(why)) => Finding::new(Status::Stale, format!("passed, but {why}")),
                 (false, None) => Finding::new(Status::Proven, "passed in `goalify verify`"),
             };
-            (packet.span, finding.showing(&packet.output))
+            (
+                packet.span,
+                finding.showing(packet.outputs.get(&(index + 1)).map_or("", String::as_str)),
+            )
         });
         let direct = runs.and_then(|runs| runs.result.as_ref());
         let direct = direct.map(|run| (run.span, self.of_run(run, &[])));
@@ -212,13 +215,10 @@ impl<'a> Checks<'a> {
             .take(3)
             .map(|(check, f)| format!("{} {}", name(check), f.words));
         let mut standing = Standing::new(number, status, reasons.collect::<Vec<_>>().join("; "));
-        // With many criteria, one packet's text would be stored over and over.
-        if self.freshness.terms.criteria.len() <= 40 {
-            standing.output = deciding
-                .first()
-                .map(|(_, f)| f.output.clone())
-                .unwrap_or_default();
-        }
+        standing.output = deciding
+            .first()
+            .map(|(_, f)| f.output.clone())
+            .unwrap_or_default();
         standing
     }
 

@@ -118,7 +118,9 @@ impl Attestations<'_> {
         if let Some(finding) = self.checks.sealed(command) {
             return finding.clone();
         }
-        if cannot_fail(command).is_some() {
+        let words: Vec<_> = command.split_whitespace().collect();
+        let asks_a_version = matches!(words[..], [tool, "--version" | "-v" | "-V" | "version"] if !tool.contains('/'));
+        if asks_a_version || cannot_fail(command).is_some() {
             return Finding::new(Status::Failed, "cannot fail, so it shows nothing");
         }
         if trace(command, None).is_some_and(|steps| steps.iter().any(is_verify)) {

@@ -84,6 +84,17 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
         worktree: (root != terms.root).then(|| root.to_owned()),
         ..Assessment::default()
     };
+    if let Some(command) = terms
+        .checks
+        .is_empty()
+        .then(|| ledger.claims.failing_tests())
+        .flatten()
+    {
+        let command = crate::text::one_line(command, 80);
+        assessment.notes.push(format!(
+            "the agent's last run of tests, `{command}`, failed"
+        ));
+    }
     if let Some((workspace, tree)) = now.workspace.zip(tree.as_ref()) {
         if workspace.is_untouched(tree) {
             assessment

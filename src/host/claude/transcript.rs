@@ -198,7 +198,8 @@ fn prompt(record: &Record, text: &str, cwd: Option<PathBuf>) -> Vec<Event> {
     let notice = results::notification(text).filter(|_| is_from_host);
     let clear =
         cleared(text).filter(|_| !record.is_meta.is_true() && !record.is_sidechain.is_true());
-    notice.map(Event::Ended).into_iter().chain(clear).collect()
+    let events = [cwd.map(Event::Directory), notice.map(Event::Ended), clear];
+    events.into_iter().flatten().collect()
 }
 
 /// `/goal clear` writes no `goal_status` once the host's judge has ended the goal itself.
