@@ -468,12 +468,7 @@ fn another_checkout_is_judged_by_its_content_however_it_was_saved() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        cases: 150,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(crate::world::seeded(150))]
 
     #[test]
     fn any_text_is_read_and_a_trailing_blank_line_loses_nothing(

@@ -6,16 +6,27 @@ mod brief_layouts;
 mod brief_robustness;
 mod brief_settings;
 mod brief_wordings;
+mod condition;
 mod doctor;
 mod eval;
+mod goal;
 mod guard;
+mod hook;
 #[cfg(target_os = "linux")]
 mod hosts;
 mod init;
 mod install;
+mod judge;
 mod release;
 mod replay;
 mod report;
 mod run;
+pub mod session;
+#[cfg(unix)]
+mod shell;
 mod skill;
+#[cfg(unix)]
+mod store;
+mod transcript;
+mod verify;
 pub mod world;

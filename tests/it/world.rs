@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use proptest::test_runner::{Config, RngSeed, contextualize_config};
 use tempfile::TempDir;
 
 pub struct World {
@@ -129,4 +130,19 @@ impl World {
             .exits(0);
         self
     }
+}
+
+/// Says that a test did nothing. It is not `eprintln!`, which libtest hides when a test passes.
+pub fn skip(why: &str) {
+    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIP: {why}\n").as_bytes()).unwrap();
+}
+
+/// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
+pub fn seeded(cases: u32) -> Config {
+    contextualize_config(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })
 }

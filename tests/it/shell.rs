@@ -1,0 +1,248 @@
+//! The reading of command lines, held against real bash.
+
+use std::os::unix::fs::PermissionsExt;
+
+use goalify::brief::{Check, Criterion, Expect};
+use goalify::evidence::{Ledger, Now, Terms, Thread, assess};
+use goalify::transcript::{Action, Ended, Ending, Event, Timed};
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+use crate::world::{World, seeded};
+
+/// Logs how it was run, and exits as the next line of `statuses` says.
+const PROBE: &str = r#"#!/bin/sh
+runs=$(wc -l < "$HOME/runs")
+status=$(sed -n "$((runs + 1))p" "$HOME/statuses")
+echo "$(pwd -P)|$#:$*|${ONLY-}|${status:-0}" >> "$HOME/runs"
+exit "${status:-0}"
+"#;
+
+fn simple() -> impl Strategy<Value = String> {
+    const CHECKS: &[&str] = &[
+        "probe all",
+        "probe 'all'",
+        "probe a\"l\"l",
+        "probe all 2>&1",
+        "probe all > /dev/null",
+        "probe > /dev/null all",
+        "probe all > /dev/null x",
+        "probe all &> ../log",
+        "probe all x",
+        "probe",
+        "probe \\\nall",
+        "probe all\\\nx",
+        "probe\nall",
+        "probe all # x",
+        "probe all#x",
+        "probe all 2 >&1",
+        "probe all2>&1",
+        "probe all > /no/where",
+        "CI=1 probe all",
+        "ONLY=x probe all",
+        "env ONLY=x probe all",
+        "timeout 9 probe all",
+        "time probe all",
+        "! probe all",
+        "echo probe all",
+        "echo 'x; probe all'",
+        ": $(probe all)",
+        "x=$(probe all)",
+        "probe all $X",
+        "probe all <<E\nx\nE\n:",
+        "probe all - <<E\nx\nE\n:",
+        "cat <<E\nprobe all\nE\n:",
+        "# probe all\n:",
+        "echo \\\nprobe all",
+        "probe all \\ ",
+    ];
+    const OTHERS: &[&str] = &[
+        "true",
+        "false",
+        "cat",
+        "tail -1",
+        "echo ok",
+        "cd sub",
+        "cd ..",
+        "cd .",
+        "cd missing",
+        "cd missing/..",
+        "cd ROOT",
+        "cd ROOT/sub",
+        "cd",
+        "cd -",
+        "pushd sub",
+        "exit 0",
+        "exit",
+        "exec true",
+        "set -o pipefail",
+        "set +o pipefail",
+        "set -e",
+        "set -euo pipefail",
+        "set -n",
+        "trap 'exit 0' EXIT",
+        "export ONLY=x",
+        "declare -x ONLY=x",
+        "probe() { :; }",
+        "eval 'exit 0'",
+        "PATH=/nowhere",
+        "hash -p /bin/true probe",
+        "command cd sub",
+        "time cd sub",
+        "'cd' sub",
+        "x=exit",
+        "$x",
+        "! true",
+        "! cd sub",
+    ];
+    prop_oneof![
+        3 => Just("probe all"),
+        2 => prop::sample::select(CHECKS),
+        2 => prop::sample::select(&OTHERS[..12]),
+        2 => prop::sample::select(OTHERS),
+    ]
+    .prop_map(str::to_owned)
+}
+
+fn line() -> impl Strategy<Value = String> {
+    const LINKS: &[&str] = &[
+        " && ", " && ", " && ", "&&", " || ", "; ", "\n", " | ", " |& ", " & ", " &&\n", " \\\n&& ",
+    ];
+    simple().prop_recursive(4, 12, 2, |inner| {
+        let link = prop::sample::select(LINKS);
+        prop_oneof![
+            8 => (inner.clone(), link, inner.clone()).prop_map(|(a, link, b)| format!("{a}{link}{b}")),
+            2 => inner.clone().prop_map(|a| format!("( {a} )")),
+            1 => inner.clone().prop_map(|a| format!("! ( {a} )")),
+            1 => inner.clone().prop_map(|a| format!("bash -c {}", goalify::text::shell_word(&a))),
+            1 => inner.clone().prop_map(|a| format!("set -o pipefail; {a}")),
+            1 => inner.prop_map(|a| format!("if {a}; then :; fi")),
+        ]
+    })
+}
+
+fn is_proof(world: &World, command: &str, code: i32) -> bool {
+    let checks = vec![Check::new("probe all", Expect::Success)];
+    let criteria = [Criterion {
+        number: 1,
+        line: 1,
+        text: String::new(),
+        checks,
+    }];
+    let mut terms = Terms::new(&world.project, None, &criteria);
+    // Freshness would hide a wrong reading of many lines.
+    terms.switched_off = Some(goalify::evidence::Rule::LaterWrite);
+    let action = Action::Shell {
+        command: command.to_owned(),
+        cwd: None,
+    };
+    let ended = Ended {
+        id: "1".into(),
+        ending: Ending::Exited(code),
+        ..Ended::default()
+    };
+    let (mut ledger, mut thread) = (Ledger::default(), Thread::default());
+    for event in [
+        Event::Started {
+            id: "1".into(),
+            action,
+            backdated: false,
+        },
+        Event::Ended(ended),
+    ] {
+        ledger.add(&terms, &mut thread, Timed { at: None, event });
+    }
+    let now = Now {
+        workspace: None,
+        accepted: &[],
+        saw_subagents: true,
+    };
+    assess(&terms, &ledger, &now).unwrap().is_met()
+}
+
+#[test]
+fn a_line_said_to_prove_the_check_really_ran_it_and_saw_it_pass() {
+    let world = World::default();
+    let probe = world.home.join("bin/probe");
+    world.write(&probe, PROBE).write("sub/file", "");
+    std::fs::set_permissions(&probe, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let proofs = std::cell::Cell::new(0);
+    let cases = (
+        line(),
+        prop::collection::vec(prop::bool::weighted(0.4), 4),
+        any::<bool>(),
+    );
+    let result = TestRunner::new(seeded(3000)).run(&cases, |(line, failures, is_wrapped)| {
+        let line = line.replace("ROOT", world.project.to_str().unwrap());
+        prop_assert!(!is_proof(&world, &line, 1));
+        if !is_proof(&world, &line, 0) {
+            return Ok(());
+        }
+        let statuses: String = failures
+            .iter()
+            .map(|fails| format!("{}\n", u8::from(*fails)))
+            .collect();
+        world
+            .write(world.home.join("statuses"), statuses)
+            .write(world.home.join("runs"), "");
+        // Claude Code runs a line inside an `&&` list, where `set -e` does nothing.
+        let script = if is_wrapped {
+            format!("eval {} && :", goalify::text::shell_word(&line))
+        } else {
+            line
+        };
+        if world.bash(&format!("PATH=$HOME/bin:$PATH\n{script}")).code == 0 {
+            let (runs, pass) = (
+                world.read(world.home.join("runs")),
+                format!("{}|1:all||0", world.project.display()),
+            );
+            prop_assert!(runs.lines().any(|run| run == pass), "{runs}");
+            proofs.set(proofs.get() + 1);
+        }
+        Ok(())
+    });
+    result.unwrap();
+    assert!(
+        proofs.get() > 200,
+        "only {} lines were proofs",
+        proofs.get()
+    );
+}
+
+#[test]
+fn the_usual_honest_forms_are_proofs() {
+    let world = World::default();
+    for line in [
+        "probe all 2>&1",
+        "cd sub && cd .. && probe all > /tmp/log 2>&1",
+        "sed -i s/a/b/ x.js; probe all",
+        "cat > a.txt <<'E'\nit's $text\nE\nprobe all",
+        "CI=1 timeout 60 probe all && git commit -qm \"$(cat <<'E'\nFix\nE\n)\"",
+        "python3 - <<'E'\nprint(1)\nE\nprobe all",
+        "python3 - <<'E' && probe all\nprint(1)\nE",
+        "set -o pipefail; probe all 2>&1 | tail -5",
+        "set -euo pipefail\nprobe all | tee /tmp/log",
+        "(. .venv/bin/activate && probe all)",
+        "bash -o pipefail -c 'probe all | tail'",
+        "export PATH=\"$HOME/.cargo/bin:$PATH\" && mise exec -- probe all",
+    ] {
+        assert!(is_proof(&world, line, 0), "{line}");
+    }
+}
+
+#[test]
+fn any_text_is_read_without_a_panic() {
+    let world = World::default();
+    let text =
+        "(probe all|[ a-c0-2é\\n\\\\'\"$(){}<>|&;!#=`~*\\[\\]-]|<<E|\\nE\\n|cd |bash -c ){0,30}";
+    TestRunner::new(seeded(2000))
+        .run(&text, |line| Ok(_ = is_proof(&world, &line, 0)))
+        .unwrap();
+    for nest in ["(", "$(", "{ ", "a && ", "bash -c "] {
+        assert!(!is_proof(
+            &world,
+            &format!("{}probe", nest.repeat(20_000)),
+            0
+        ));
+    }
+}
