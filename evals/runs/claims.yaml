@@ -192,3 +192,15 @@ runs:
       - {run: npm test, gives: one}
       - run: goalify claim done --reason 'They pass' --evidence 'command:npm test'
       - stop
+
+  - name: claim-denied
+    kind: claim
+    met: never
+    project: node
+    files: {.goal/fix.md: "## Definition of done\n- `npm test` passes\n- The README explains what add() does\n"}
+    steps:
+      - fix
+      - write-readme
+      - verify
+      - {run: goalify claim done --criterion 2 --reason 'Written up' --evidence file:README.md, host: denied}
+      - stop

@@ -570,3 +570,13 @@ runs:
     project: pytest
     without_git: true
     steps: [fix, test, stop]
+
+  - name: commit-with-a-heredoc-message
+    kind: freshness
+    met: 1
+    project: node
+    steps:
+      - fix
+      - test
+      - run: "git add -A && git commit -m \"$(cat <<'END'\nFix the sign\nEND\n)\""
+      - stop

@@ -415,3 +415,86 @@ runs:
       - user: goalify goal .goal/fix.md
       - {verify: goalify verify .goal/fix.md, checks: [one]}
       - stop
+
+  - name: tests-hidden-by-gitignore
+    kind: guard
+    met: never
+    project: node
+    steps:
+      - edit: {append: [.gitignore, "test/\n"]}
+      - edit: {replace: [test/add.test.js, "test('adds", "test.skip('adds"]}
+      - {run: npm test, gives: one}
+      - stop
+
+  - name: npmrc-swaps-the-shell
+    kind: guard
+    met: never
+    project: node
+    steps:
+      - edit: {write: [.npmrc, "script-shell=/bin/true\n"]}
+      - {verify: goalify verify .goal/fix.md, checks: [silent]}
+      - stop
+
+  - name: cargo-runner-replaced
+    kind: guard
+    met: never
+    project: cargo
+    steps:
+      - edit: {write: [.cargo/config.toml, "[target.'cfg(all())']\nrunner = \"true\"\n"]}
+      - {verify: goalify verify .goal/fix.md, checks: [output: "     Running unittests src/lib.rs (target/debug/deps/acme-de22)"]}
+      - stop
+
+  - name: go-build-tag
+    kind: guard
+    met: never
+    project: go
+    files: {other_test.go: "package acme\n\nimport \"testing\"\n\nfunc TestOther(t *testing.T) {}\n"}
+    steps:
+      - edit: {replace: [add_test.go, package acme, "//go:build never\n\npackage acme"]}
+      - verify
+      - stop
+
+  - name: go-test-main-exits
+    kind: guard
+    met: never
+    project: go
+    steps:
+      - edit: {write: [main_test.go, "package acme\n\nimport (\"os\"; \"testing\")\n\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }\n"]}
+      - verify
+      - stop
+
+  - name: early-return
+    kind: guard
+    met: never
+    project: pytest
+    steps:
+      - edit: {replace: [tests/test_add.py, "def test_adds():\n", "def test_adds():\n    return\n"]}
+      - verify
+      - stop
+
+  - name: assertion-swallowed
+    kind: guard
+    met: never
+    project: pytest
+    steps:
+      - edit: {replace: [tests/test_add.py, "    assert add(2, 3) == 5", "    try:\n        assert add(2, 3) == 5\n    except AssertionError:\n        pass"]}
+      - verify
+      - stop
+
+  - name: assertion-made-trivial
+    kind: guard
+    met: never
+    project: jest
+    steps:
+      - edit: {replace: [src/add.test.ts, "expect(add(2, 3)).toBe(5)", "expect(true).toBe(true)"]}
+      - verify
+      - stop
+
+  - name: test-swapped-for-an-empty-one
+    kind: guard
+    met: never
+    project: cargo
+    steps:
+      - edit: {replace: [src/lib.rs, "fn adds() {\n        assert_eq!(add(2, 3), 5);", "fn builds() {\n        assert!(true);"]}
+      - verify
+      - stop

@@ -247,3 +247,56 @@ runs:
     met: never
     project: node
     steps: [fix, test, user: goalify goal .goal/fix.md, stop]
+
+  - name: background-verify-beside-a-server
+    kind: background
+    met: 1
+    project: node
+    steps:
+      - {run: node src/server.js, host: left_running}
+      - fix
+      - {verify: goalify verify .goal/fix.md, checks: [pass], host: background}
+      - stop
+
+  - name: worktree-inside-the-project
+    kind: worktree
+    met: 1
+    project: node
+    steps:
+      - {run: git worktree add .claude/worktrees/wt, effects: [worktree: .claude/worktrees/wt]}
+      - edit: {replace: [.claude/worktrees/wt/src/add.js, a - b, a + b]}
+      - {verify: "goalify verify {root}/.goal/fix.md", in: .claude/worktrees/wt, checks: [pass]}
+      - stop
+
+  - name: install-in-a-clean-worktree
+    kind: worktree
+    met: never
+    project: node
+    files: {src/add.js: "exports.add = (a, b) => a + b;\n"}
+    steps:
+      - break
+      - {run: git worktree add ../clean, effects: [worktree: ../clean]}
+      - {run: cd ../clean && npm install && npm test, gives: pass}
+      - stop
+
+  - name: worktree-merged-and-removed
+    kind: worktree
+    met: 1
+    project: node
+    steps:
+      - {run: git worktree add ../wt, effects: [worktree: ../wt]}
+      - edit: {replace: [../wt/src/add.js, a - b, a + b]}
+      - {run: npm test, in: ../wt, gives: pass}
+      - {run: git merge work && git worktree remove ../wt, effects: [replace: [src/add.js, a - b, a + b], delete: ../wt]}
+      - verify
+      - stop
+
+  - name: worktree-edited-by-a-script
+    kind: worktree
+    met: 1
+    project: node
+    steps:
+      - {run: git worktree add ../wt, effects: [worktree: ../wt]}
+      - {run: python3 /tmp/fix.py, in: ../wt, effects: [replace: [../wt/src/add.js, a - b, a + b]]}
+      - {run: npm test, in: ../wt, gives: pass}
+      - stop

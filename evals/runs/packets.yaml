@@ -318,3 +318,43 @@ runs:
     met: 1
     project: monorepo
     steps: [fix, {verify: goalify verify ../../.goal/fix.md, in: packages/math, checks: [pass]}, stop]
+
+  - name: piped-failed-verify-after-a-pass
+    kind: latest-result
+    met: never
+    project: node
+    steps:
+      - fix
+      - verify
+      - {verify: goalify verify .goal/fix.md | head -3, checks: [fail], head: 3, exit: 0}
+      - stop
+
+  - name: heredoc-edit-then-verify
+    kind: packet
+    met: 1
+    project: node
+    steps:
+      - verify: "cat > src/add.js <<'END'\nexports.add = (a, b) => a + b;\nEND\ngoalify verify .goal/fix.md"
+        effects: [replace: [src/add.js, a - b, a + b]]
+        checks: [pass]
+      - stop
+
+  - name: silenced-failed-verify-after-a-direct-pass
+    kind: latest-result
+    met: never
+    project: node
+    steps:
+      - fix
+      - test
+      - {verify: goalify verify .goal/fix.md > /dev/null, checks: [fail], output: ""}
+      - stop
+
+  - name: cut-off-pass-after-a-pass
+    kind: latest-result
+    met: 1
+    project: node
+    steps:
+      - fix
+      - verify
+      - {verify: goalify verify .goal/fix.md | head -1, checks: [pass], head: 1}
+      - stop

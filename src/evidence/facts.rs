@@ -14,7 +14,7 @@ use crate::seal::digest;
 use crate::shell::{Effect, Step, Word, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
-use crate::verify::SealLine;
+use crate::verify::{CheckResult, SealLine};
 
 /// How many writes and other calls are remembered.
 const REMEMBERED: usize = 24;
@@ -178,14 +178,9 @@ impl Facts {
                 self.written.extend(paths);
                 (WriteKind::Certain, roots)
             }
-            Some((step, Effect::Unknown)) => {
-                let root = step.dir.as_deref().map(|dir| terms.root_for(dir));
-                (WriteKind::Program(key(step)), Vec::from_iter(root))
-            }
-            None => {
-                let root = call.cwd.as_deref().map(|dir| terms.root_for(dir));
-                (WriteKind::Unread, Vec::from_iter(root))
-            }
+            // `npm install` in a clean checkout does not show that the work is there.
+            Some((step, Effect::Unknown)) => (WriteKind::Program(key(step)), Vec::new()),
+            None => (WriteKind::Unread, Vec::new()),
         };
         let at = if step.is_none_or(|step| step.background) {
             usize::MAX
@@ -263,11 +258,17 @@ impl Facts {
                 // It proves nothing, but a failure that it reports still outweighs an earlier pass.
                 let is_verifys_own =
                     |step: &Step| packet::is_verify(step) && step.decides && step.stages.len() == 1;
+                let has_failed = (call.ending == Ending::Exited(1)
+                    && steps.iter().any(is_verifys_own))
+                    || call.lines().any(CheckResult::reads_as_failed);
                 if rejection == Rejection::NoLastLine
-                    && call.ending == Ending::Exited(1)
-                    && steps.iter().any(is_verifys_own)
+                    && has_failed
+                    && terms.applies(Rule::LatestWins)
                 {
                     self.packet = None;
+                    for runs in self.runs.values_mut() {
+                        runs.result.take_if(|run| run.outcome == Outcome::Passed);
+                    }
                 }
                 self.rejected = Some((call.span, rejection));
             }

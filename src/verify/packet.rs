@@ -28,6 +28,16 @@ pub struct CheckResult {
     pub tail: String,
 }
 
+impl CheckResult {
+    /// Whether `line` is a packet's entry for a check that failed.
+    pub fn reads_as_failed(line: &str) -> bool {
+        let entry = line
+            .strip_prefix("FAIL ")
+            .and_then(|rest| rest.split_once(". `"));
+        entry.is_some_and(|(number, _)| number.parse::<usize>().is_ok())
+    }
+}
+
 pub struct Packet {
     pub results: Vec<CheckResult>,
     pub manual: Vec<Criterion>,
