@@ -232,6 +232,40 @@ fn a_table_keeps_its_pipes_and_not_its_progress() {
 }
 
 #[test]
+fn a_program_with_a_list_of_expectations_is_manual() {
+    assert_briefs(&[(
+        "# Plan\n\nRun: `./paint --demo`\nExpected:\n- A canvas appears",
+        "manual !",
+    )]);
+}
+
+#[test]
+fn reasons_to_give_up_are_not_criteria() {
+    assert_briefs(&[(
+        "## Done-check\n\n- `make a`\n\n## Stop conditions\n\n- `make b` fails",
+        "make a",
+    )]);
+}
+
+#[test]
+fn commands_may_wrap_or_stand_on_bare_lines() {
+    assert_briefs(&[
+        (
+            "## Done when\n\n- [ ] `make\n      test` passes",
+            "make test",
+        ),
+        (
+            "## Verifying\n\nnpm test\ngo vet ./...",
+            "npm test AND go vet ./...",
+        ),
+        (
+            "## Verifying\n\nmake it faster\ngo through the list",
+            "manual",
+        ),
+    ]);
+}
+
+#[test]
 fn tags_hold_commands_as_written() {
     assert_briefs(&[(
         "<task><verify><automated>ls a/__b__/* c/* &amp;&amp; make</automated></verify>\n<done>Built</done>\n</task>",

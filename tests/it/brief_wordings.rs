@@ -173,6 +173,12 @@ fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
          `npm run build` outputs `dist/a.js` ==> npm run build !
          `npm test` passes. The docs are rewritten too. ==> npm test !
          `git status` is clean ==> manual !
+         No other file is touched (`git status`) ==> manual !
+         `ls out/` shows `a.txt b.txt` ==> manual !
+         `make test` → `pytest -q` and the rest pass ==> make test !
+         `./paint --demo` opens a window ==> manual !
+         `frob --help` prints the new banner ==> frob --help !
+         `./tools/check.ps1` passes ==> ./tools/check.ps1
          `git log` shows two commits, and nothing is pushed ==> manual !
          `frob` exits 0 ==> manual !
          `./bin/fleet` draws every worktree ==> manual !
@@ -249,6 +255,11 @@ fn what_is_not_demanded_is_not_run() {
          `cargo bench` (optional) ==> manual !
          `npm test` passes with optional fields ==> npm test
          ~~`cargo deny check` passes~~ ==> manual !
+         Optional fields load: `pytest -k opt` ==> pytest -k opt
+         Odd input (e.g. tabs) loads: `pytest -k odd` ==> pytest -k odd
+         `npm test` (e.g. the parser suite) passes ==> npm test
+         The previously failing `pytest -k tz` passes ==> pytest -k tz
+         The README mentions it: `grep -n json README.md` ==> grep -n json README.md
          Known issue: `make asan` is broken ==> manual !
          There is no need to run `make dist` ==> manual !
          The README shows `make demo` ==> manual !

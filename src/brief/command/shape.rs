@@ -117,7 +117,7 @@ fn is_script(word: &str) -> bool {
         .iter()
         .any(|end| folder.ends_with(end));
     match name.rsplit_once('.') {
-        Some((_, "sh" | "bash")) => true,
+        Some((_, "sh" | "bash" | "ps1")) => true,
         Some((_, "py" | "rb" | "pl")) => {
             word.starts_with("./") && (holds_programs || folder == ".")
         }

@@ -104,6 +104,11 @@ impl Reader {
         match event {
             Event::Text(text) if self.code.is_some() => self.code_text(&text, range, region),
             Event::Text(text) => self.text(&region.restore(&text), region.source_range(range)),
+            // The indent of a wrapped line is no part of the code.
+            Event::Code(code) if raw.contains('\n') => {
+                let words: Vec<&str> = code.split_whitespace().collect();
+                self.span(region.restore(&words.join(" ")), region.source_range(range));
+            }
             Event::Code(code) => self.span(region.restore(code.trim()), region.source_range(range)),
             Event::InlineHtml(_) => self.inline_html(raw, region.source_range(range)),
             Event::Html(_) => self.html_line(raw, region.source_range(range)),

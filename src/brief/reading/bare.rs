@@ -50,6 +50,14 @@ pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<To
         })
 }
 
+/// Whether the line is a command and nothing else.
+pub fn is_command_alone(line: &str) -> bool {
+    line.len() <= command::LONGEST
+        && split(line.trim()).is_some_and(|(code, tail)| {
+            tail.is_empty() && Shape::of(code) == Some(Shape::Known) && is_no_phrase(code)
+        })
+}
+
 /// "Docker image builds" and "python tests pass" begin with a program, but are English.
 fn is_no_phrase(code: &str) -> bool {
     code.contains([' ', '/']) && code.contains(['-', '/', '.', ':'])

@@ -38,15 +38,12 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
     if any(clause, &[Cue::Forbid]) || forbids(sentence) || is_said_not_to_run(&after) {
         return Stance::Forbidden;
     }
-    let remark = tail
-        .iter()
-        .find(|token| !token.is(Cue::Filler) && !matches!(token.kind, Kind::Open | Kind::Colon));
-    if any(sentence, &[Cue::Waived]) || remark.is_some_and(|word| word.is(Cue::Waived)) {
+    if waives(sentence) || is_waived_by_remark(tail) {
         return Stance::Waived;
     }
     let speaks_of_checking = any(sentence, &[Cue::Pass, Cue::Run]);
     if any(clause, &[Cue::Mention, Cue::Holds, Cue::After])
-        || quotes(sentence)
+        || quotes(clause)
         || is_said_to_exist(&after)
     {
         return Stance::Mentioned;
@@ -86,6 +83,27 @@ fn any(tokens: &[Token], cues: &[Cue]) -> bool {
     found.any(|cue| cues.contains(&cue))
 }
 
+/// Whether the command after these words is waived, and not some noun, as in "optional fields".
+fn waives(words: &[Token]) -> bool {
+    let leads_on = |next: &Token| {
+        next.is_slight() || matches!(next.kind, Kind::Comma | Kind::Close | Kind::Cue(Cue::Run))
+    };
+    words.iter().enumerate().any(|(at, word)| {
+        word.is(Cue::Waived) && (word.text == "~~" || words.get(at + 1).is_none_or(leads_on))
+    })
+}
+
+/// "… (optional)", "… is not required".
+fn is_waived_by_remark(tail: &[Token]) -> bool {
+    let mut words = tail
+        .iter()
+        .filter(|token| !token.is_slight() && token.kind != Kind::Open);
+    words.next().is_some_and(|word| word.is(Cue::Waived))
+        && words.next().is_none_or(|next| {
+            next.ends_sentence() || matches!(next.kind, Kind::Comma | Kind::Close)
+        })
+}
+
 /// "… is not run", or the same with the verb first, as Japanese and Korean have it.
 fn is_said_not_to_run(after: &[&Token]) -> bool {
     match after {
@@ -118,7 +136,8 @@ fn quotes(words: &[Token]) -> bool {
             && word.text.starts_with(char::is_alphabetic)
             || word.says("has")
     };
-    words[at + 1..].iter().take(2).any(is_verb) && !any(&words[at..], &[Cue::Pass, Cue::Run])
+    words[at + 1..].iter().take(2).any(is_verb)
+        && !any(&words[at..], &[Cue::Pass, Cue::NoErrors, Cue::Run])
 }
 
 /// "Fix `a`", "fix the errors from `a`", "`a` fails, fix it".
@@ -274,7 +293,9 @@ impl<'a> Introduction<'a> {
         );
         let stance = if forbids(words) {
             Some(Stance::Forbidden)
-        } else if significant(sentence).is_some_and(|(first, _)| first.is(Cue::Waived)) {
+        } else if significant(sentence).is_some_and(|(first, _)| first.is(Cue::Waived))
+            && waives(sentence)
+        {
             Some(Stance::Waived)
         } else {
             quotes(sentence).then_some(Stance::Mentioned)

@@ -9,7 +9,7 @@ use super::explicit::Explicit;
 use super::tokens::{Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
-use crate::brief::vocabulary::wordings::Cue;
+use crate::brief::vocabulary::wordings::{Cue, ON_SCREEN};
 use crate::brief::{Check, Expect};
 
 /// A piece of code that is worth a check or a warning.
@@ -91,10 +91,24 @@ pub fn plain(plain: Plain) -> Option<Decision> {
         _ if plain.is_for_commands || mends => Stance::Offered,
         stance => stance,
     };
-    let stance = plain.introduction.stance.unwrap_or_else(own_stance);
-    if verdict.status == Some(Status::Failure)
-        && context::only_tells_of_failure(plain.topic, plain.tail, stance)
-    {
+    // After "The README has the flag:", a search is the proof and not the quotation.
+    let shared_stance = plain
+        .introduction
+        .stance
+        .filter(|&stance| stance != Stance::Mentioned || !command.role.lists());
+    let stance = shared_stance.unwrap_or_else(own_stance);
+    let last_word = plain
+        .tail
+        .iter()
+        .rfind(|word| !word.is_slight() && !word.ends_sentence());
+    // "Expected:" leads to a list, which may say anything of a program that is no suite.
+    let is_cut_short = command.role != Role::Suite
+        && last_word.is_some_and(|word| word.says("expected"))
+        && !verdict.is_stated()
+        && !verdict.has_other_words;
+    let is_only_told = verdict.status == Some(Status::Failure)
+        && context::only_tells_of_failure(plain.topic, plain.tail, stance);
+    if is_cut_short || is_only_told {
         verdict.status = Some(Status::Unclear);
     }
     let objection = match plain.standing(stance, &verdict, &command) {
@@ -138,7 +152,11 @@ pub fn plain(plain: Plain) -> Option<Decision> {
             is_explicit: false,
         })
     };
-    let refusal = objection.or(command.hazard.map(Refusal::Hazard));
+    let is_watched = command.role == Role::Other
+        && !verdict.is_stated()
+        && plain.tail.iter().any(|word| word.is_among(ON_SCREEN));
+    let hazard = command.hazard.or(is_watched.then_some(Hazard::Endless));
+    let refusal = objection.or(hazard.map(Refusal::Hazard));
     let outcome = refusal.map_or_else(accept, Err);
     Some(Decision {
         code: plain.code,
@@ -223,7 +241,9 @@ impl Plain<'_, '_> {
         });
         let is_said_to_pass =
             stance == Stance::Offered && self.topic.iter().any(|token| token.is(Cue::Pass));
-        let is_command = (verdict.is_stated() && (is_sure || has_flag || is_run))
+        let describes_itself = self.code.ends_with(" --help") || self.code.ends_with(" --version");
+        let is_command = (describes_itself && stance == Stance::Subject)
+            || (verdict.is_stated() && (is_sure || has_flag || is_run))
             || (is_run && (has_flag || self.stands_alone()))
             || (is_said_to_pass && has_flag && self.stands_alone());
         match &command.hazard {

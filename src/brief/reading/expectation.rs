@@ -57,11 +57,7 @@ pub fn read(
         return Err(Refusal::Unclear);
     }
     if verdict.is_empty {
-        // In its long form it always prints something.
-        if code.ends_with("git status") {
-            return Err(Refusal::Unclear);
-        }
-        return Ok(finds_nothing(role).into());
+        return finds_nothing(role, code);
     }
 
     let before = Verdict::read(topic, role, code);
@@ -77,7 +73,7 @@ pub fn read(
             return Err(Refusal::Unclear);
         }
         if topic.iter().any(|token| token.is(Cue::NoOutput)) {
-            return Ok(finds_nothing(role).into());
+            return finds_nothing(role, code);
         }
         let speaks_of_absence = topic.iter().filter_map(Token::cue).any(|cue| {
             matches!(
@@ -94,13 +90,8 @@ pub fn read(
             && !code.contains("curl")
             && (speaks_of_absence || before.is_empty)
         {
-            let expectation =
-                Expectation::from(finds_nothing(role)).unless(true, Caveat::TakenAsEmpty);
-            return if is_plain {
-                Ok(expectation)
-            } else {
-                Err(Refusal::Unclear)
-            };
+            let expectation = finds_nothing(role, code)?.unless(true, Caveat::TakenAsEmpty);
+            return is_plain.then_some(expectation).ok_or(Refusal::Unclear);
         }
     }
     // Under `pipefail`, `grep … | wc -l` fails when it counts nothing.
@@ -128,13 +119,15 @@ pub fn read(
     Ok(Expectation::from(Expect::Success).unless(says_more, Caveat::StatusOnly))
 }
 
-fn finds_nothing(role: Role) -> Expect {
-    match role {
+fn finds_nothing(role: Role, code: &str) -> Result<Expectation, Refusal> {
+    Ok(Expectation::from(match role {
+        // In its long form it always prints something.
+        _ if code.ends_with("git status") => return Err(Refusal::Unclear),
         Role::QuietSearch => Expect::Failure,
         Role::SearchCount | Role::Count => Expect::Output { text: "0".into() },
         Role::Inverted => Expect::Success,
         _ => Expect::Empty,
-    }
+    }))
 }
 
 /// The word that `… && echo PASS || echo FAIL` prints when all is well.

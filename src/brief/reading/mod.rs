@@ -271,7 +271,10 @@ fn words<'a>(prose: &'a Prose, source: &'a str, is_for_commands: bool) -> Vec<To
         if let Some(tokens) = bare::tokens(raw, offset, is_for_commands) {
             return tokens;
         }
-    } else if prose.spans.is_empty() && is_for_commands && !raw.contains("\\\n") {
+    } else if prose.spans.is_empty()
+        && !raw.contains("\\\n")
+        && (is_for_commands || raw.lines().all(bare::is_command_alone))
+    {
         let line = |(at, line)| {
             let tokens =
                 bare::tokens(line, offset + at, true).unwrap_or_else(|| tokens::of_text(line));

@@ -1,7 +1,7 @@
 //! What the words after a command say about its result.
 
 use super::tokens::{Kind, Token, significant};
-use crate::brief::command::Role;
+use crate::brief::command::{Role, Shape};
 use crate::brief::vocabulary::wordings::{AT_PRESENT, Cue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -297,14 +297,6 @@ impl<'a, 'c> Scanner<'a, 'c> {
         let is_conditional = next
             .and_then(Token::cue)
             .is_some_and(|cue| matches!(cue, Cue::If | Cue::When));
-        let has_gap = text.contains("...")
-            || text.contains('…')
-            || (text.contains('<') && text.ends_with('>') && !text.contains("</"));
-        let is_artifact = self.role == Role::Suite && text.contains('/') && !text.contains(' ');
-        let is_status = text.len() == 3
-            && text.parse::<u16>().is_ok()
-            && self.code.contains("curl")
-            && !self.code.contains("http_code");
         if self.announced.is_some() && self.is_negated && !self.role.lists() {
             self.conclude(Status::Unclear);
         } else if self.announced.is_some() && text.is_empty() {
@@ -312,9 +304,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
         } else if self.announced.is_none()
             || self.is_negated
             || is_conditional
-            || has_gap
-            || is_status
-            || is_artifact
+            || !may_be_printed(text, self.role, self.code)
         {
             // In "`a -x`, `b` pass", `b` may be a command that was not recognised.
             self.verdict.adds_demand |= self.is_subject && !self.verdict.is_stated();
@@ -378,4 +368,21 @@ impl<'a, 'c> Scanner<'a, 'c> {
             rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         })
     }
+}
+
+/// Whether `code` could print this text just as it stands.
+fn may_be_printed(text: &str, role: Role, code: &str) -> bool {
+    let has_gap = text.contains("...")
+        || text.contains('…')
+        || (text.contains('<') && text.ends_with('>') && !text.contains("</"));
+    // What a suite builds or runs is not its output.
+    let is_its_work = role == Role::Suite
+        && (text.contains('/') && !text.contains(' ') || Shape::of(text) == Some(Shape::Known));
+    let is_status = text.len() == 3
+        && text.parse::<u16>().is_ok()
+        && code.contains("curl")
+        && !code.contains("http_code");
+    // Each name has a line of its own.
+    let is_listing = code.starts_with("ls ") && text.contains(' ');
+    !(has_gap || is_its_work || is_status || is_listing)
 }

@@ -171,7 +171,7 @@ pub const CHANGING: Words = Words(
      makemigrations upgrade downgrade update seed deploy \
      publish release push pull commit merge rebase checkout switch stash clone apply init setup \
      bootstrap generate codegen write download insert sync \
-     backfill rotate rollout bump upload wipe venv virtualenv ansible-playbook \
+     backfill rotate rollout bump upload wipe nuke venv virtualenv ansible-playbook \
      provision create login down stop restart kill pkill killall fix tidy link \
      sudo ssh scp rsync mv cp chmod chown dd mkfs shutdown reboot flushall flushdb",
 );

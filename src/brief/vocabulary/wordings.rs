@@ -166,7 +166,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::Waived,
         "optional, optionally, if needed, if necessary, if desired, if you want, not required,
-         nice to have, non-blocking, known issue, known failure, out of scope, previously, formerly,
+         nice to have, non-blocking, known issue, known failure, out of scope,
          e.g, for example, for instance, to debug, for debugging, ~~, 可选, 例如, 任意で, 例えば, 선택 사항,
          opcional, por ejemplo, por exemplo, facultatif, par exemple, z.b, необязательно, например",
     ),
@@ -206,6 +206,9 @@ pub const FAULTS: Words = Words("error errors warning warnings failures broken r
 
 /// They place a failure before the work, and not after it.
 pub const AT_PRESENT: Words = Words("currently today presently why");
+
+/// A program that is judged by these waits for a person.
+pub const ON_SCREEN: Words = Words("window windows click clicking dialog browser screen");
 
 /// What people write where there is no criterion.
 pub const NOT_CRITERIA: &[&str] = &[
