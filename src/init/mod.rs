@@ -54,8 +54,13 @@ pub fn start(root: &Path, title: &str) -> Result<Started> {
 /// `title` on one line, with nothing that Markdown would act on.
 fn heading(title: &str) -> String {
     let mut heading = String::new();
-    for c in one_line(title, 200).chars() {
-        heading.extend("\\`*_[]<>#&".contains(c).then_some('\\'));
+    let title = one_line(title, 200);
+    for (at, c) in title.char_indices() {
+        // As in `split_with_spans`, where it starts no emphasis.
+        let joins_words = c == '_'
+            && title[..at].ends_with(char::is_alphanumeric)
+            && title[at + 1..].starts_with(char::is_alphanumeric);
+        heading.extend(("\\`*_[]<>#&".contains(c) && !joins_words).then_some('\\'));
         heading.push(c);
     }
     heading
@@ -75,5 +80,16 @@ fn slug(title: &str) -> String {
     match slug.trim_end_matches('-') {
         "" => "brief".to_owned(),
         slug => slug.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_underscore_is_escaped_only_where_it_could_be_emphasis() {
+        assert_eq!(heading("Add split_with_spans"), "Add split_with_spans");
+        assert_eq!(heading("Fix __init__"), r"Fix \_\_init\_\_");
     }
 }
