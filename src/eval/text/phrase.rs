@@ -9,6 +9,9 @@ use super::words::{self, Key, Pause, Shape, Word};
 
 /// The most words that `...` stands for.
 const GAP: usize = 10;
+/// How many starting words are followed at once. Each gap multiplies the matches under way, so
+/// following every start together would take many times the memory of the text.
+const BATCH: usize = 1024;
 const DEEPEST_GROUP: usize = 16;
 
 const SHAPES: [(&str, Shape); 3] = [
@@ -72,9 +75,7 @@ impl Phrase {
     }
 
     pub fn find(&self, prose: &Prose, stance: Stance) -> Hits {
-        let mut spans = Vec::new();
-        self.extend(None, prose, &mut spans);
-        let fits = |span: &&Span| {
+        let fits = |span: &Span| {
             let (first, last) = (&prose.words[span.start], &prose.words[span.end - 1]);
             match stance {
                 Stance::Says => !first.listed && (span.negates || !(first.negated || last.negated)),
@@ -82,61 +83,97 @@ impl Phrase {
                 Stance::Either => true,
             }
         };
-        let mut starts: Vec<usize> = spans.iter().filter(fits).map(|span| span.start).collect();
-        starts.sort_unstable();
-        Hits(starts)
+        let (mut hits, mut starts) = (Vec::new(), Vec::new());
+        for wording in self.wordings() {
+            starts.clear();
+            wording[0].add_starts(prose, &mut starts);
+            starts.sort_unstable();
+            starts.dedup();
+            for batch in starts.chunks(BATCH) {
+                let empty: Vec<Span> = batch.iter().copied().map(Span::empty_at).collect();
+                let mut spans = follow(wording, &empty, prose);
+                spans.retain(fits);
+                spans.dedup_by_key(|span| span.start);
+                hits.extend(spans.iter().map(|span| span.start));
+            }
+        }
+        hits.sort_unstable();
+        Hits(hits)
     }
 
-    /// Adds to `found` each of `before` that this phrase continues; `None` starts anywhere.
-    fn extend(&self, before: Option<&[Span]>, prose: &Prose, found: &mut Vec<Span>) {
-        for wording in self.0.split(|part| matches!(part, Part::Or)) {
-            let Some((last, front)) = wording.split_last() else {
-                continue;
-            };
-            let mut so_far: Option<Vec<Span>> = None;
-            for part in front {
-                let mut longer = Vec::new();
-                part.extend(so_far.as_deref().or(before), prose, &mut longer);
-                longer.sort_unstable();
-                longer.dedup();
-                if so_far.insert(longer).is_empty() {
-                    break;
-                }
-            }
-            last.extend(so_far.as_deref().or(before), prose, found);
+    /// None is empty, or starts with a gap.
+    fn wordings(&self) -> impl Iterator<Item = &[Part]> {
+        self.0.split(|part| matches!(part, Part::Or))
+    }
+}
+
+impl Span {
+    fn empty_at(start: usize) -> Self {
+        Self {
+            start,
+            end: start,
+            negates: false,
         }
     }
 }
 
+/// Each way in which `wording` continues one of `before`, in order.
+fn follow(wording: &[Part], before: &[Span], prose: &Prose) -> Vec<Span> {
+    let mut so_far: Option<Vec<Span>> = None;
+    for part in wording {
+        let mut longer = part.follow(so_far.as_deref().unwrap_or(before), prose);
+        longer.sort_unstable();
+        longer.dedup();
+        if so_far.insert(longer).is_empty() {
+            break;
+        }
+    }
+    so_far.unwrap_or_default()
+}
+
 impl Part {
-    fn extend(&self, before: Option<&[Span]>, prose: &Prose, found: &mut Vec<Span>) {
-        let words = &prose.words;
-        let next = |at: usize| words.get(at).filter(|word| word.pause != Pause::Sentence);
-        let one_word = |at: usize| Span {
-            start: at,
-            end: at + 1,
-            negates: words[at].role.negates(),
-        };
-        match (self, before) {
-            (_, Some([])) => {}
-            (Self::Group(phrase), _) => phrase.extend(before, prose, found),
-            (Self::Word(key), None) => found.extend(prose.positions(*key).map(one_word)),
-            (_, None) => {
-                let starts = (0..words.len()).filter(|&at| self.is(&words[at]));
-                found.extend(starts.map(one_word));
+    /// Adds the words at which this part could begin.
+    fn add_starts(&self, prose: &Prose, starts: &mut Vec<usize>) {
+        match self {
+            Self::Group(phrase) => {
+                for wording in phrase.wordings() {
+                    wording[0].add_starts(prose, starts);
+                }
             }
-            (Self::Gap, Some(spans)) => found.extend(spans.iter().flat_map(|span| {
-                let ends = (span.end..=span.end + GAP).take_while(|&end| next(end).is_some());
-                ends.map(|end| Span { end, ..*span })
-            })),
-            (_, Some(spans)) => found.extend(spans.iter().filter_map(|span| {
-                let word = next(span.end).filter(|word| self.is(word))?;
-                Some(Span {
-                    start: span.start,
-                    end: span.end + 1,
-                    negates: span.negates || word.role.negates(),
-                })
-            })),
+            Self::Word(key) => starts.extend(prose.positions(*key)),
+            _ => starts.extend((0..prose.words.len()).filter(|&at| self.is(&prose.words[at]))),
+        }
+    }
+
+    fn follow(&self, before: &[Span], prose: &Prose) -> Vec<Span> {
+        // Only the first word of a match may start a sentence.
+        let next = |span: &Span| {
+            let word = prose.words.get(span.end);
+            word.filter(|word| word.pause != Pause::Sentence || span.start == span.end)
+        };
+        match self {
+            Self::Group(phrase) => {
+                let each = |wording| follow(wording, before, prose);
+                phrase.wordings().flat_map(each).collect()
+            }
+            Self::Gap => {
+                let widen = |&span: &Span| {
+                    let wider = (span.end..=span.end + GAP).map(move |end| Span { end, ..span });
+                    wider.take_while(|span| next(span).is_some())
+                };
+                before.iter().flat_map(widen).collect()
+            }
+            _ => {
+                let add_word = |span: &Span| {
+                    let word = next(span).filter(|word| self.is(word))?;
+                    Some(Span {
+                        start: span.start,
+                        end: span.end + 1,
+                        negates: span.negates || word.role.negates(),
+                    })
+                };
+                before.iter().filter_map(add_word).collect()
+            }
         }
     }
 
@@ -222,5 +259,23 @@ impl Parser<'_> {
                 .collect();
             format!("unknown term `<{name}>`; known here: {}", known.join(", "))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::prose::Kind;
+    use super::*;
+
+    #[test]
+    fn each_start_is_one_hit_across_batches() {
+        let length = 3 * BATCH;
+        let mut prose = Prose::default();
+        prose.start_file("SKILL.md");
+        prose.push(&"go ".repeat(length), None, Kind::Text);
+        prose.index();
+        let phrase = Phrase::parse("(go | go go) ... go", &Terms::new()).unwrap();
+        let hits = phrase.find(&prose, Stance::Either);
+        assert_eq!(hits.0, Vec::from_iter(0..length - 1));
     }
 }
