@@ -138,6 +138,7 @@ impl Version {
         text: String,
         read: impl Fn(&str) -> Result<Option<String>>,
     ) -> Result<Self> {
+        skill::check_front_matter(&text).with_context(|| format!("cannot score {path}"))?;
         let mut size = text.len();
         let mut references = Vec::new();
         for name in mentioned_files(&without_comments(&text)) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::{ENTRY, File, split_front_matter};
+use super::{ENTRY, File, check_front_matter, split_front_matter};
 use crate::text::Source;
 
 /// What a skill's `metadata` says of where it came from.
@@ -23,6 +23,7 @@ impl Origin {
         struct FrontMatter {
             metadata: Origin,
         }
+        check_front_matter(skill).ok()?;
         let front: FrontMatter = serde_yaml::from_str(split_front_matter(skill).0?).ok()?;
         Some(front.metadata).filter(|origin| origin.generated_by == "goalify")
     }

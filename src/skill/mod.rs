@@ -2,11 +2,12 @@
 
 mod folder;
 mod for_brief;
+pub mod yaml;
 
 pub use folder::{is_generated, write};
 pub use for_brief::for_brief;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::template;
@@ -32,6 +33,8 @@ pub enum Flavour {
     /// Adds the top-level `argument-hint`, which Claude Code reads and the validator rejects.
     WithArgumentHint,
 }
+
+const LONGEST_FRONT_MATTER: usize = 32 * 1024;
 
 const TEMPLATE: &str = include_str!("../../templates/skill/SKILL.md");
 
@@ -76,6 +79,21 @@ pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
         text: text.to_owned(),
     });
     Ok(std::iter::once(entry).chain(references).collect())
+}
+
+/// Refuses front matter that would take the YAML parser too much time or memory.
+pub fn check_front_matter(skill: &str) -> Result<()> {
+    let front = split_front_matter(skill).0.unwrap_or_default();
+    ensure!(
+        yaml::too_deep(front).is_none(),
+        "its front matter nests brackets more than {} deep; close or remove them",
+        yaml::DEEPEST
+    );
+    ensure!(
+        front.len() <= LONGEST_FRONT_MATTER,
+        "its front matter is over the limit of 32 KB; move long text into the body"
+    );
+    Ok(())
 }
 
 /// The YAML between a skill's opening `---` lines, if it has any, and the body after it.

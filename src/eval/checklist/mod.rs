@@ -9,7 +9,8 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::text::{Document, Quote};
-use crate::finding::Finding;
+use crate::finding::{Finding, Place};
+use crate::skill::yaml;
 use crate::text::Source;
 use locate::{place, syntax_error};
 use rule::Rule;
@@ -50,6 +51,13 @@ impl Checklist {
     }
 
     pub fn parse(source: &Source) -> Result<Self, Finding> {
+        if let Some(at) = yaml::too_deep(&source.text) {
+            return Err(Finding::error(
+                format!("brackets are nested more than {} deep", yaml::DEEPEST),
+                "close or remove them",
+                Place::of(source, at..at + 1),
+            ));
+        }
         let file =
             serde_yaml::from_str(&source.text).map_err(|error| syntax_error(source, &error))?;
         compile::checklist(&file).map_err(|fault| {

@@ -188,6 +188,29 @@ fn saved_forms_score_alike_and_bad_front_matter_is_named() {
 }
 
 #[test]
+fn yaml_that_would_hold_up_the_parser_is_refused() {
+    let world = World::default();
+    let deep = "[".repeat(100_000);
+    world.write("deep.md", skill(&deep, "Ship."));
+    world.write("long.md", skill(&"a ".repeat(20_000), "Ship."));
+    world.write("plain.md", skill("ship", &deep));
+    world.write("deep.yaml", format!("assertions: {deep}"));
+    for (arguments, message) in [
+        (&["eval", "deep.md"][..], "more than 128 deep"),
+        (&["eval", "long.md"], "limit of 32 KB"),
+        (
+            &["eval", "plain.md", "--checklist", "deep.yaml"],
+            "more than 128 deep",
+        ),
+    ] {
+        let ran = world.goalify(arguments).exits(2);
+        assert!(ran.stderr.contains(message), "{ran:?}");
+        assert!(ran.stderr.len() < 2000, "{ran:?}");
+    }
+    world.goalify(&["eval", "plain.md"]).exits(1);
+}
+
+#[test]
 fn junit_has_a_case_for_each_assertion() {
     let world = with_history();
     world
