@@ -223,8 +223,12 @@ fn every_command_in_the_skill_runs() {
     };
 
     run("goalify install", 0);
-    // No host trusts a new folder, which is the kind of problem that the skill passes on.
-    assert!(run("goalify doctor", 1).stdout.contains("fix: "));
+    // No host trusts a new folder, which is the kind of advice that the skill passes on.
+    assert!(
+        run("goalify doctor --host claude", 0)
+            .stdout
+            .contains("fix: ")
+    );
     assert!(
         run("goalify init \"TITLE\"", 0)
             .stdout
