@@ -12,8 +12,12 @@ enum Says {
     Nothing,
     /// As many tests ran as its numbers add up to.
     Sum,
+    /// Its number ran. A zero says nothing, since the tests that passed are on another line.
+    AtLeast,
     /// As many ran as its first number less its last.
     FirstLessLast,
+    /// The same of one class, where a zero says nothing of the others.
+    ClassCounts,
     /// `1 passed, 2 skipped`: it depends on the words after the numbers.
     Outcomes,
     /// unittest gives its total and its skips on separate lines.
@@ -25,13 +29,18 @@ enum Says {
     /// A Cargo target that starts and prints no count has a harness of its own.
     TargetStarts,
     TargetCounts,
+    /// Passed, failed, ignored, measured and filtered out, in one target of perhaps many.
+    TargetEnds,
+    /// What follows is the run from its first target on.
+    Built,
 }
 
 /// The first form that fits decides. `#` is a number, `*` is anything, `\#` is itself.
 #[rustfmt::skip]
 const FORMS: &[(&str, Says)] = &[
     // cargo test, nextest
-    ("test result: *. # passed; # failed; * ignored; # measured*", Says::Sum),
+    ("test result: *. # passed; # failed; # ignored; # measured; # filtered out*", Says::TargetEnds),
+    ("Finished *target(s) in *", Says::Built),
     ("Running unittests *)", Says::TargetStarts),
     ("Running *.rs (*)", Says::TargetStarts),
     ("Doc-tests *", Says::TargetStarts),
@@ -57,13 +66,14 @@ const FORMS: &[(&str, Says)] = &[
     // node:test
     ("\\# pass #", Says::Sum),
     ("\\# pass  #", Says::Sum),
-    ("\\# fail #", Says::Sum),
+    ("\\# fail #", Says::AtLeast),
     ("ℹ pass #", Says::Sum),
-    ("ℹ fail #", Says::Sum),
+    ("ℹ fail #", Says::AtLeast),
     // Mocha
     ("# passing (*)", Says::Sum),
-    ("# failing", Says::Sum),
+    ("# failing", Says::AtLeast),
     // Maven
+    ("Tests run: #, Failures: *, Skipped: #, Time elapsed*", Says::ClassCounts),
     ("Tests run: #, Failures: *, Skipped: #*", Says::FirstLessLast),
     ("Tests are skipped.", Says::Nothing),
     ("No tests to run.", Says::Nothing),
@@ -109,6 +119,8 @@ pub struct Tally {
     package_idle: bool,
     targets: u64,
     counted_targets: u64,
+    empty_targets: u64,
+    built: bool,
 }
 
 impl Tally {
@@ -129,7 +141,10 @@ impl Tally {
 
     /// Whether a known runner reported, and no test ran anywhere in the output.
     pub fn no_test_ran(&self) -> bool {
-        self.some_runner_idle
+        // The end of a passing `cargo test` is often a target without tests. `-q` prints no start,
+        // but neither does it name the targets.
+        let is_from_start = self.built || self.targets == 0 && self.empty_targets > 1;
+        (self.some_runner_idle || self.empty_targets > 0 && is_from_start)
             && !self.some_ran
             && self.unsettled == 0
             && self.targets <= self.counted_targets
@@ -165,6 +180,14 @@ impl Tally {
             Says::Ran => self.count(1),
             Says::Nothing => self.count(0),
             Says::Sum => self.count(numbers.into_iter().fold(0, u64::saturating_add)),
+            Says::AtLeast => self.some_ran |= first > 0,
+            Says::ClassCounts => self.some_ran |= first > last,
+            Says::Built => self.built = true,
+            Says::TargetEnds => match numbers[..] {
+                [0, 0, 0, 0, 0] => self.empty_targets += 1,
+                [0, 0, _, 0, _] => self.count(0),
+                _ => self.count(1),
+            },
             Says::FirstLessLast => self.count(first.saturating_sub(last)),
             Says::Outcomes => outcomes(line).for_each(|ran| self.count(ran)),
             Says::Total => {
@@ -255,7 +278,8 @@ fn gradle_task(line: &str) -> Option<bool> {
 fn pytest_progress(line: &str) -> Option<bool> {
     let marks = line.strip_suffix("%]")?.rsplit_once('[')?.0.trim_end();
     let known = !marks.is_empty() && marks.chars().all(|mark| ".sxXFE".contains(mark));
-    known.then(|| marks.contains(|mark| mark != 's'))
+    let ran = marks.contains(|mark| mark != 's');
+    (known && (ran || line.ends_with("[100%]"))).then_some(ran)
 }
 
 #[cfg(test)]
@@ -269,6 +293,7 @@ mod tests {
     }
 
     const IDLE: &[&str] = &[
+        "    Finished `test` profile [unoptimized] target(s) in 0.1s\n     Running unittests src/main.rs (a)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s",
         "     Running unittests src/lib.rs (target/debug/deps/a-de22)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 2 filtered out; finished in 0.00s",
         "running 1 test\ni\ntest result: ok. 0 passed; 0 failed; 1 ignored; 0 measured; 1 filtered out; finished in 0.00s",
         "     Summary [   0.000s] 0 tests run: 0 passed, 2 skipped",
@@ -339,6 +364,37 @@ mod tests {
             for idle in IDLE.iter().filter(|idle| !idle.starts_with("running")) {
                 assert!(!no_test_ran(&format!("{idle}\n{busy}")), "{idle}\n{busy}");
                 assert!(!no_test_ran(&format!("{busy}\n{idle}")), "{busy}\n{idle}");
+            }
+        }
+    }
+
+    /// Whole passing runs, with a skipped test where the runner shows one.
+    const PASSING: &[&str] = &[
+        "    Finished `test` profile [unoptimized] target(s) in 0.1s\n     Running unittests src/lib.rs (a)\n\nrunning 2 tests\ntest later ... ignored\ntest adds ... ok\n\ntest result: ok. 1 passed; 0 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\n     Running unittests src/main.rs (a)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\n   Doc-tests a\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n",
+        "    Starting 1 test across 2 binaries (1 test skipped)\n        PASS [   0.004s] a adds\n     Summary [   0.004s] 1 test run: 1 passed, 1 skipped",
+        "=== RUN   TestLater\n--- SKIP: TestLater (0.00s)\n=== RUN   TestAdds\n--- PASS: TestAdds (0.00s)\nPASS\nok  \ta\t0.002s",
+        "collected 3 items\n\nss     [ 66%]\n.      [100%]\n\n===== 1 passed, 2 skipped in 0.01s =====",
+        "s.\n------\nRan 2 tests in 0.000s\n\nOK (skipped=1)",
+        "ok 1 - adds\n1..2\n# tests 2\n# suites 0\n# pass 1\n# fail 0\n# cancelled 0\n# skipped 1\n# todo 0\n# duration_ms 40.1",
+        "✔ adds (0.8ms)\nℹ tests 1\nℹ suites 0\nℹ pass 1\nℹ fail 0\nℹ cancelled 0\nℹ skipped 0\nℹ todo 0\nℹ duration_ms 40.1",
+        "PASS ./a.test.js\nTest Suites: 1 skipped, 1 passed, 1 of 2 total\nTests:       1 skipped, 1 passed, 2 total\nSnapshots:   0 total\nTime:        0.2 s",
+        " ↓ b.test.js (1 test | 1 skipped)\n Test Files  1 passed | 1 skipped (2)\n      Tests  1 passed | 1 skipped (2)\n   Duration  200ms",
+        "  ✔ adds\n  - later\n\n  1 passing (1ms)\n  1 pending",
+        "[WARNING] Tests run: 1, Failures: 0, Errors: 0, Skipped: 1, Time elapsed: 0 s - in ATest\n[INFO] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s - in BTest\n[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 1\n[INFO] BUILD SUCCESS",
+        "> Task :processTestResources NO-SOURCE\n> Task :test\n\nBUILD SUCCESSFUL in 1s",
+        "*.\n\nFinished in 0.01 seconds\n2 examples, 0 failures, 1 pending",
+        "S.\n\nFinished in 0.001s\n2 runs, 1 assertions, 0 failures, 0 errors, 1 skips",
+        "Test run summary: Passed!\n  total: 2\n  failed: 0\n  succeeded: 1\n  skipped: 1",
+    ];
+
+    #[test]
+    fn neither_the_head_nor_the_tail_of_a_passing_run_says_that_none_ran() {
+        for output in PASSING {
+            let lines: Vec<&str> = output.split('\n').collect();
+            for cut in 0..=lines.len() {
+                for part in [&lines[..cut], &lines[cut..]].map(|part| part.join("\n")) {
+                    assert!(!no_test_ran(&part), "{part}");
+                }
             }
         }
     }
