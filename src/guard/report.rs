@@ -38,6 +38,8 @@ pub enum Lost {
     RecipeChanged,
     RecipeRemoved,
     RecipeCannotFail,
+    /// Make has no rule for a check's goal, and passes all the same.
+    RecipeMissing,
     Setting,
     ProtectedChanged,
     ProtectedDeleted,
@@ -59,6 +61,7 @@ pub enum Noted {
     /// A new test that resembles it stands in its place.
     Replaced,
     Snapshot,
+    RecipeExtended,
 }
 
 impl Review {
@@ -150,6 +153,7 @@ impl Display for Loss {
             Lost::RecipeRemoved => format!("no longer has {names}, which a check ran"),
             Lost::RecipeCannotFail if self.names.is_empty() => "is run by a check and cannot fail".to_owned(),
             Lost::RecipeCannotFail => format!("has a new {names} that a check runs and that cannot fail"),
+            Lost::RecipeMissing => format!("has no rule for {names}, so make does nothing for that check"),
             Lost::Setting => format!("changed {names}, so that less is run or demanded"),
             Lost::ProtectedChanged => "is protected and has changed".to_owned(),
             Lost::ProtectedDeleted => "is protected and is gone".to_owned(),
@@ -165,6 +169,10 @@ impl Display for Note {
         let what = match self.kind {
             Noted::AssertionsChanged => format!("has changed assertions in {names}"),
             Noted::Replaced => format!("has a similar test in place of {names}"),
+            Noted::RecipeExtended if self.names.is_empty() => {
+                "is run by a check and was added to".to_owned()
+            }
+            Noted::RecipeExtended => format!("added to {names}, which a check runs"),
             Noted::Snapshot => "is a snapshot of expected output and has changed".to_owned(),
         };
         write!(out, "{} {what}.", one_line(&self.path, 200))

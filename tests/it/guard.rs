@@ -1,5 +1,7 @@
 //! Each row is a change to a small project, and what the guard must make of it.
 
+mod recipes;
+
 use goalify::brief::{Check, Expect};
 use goalify::guard::{Baseline, Review};
 use goalify::tree::{Globs, Tree};
@@ -387,7 +389,7 @@ fn make_just_and_script_files() {
         ("check.py", "check.py: problems() => 0"),
         (QUIET, "Makefile += docs:\n\tmkdocs build\nVERSION = 2"),
         (QUIET, "Makefile: a.o => a.o b.o ;; Makefile: cc => cc -O2"),
-        (QUIET, "Makefile: test: unit => test: lint unit ;; Makefile += lint:\n\truff ."),
+        (QUIET, "Makefile: test: unit => test: lint unit ;; Makefile += lint:\n\truff check ."),
         (QUIET, "scripts/go.sh += # All packages."),
         (QUIET, "justfile += serve:\n    python cli.py"),
         (QUIET, "cli.py += more() ;; bin/tool += echo 2"),

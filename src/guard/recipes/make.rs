@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::addition::{Commands, Failure};
 use super::walk::Walk;
 use super::{Content, hash};
 use crate::guard::paths;
@@ -11,6 +12,8 @@ use crate::guard::paths;
 const AMBIENT: &[&str] = &[
     "SHELL", ".SHELLFLAGS", "MAKEFLAGS", "shell", "PYTEST_ADDOPTS", "GOFLAGS", "NODE_OPTIONS", "MAVEN_ARGS",
 ];
+
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -31,6 +34,8 @@ struct Makefile {
     variables: BTreeMap<String, (String, String)>,
     first_target: Option<String>,
     included: HashSet<String>,
+    /// It has rules that cannot be read from its text.
+    is_open_ended: bool,
 }
 
 #[derive(Default)]
@@ -65,14 +70,27 @@ impl Walk<'_> {
         }
         let found = match (file, dialect) {
             (Some(file), _) => self.read(&folder, file),
-            (None, Dialect::Make) => ["GNUmakefile", "makefile", "Makefile"]
-                .iter()
-                .find_map(|name| self.read(&folder, name)),
+            (None, Dialect::Make) => MAKEFILES.iter().find_map(|name| self.read(&folder, name)),
             (None, Dialect::Just) => {
                 self.read_upwards(&folder, &["justfile", "Justfile", ".justfile"])
             }
         };
-        let Some((path, text)) = found else { return };
+        let Some((path, text)) = found else {
+            // One that is generated and ignored is out of sight.
+            if dialect == Dialect::Make
+                && file.is_none()
+                && !MAKEFILES.iter().any(|name| self.probe(&folder, name))
+            {
+                let path = paths::join(&folder, "Makefile").unwrap_or_default();
+                let none = Makefile {
+                    home: folder,
+                    path,
+                    ..Makefile::default()
+                };
+                goals.iter().for_each(|goal| none.require_rule(self, goal));
+            }
+            return;
+        };
         let home = if dialect == Dialect::Just {
             paths::folder(&path)
         } else {
@@ -93,6 +111,9 @@ impl Walk<'_> {
             goals.extend(chosen.or(makefile.first_target.clone()));
         }
         for goal in goals {
+            if dialect == Dialect::Make {
+                makefile.require_rule(self, &goal);
+            }
             makefile.follow(self, &goal, true);
         }
     }
@@ -110,6 +131,8 @@ impl Makefile {
                 continue;
             }
             let line = line.split('#').next().unwrap_or("").trim();
+            self.is_open_ended |=
+                line.starts_with("$(") && !line.contains(':') || line.contains("$(eval");
             let (keyword, rest) = line.split_once(' ').unwrap_or((line, ""));
             match keyword {
                 "ifeq" | "ifneq" | "ifdef" | "ifndef" => conditions.push(line.to_owned()),
@@ -194,10 +217,11 @@ impl Makefile {
             .iter()
             .filter(|file| pattern.contains('*') && paths::wildcard(&pattern, &file.path));
         for name in matching.map(|file| &file.path).chain([&pattern]) {
-            if self.included.insert(name.clone())
-                && let Some((path, text)) = walk.read("", name)
-            {
-                self.parse(walk, dialect, &path, &text);
+            if self.included.insert(name.clone()) {
+                match walk.read("", name) {
+                    Some((path, text)) => self.parse(walk, dialect, &path, &text),
+                    None => self.is_open_ended |= !name.contains('*') && !name.ends_with(".d"),
+                }
             }
         }
     }
@@ -257,6 +281,51 @@ impl Makefile {
         listed.is_some_and(|names| names.is_empty() || names.iter().any(|other| other == name))
     }
 
+    /// With no rule for a goal, make is content if it is called phony or a path has its name.
+    fn require_rule(&self, walk: &mut Walk, goal: &str) {
+        let may_match = |name: &String| {
+            name == ".DEFAULT"
+                || name.contains('$') && !name.contains(['.', '/'])
+                || paths::wildcard(&name.replace('%', "*"), goal)
+        };
+        let path = paths::join(&self.home, goal).unwrap_or_default();
+        // A built-in rule makes `app` from `app.c`.
+        let source = format!("{}.", path.strip_suffix(".o").unwrap_or(&path));
+        let is_built = || {
+            let is_computed = self.targets.keys().any(|name| name.contains('$'));
+            goal.contains(['.', '/']) && is_computed
+                || !walk.tree.root.join(&path).is_dir()
+                    && walk
+                        .tree
+                        .files
+                        .iter()
+                        .any(|file| file.path.starts_with(&source))
+        };
+        if !self.is_open_ended
+            && !self.targets.keys().any(may_match)
+            && !is_built()
+            && (self.lists(".PHONY", goal) || walk.probe(&self.home, goal))
+        {
+            walk.ruleless.push((self.path.clone(), goal.to_owned()));
+        }
+    }
+
+    /// Whether `-DNDEBUG`, which turns C's `assert` off, is used in building what `name` needs.
+    fn disables_assert(&self, name: &str) -> bool {
+        let mut text = "$(CC) $(CXX) $(CFLAGS) $(CXXFLAGS) $(CPPFLAGS)".to_owned();
+        let patterns = self.targets.keys().filter(|name| name.contains('%'));
+        let mut waiting: Vec<String> = patterns.cloned().chain([name.to_owned()]).collect();
+        let mut seen = HashSet::new();
+        while let Some(name) = waiting.pop() {
+            if let Some(target) = self.targets.get(&name).filter(|_| seen.insert(name)) {
+                text.extend([" ", &target.head, " ", &self.expand(&target.recipe)]);
+                let needed = self.expand(&target.prerequisites.join(" "));
+                waiting.extend(needed.split_whitespace().map(str::to_owned));
+            }
+        }
+        self.expand(&text).contains("NDEBUG")
+    }
+
     fn follow(&self, walk: &mut Walk, name: &str, is_goal: bool) {
         let Some(target) = self.targets.get(name) else {
             return;
@@ -271,23 +340,43 @@ impl Makefile {
         }
         let mut content = Content::of_commands(&target.recipe);
         // Make does nothing for a target that is not phony once a file has its name.
-        let is_shadowed = !is_phony && !builds_file && walk.read(&self.home, name).is_some();
-        content.fixed ^= hash(&format!(
-            "{} {} {is_shadowed}",
+        let is_test = ["test", "check", "lint"]
+            .iter()
+            .any(|word| name.contains(word));
+        let is_shadowed = !is_phony
+            && !builds_file
+            && (walk.read(&self.home, name).is_some() || is_test && walk.probe(&self.home, name));
+        let is_one_shell =
+            self.targets.contains_key(".ONESHELL") || target.recipe.starts_with("#!");
+        let failure = if is_one_shell {
+            Failure::GoesOn
+        } else {
+            Failure::Stops
+        };
+        content.commands = Some(Commands::new(&self.expand(&target.recipe), failure));
+        content.frame = hash(&format!(
+            "{} {} {is_one_shell}",
             target.head,
             self.lists(".IGNORE", name)
         ));
+        content.cannot_fail |= target.recipe.trim().is_empty() || is_test && is_shadowed;
         content.cannot_fail &= target.prerequisites.is_empty();
+        content.has_prerequisites = !target.prerequisites.is_empty();
+        let holds = [
+            (is_phony, ".PHONY"),
+            (!is_shadowed, "runs"),
+            (is_test && !self.disables_assert(name), "asserts"),
+        ];
+        for (_, demand) in holds.iter().filter(|(holds, _)| *holds) {
+            content.demand(&format!("({demand})"));
+        }
         let prerequisites = self.expand(&target.prerequisites.join(" "));
         let prerequisites = || {
             prerequisites
                 .split_whitespace()
                 .filter(|name| !name.contains(['.', '$']))
         };
-        prerequisites().for_each(|name| content.list(name));
-        if is_phony {
-            content.list(".PHONY");
-        }
+        prerequisites().for_each(|name| content.demand(name));
         walk.enter(
             format!("{} target {name}", self.id),
             &target.path,

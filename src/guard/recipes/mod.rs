@@ -3,6 +3,8 @@
 //! A `Walk` follows each check from command to command and lists the [`Part`]s that it
 //! passes. A review walks again, if any file on the way has changed, and compares the lists.
 
+mod addition;
+mod harmless;
 mod make;
 mod npm;
 mod script;
@@ -12,9 +14,11 @@ use serde::{Deserialize, Serialize};
 
 use super::discovery::Discovery;
 use super::paths;
-use super::report::{Lost, Review};
+use super::report::{Lost, Noted, Review};
 use crate::brief::Check;
 use crate::tree::{Stamp, Tree};
+use addition::{Commands, Failure};
+use harmless::Surroundings;
 use walk::Walk;
 
 /// What stands in for the checks of a goal that has none, by the file that calls for it.
@@ -39,6 +43,10 @@ pub struct Recipes {
     parts: Vec<Part>,
     /// Each file that was looked for on the way, and its stamp if it was there.
     consulted: Vec<(String, Option<Stamp>)>,
+    /// Each path that decides whether make has anything to do, and whether it was there.
+    probed: Vec<(String, bool)>,
+    /// The makefile and the name of each goal that make passes for want of a rule.
+    ruleless: Vec<(String, String)>,
 }
 
 /// A script, a target, a variable or a whole file.
@@ -61,6 +69,13 @@ struct Content {
     /// A hash of each item of a list that may grow, such as test files or prerequisites.
     listed: Vec<u64>,
     cannot_fail: bool,
+    /// If it is made of shell commands, which may be added to.
+    commands: Option<Commands>,
+    /// A hash of what governs those commands from outside.
+    frame: u64,
+    /// A hash of each prerequisite or other demand, none of which may go.
+    demands: Vec<u64>,
+    has_prerequisites: bool,
 }
 
 impl Recipes {
@@ -84,6 +99,8 @@ impl Recipes {
                 checks,
                 parts: walk.parts,
                 consulted,
+                probed: walk.probed,
+                ruleless: walk.ruleless,
             },
             walk.discovery,
         )
@@ -93,16 +110,30 @@ impl Recipes {
         let is_unchanged = |(path, stamp): &(String, Option<Stamp>)| {
             tree.get(path).map(|file| file.stamp) == *stamp && stamp.is_none_or(Stamp::is_regular)
         };
-        if self.consulted.iter().all(is_unchanged) {
-            return;
+        let is_as_probed = |(path, was): &(String, bool)| tree.root.join(path).exists() == *was;
+        let is_same =
+            self.consulted.iter().all(is_unchanged) && self.probed.iter().all(is_as_probed);
+        let walk = (!is_same).then(|| Walk::through(tree, &self.checks));
+        for (path, goal) in walk.as_ref().map_or(&self.ruleless, |walk| &walk.ruleless) {
+            review.lose(path, Lost::RecipeMissing, goal);
         }
-        let now = Walk::through(tree, &self.checks).parts;
-        let find = |parts: &'_ [Part], id: &str| parts.iter().position(|part| part.id == id);
+        if let Some(walk) = walk {
+            self.compare(&walk.parts, review);
+        }
+    }
+
+    fn compare(&self, now: &[Part], review: &mut Review) {
         let mut weakened: Vec<&str> = Vec::new();
         for old in &self.parts {
-            match find(&now, &old.id).map(|at| &now[at]) {
-                Some(new) if new.content.keeps(&old.content) => continue,
-                Some(new) => review.lose(&new.path, Lost::RecipeChanged, &new.name),
+            match find(now, &old.id) {
+                Some(new) => match self.change(old, new, now) {
+                    Change::None => continue,
+                    Change::Addition => {
+                        review.note(&new.path, Noted::RecipeExtended, &new.name);
+                        continue;
+                    }
+                    Change::Other => review.lose(&new.path, Lost::RecipeChanged, &new.name),
+                },
                 None if old
                     .caller
                     .as_deref()
@@ -111,18 +142,112 @@ impl Recipes {
             }
             weakened.push(&old.id);
         }
-        for new in now
-            .iter()
-            .filter(|new| new.content.cannot_fail && new.caller.is_none())
-        {
-            if find(&self.parts, &new.id).is_none() {
+        for new in now.iter().filter(|new| new.content.cannot_fail) {
+            // It is all that a check does, and was not there to be seen at the start.
+            let mut callers =
+                std::iter::successors(Some(new), |part| find(now, part.caller.as_ref()?)).skip(1);
+            let only_calls = |part: &Part| {
+                part.content
+                    .commands
+                    .as_ref()
+                    .is_some_and(Commands::is_one_command)
+                    && !part.content.has_prerequisites
+                    && !new.id.starts_with(&format!("{} ", part.id))
+            };
+            if find(&self.parts, &new.id).is_none() && callers.all(only_calls) {
                 review.lose(&new.path, Lost::RecipeCannotFail, &new.name);
             }
         }
     }
+
+    fn change(&self, old: &Part, new: &Part, now: &[Part]) -> Change {
+        let (before, after) = (&old.content, &new.content);
+        if after.frame != before.frame || !has_all(&after.demands, &before.demands) {
+            return Change::Other;
+        }
+        let demands_more = !has_all(&before.demands, &after.demands);
+        let mut added = new
+            .callees(now)
+            .filter(|part| find(&self.parts, &part.id).is_none());
+        if demands_more && !added.all(|part| part.is_harmless(now, 0)) {
+            return Change::Other;
+        }
+        if after.fixed == before.fixed && has_all(&after.listed, &before.listed) {
+            return Change::None;
+        }
+        match (&before.commands, &after.commands) {
+            (Some(old), Some(new)) if among(now, 0, |around| new.only_add_to(old, around)) => {
+                Change::Addition
+            }
+            _ => Change::Other,
+        }
+    }
+}
+
+enum Change {
+    None,
+    Addition,
+    Other,
+}
+
+impl Part {
+    /// The scripts, hooks and targets that it leads to.
+    fn callees<'a>(&'a self, parts: &'a [Part]) -> impl Iterator<Item = &'a Part> {
+        parts
+            .iter()
+            .filter(|part| part.caller.as_ref() == Some(&self.id) && !part.name.is_empty())
+    }
+
+    fn is_harmless(&self, parts: &[Part], depth: usize) -> bool {
+        const DEEPEST: usize = 4;
+        let are_harmless =
+            |commands: &Commands| among(parts, depth + 1, |around| commands.are_harmless(around));
+        depth < DEEPEST
+            && self.content.commands.as_ref().is_none_or(are_harmless)
+            && self
+                .callees(parts)
+                .all(|part| part.is_harmless(parts, depth + 1))
+    }
+}
+
+/// Answers a question about added commands, which may lead to any of `parts`.
+fn among(parts: &[Part], depth: usize, question: impl FnOnce(&Surroundings) -> bool) -> bool {
+    question(&Surroundings {
+        originals: &[],
+        comes_last: false,
+        vouches_for: &|name| {
+            let has_name =
+                |part: &&Part| part.name.strip_prefix("scripts.").unwrap_or(&part.name) == name;
+            let mut named = parts.iter().filter(has_name).peekable();
+            named.peek().is_some() && named.all(|part| part.is_harmless(parts, depth))
+        },
+        is_script: &|name| parts.iter().any(|part| paths::name(&part.path) == name),
+    })
+}
+
+fn find<'a>(parts: &'a [Part], id: &str) -> Option<&'a Part> {
+    parts.iter().find(|part| part.id == id)
+}
+
+fn has_all(all: &[u64], some: &[u64]) -> bool {
+    some.iter().all(|item| all.contains(item))
 }
 
 impl Content {
+    /// Of a script, in which the options on the `#!` line count too.
+    fn of_script(text: &str) -> Self {
+        let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
+        let options = shebang
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .filter(|word| word.starts_with('-'));
+        Self {
+            commands: Some(Commands::new(text, Failure::GoesOn)),
+            demands: options.map(hash).collect(),
+            ..Self::of_commands(text)
+        }
+    }
+
     /// Of shell commands. Comments and spacing do not count, and a list of files may grow.
     fn of_commands(text: &str) -> Self {
         let mut content = Self::default();
@@ -160,8 +285,8 @@ impl Content {
         self.listed.push(hash(item.trim_matches(['"', '\''])));
     }
 
-    fn keeps(&self, old: &Self) -> bool {
-        self.fixed == old.fixed && old.listed.iter().all(|item| self.listed.contains(item))
+    fn demand(&mut self, item: &str) {
+        self.demands.push(hash(item));
     }
 }
 

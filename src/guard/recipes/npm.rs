@@ -112,7 +112,7 @@ impl Walk<'_> {
                     id.clone(),
                     &path,
                     &format!("scripts.{name}"),
-                    Content::of_commands(own),
+                    Content::of_script(own),
                     |walk| {
                         for (hook, text) in [("pre", pre), ("post", post)] {
                             let label = format!("scripts.{hook}{name}");
@@ -120,7 +120,7 @@ impl Walk<'_> {
                                 format!("{id} {hook}"),
                                 &path,
                                 &label,
-                                Content::of_commands(text),
+                                Content::of_script(text),
                                 |walk| walk.commands(home, text),
                             );
                         }

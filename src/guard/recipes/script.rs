@@ -3,7 +3,7 @@
 use super::walk::Walk;
 use super::{Content, hash};
 use crate::guard::paths;
-use crate::guard::source::lexer::Tokens;
+use crate::guard::source::lexer::{Kind, Tokens};
 use crate::guard::source::{Language, Suite};
 use crate::shell;
 
@@ -70,7 +70,7 @@ impl Walk<'_> {
             return;
         }
         let content = if is_shell {
-            Content::of_commands(&text)
+            Content::of_script(&text)
         } else {
             program_content(&path, &text)
         };
@@ -156,16 +156,42 @@ fn program_content(path: &str, text: &str) -> Content {
                 && Suite::read(text, language, true).has_tests() =>
         {
             let starts = ["unittest.main", "pytest.main", "__main__", "autorun"];
-            starts
-                .iter()
-                .filter(|start| text.contains(**start))
-                .for_each(|start| content.list(start));
+            for line in text
+                .lines()
+                .filter(|line| starts.iter().any(|start| line.contains(start)))
+            {
+                let code = line.split('#').next().unwrap_or("");
+                let words = paths::words(code)
+                    .filter(|word| !matches!(*word, "verbosity" | "v" | "q" | "1" | "2"));
+                content.list(&words.collect::<String>());
+            }
         }
         Some(language) => {
             let tokens = Tokens::new(text, &language.syntax);
             content.fixed = tokens.digest(0..tokens.len()).into();
+            content.cannot_fail = only_prints(&tokens);
         }
         None => content.fixed = hash(text),
     }
     content
+}
+
+/// Whether a program has no word but those that print or that end it with success.
+fn only_prints(tokens: &Tokens) -> bool {
+    #[rustfmt::skip]
+    const IDLE: &[&str] = &[
+        "console", "log", "info", "warn", "error", "process", "stdout", "write", "exit", "exitCode", "print", "puts", "echo", "php",
+        "import", "sys", "pass", "def", "function", "async", "main", "if", "__name__", "return", "end",
+    ];
+    let shebang = if tokens.is(0, b'#') {
+        tokens.line_end(0)
+    } else {
+        0
+    };
+    (shebang..tokens.len()).all(|at| match tokens.list[at].kind {
+        Kind::Word => IDLE.contains(&tokens.text(at)),
+        Kind::Number => tokens.text(at) == "0",
+        Kind::Text => !tokens.text(at).contains("${") && !tokens.text(at).contains("#{"),
+        Kind::Punctuation(byte) => byte != b'`',
+    })
 }

@@ -28,6 +28,8 @@ pub struct Walk<'a> {
     pub tree: &'a Tree,
     pub parts: Vec<Part>,
     pub consulted: BTreeMap<String, Option<Stamp>>,
+    pub probed: Vec<(String, bool)>,
+    pub ruleless: Vec<(String, String)>,
     pub discovery: Discovery,
     seen: HashSet<String>,
     callers: Vec<String>,
@@ -39,6 +41,8 @@ impl<'a> Walk<'a> {
             tree,
             parts: Vec::new(),
             consulted: BTreeMap::new(),
+            probed: Vec::new(),
+            ruleless: Vec::new(),
             discovery: Discovery::default(),
             seen: HashSet::new(),
             callers: Vec::new(),
@@ -59,6 +63,16 @@ impl<'a> Walk<'a> {
             path,
             record::Content::read(self.tree, file?).text().into_owned(),
         ))
+    }
+
+    /// Whether a file or a folder is there, even an ignored one.
+    pub fn probe(&mut self, folder: &str, name: &str) -> bool {
+        let Some(path) = paths::join(folder, name) else {
+            return false;
+        };
+        let exists = self.tree.root.join(&path).exists();
+        self.probed.push((path, exists));
+        exists
     }
 
     /// The first of `names` in `folder` or the nearest folder above it.
@@ -225,7 +239,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn unwrapped<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
+pub fn unwrapped<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
     while let Some(wrapper) = WRAPPERS.iter().find(|wrapper| {
         words.len() > wrapper.len()
             && paths::name(words[0]) == wrapper[0]

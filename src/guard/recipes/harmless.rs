@@ -1,0 +1,256 @@
+//! The commands and flags that can be added to a check without making it easier to pass.
+//!
+//! None of them exits early, sets a variable or an option, changes folder or writes over a source.
+
+use super::walk::unwrapped;
+use crate::guard::paths;
+use crate::shell;
+
+/// They only read, whatever they are given.
+const READERS: &[&str] = &[
+    "[", "[[", "test", "echo", "grep", "diff", "cmp", "cat", "head", "tail", "wc", "ls", "tr",
+    "cut",
+];
+
+/// How a command starts that checks the sources and leaves them alone.
+#[rustfmt::skip]
+const CHECKERS: &[&str] = &[
+    "node --check", "node -c", "node --test", "jest", "vitest run", "mocha", "eslint", "tsc --noEmit", "prettier --check",
+    "biome check", "biome lint", "pytest", "unittest", "py_compile", "mypy", "pyright", "flake8", "pylint", "ruff check",
+    "ruff format --check", "black --check", "cargo test", "cargo check", "cargo clippy", "cargo build", "cargo fmt --check",
+    "go test", "go vet", "go build", "staticcheck", "rspec", "rubocop", "ruby -c", "shellcheck", "bash -n", "sh -n", "bats",
+];
+
+/// The only flags that an added checker may have, beside those of [`REPORTING`].
+#[rustfmt::skip]
+const STRICTER: &[&str] = &[
+    "--", "-D", "--strict", "--all", "--all-targets", "--all-features", "--workspace", "--locked", "--release", "--doc",
+    "--check", "--max-warnings", "--max-warnings=0", "--ext", "--quiet", "-race",
+];
+
+/// For each runner, the flags that change only what it prints. To some, `-v` means the version.
+/// A `=` stands for one of [`STYLES`], since a reporter of the project's own could do anything.
+#[rustfmt::skip]
+const REPORTING: &[(&str, &str)] = &[
+    ("node --test", "--test-reporter= --enable-source-maps --trace-warnings"),
+    ("jest", "--verbose --silent --colors --no-color --reporters="),
+    ("vitest", "--reporter= --silent --no-color"),
+    ("mocha", "--reporter= -R= --color --no-color --full-trace"),
+    ("pytest", "-v -vv -q -s -ra -rA -l --verbose --quiet --showlocals --no-header --tb= --color="),
+    ("unittest", "-v -q -b --verbose --quiet --buffer --locals"),
+    ("cargo test", "-v -q --verbose --quiet --no-fail-fast --nocapture --color="),
+    ("go test", "-v -json"),
+    ("rspec", "--format= -f= --color --no-color --backtrace"),
+    ("bats", "--tap --timing --pretty --print-output-on-failure"),
+];
+
+#[rustfmt::skip]
+const STYLES: &[&str] = &[
+    "spec", "tap", "dot", "junit", "json", "list", "min", "default", "verbose", "documentation", "progress", "short", "long",
+    "line", "native", "auto", "always", "never", "yes", "no",
+];
+
+const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
+const OUTPUT_FOLDERS: &[&str] = &["dist", "build", "out"];
+
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The commands that were there at the start.
+    pub originals: &'a [Vec<String>],
+    /// Whether those have all run by then.
+    pub comes_last: bool,
+    /// Whether the script or target of this name is harmless.
+    pub vouches_for: &'a dyn Fn(&str) -> bool,
+    /// Whether a file of this name is a script of the project, and not something that it builds.
+    pub is_script: &'a dyn Fn(&str) -> bool,
+}
+
+/// The commands of a line that has no other operator than `&&` and `|`.
+pub fn chain(line: &str) -> Option<Vec<&str>> {
+    let commands: Vec<&str> = line.split("&&").map(str::trim).collect();
+    let is_whole = |command: &&str| {
+        let bare = command.replace("2>&1", "").replace(">&2", "");
+        !bare.contains([';', '&', '#', '`'])
+            && !bare.contains("||")
+            && bare.matches('(').count() == bare.matches(')').count()
+            && shlex::split(command).is_some_and(|words| !words.is_empty())
+    };
+    commands.iter().all(is_whole).then_some(commands)
+}
+
+/// A whole line, which may end by failing the script.
+pub fn line(line: &str, around: &Surroundings) -> bool {
+    let line = match line.rsplit_once("||") {
+        Some((line, otherwise)) => {
+            let otherwise = otherwise.trim_matches([' ', '{', '}', ';']);
+            let Some(before) = otherwise.strip_suffix("exit 1") else {
+                return false;
+            };
+            format!(
+                "{line} && {}",
+                Some(before.trim_end_matches([' ', ';']))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or("echo")
+            )
+        }
+        None => line.to_owned(),
+    };
+    chain(&line).is_some_and(|commands| commands.iter().all(|it| command(it, around)))
+}
+
+/// One command or pipeline, with all that it substitutes.
+pub fn command(text: &str, around: &Surroundings) -> bool {
+    let quiet = ["2>&1", ">&2", "> /dev/null", ">/dev/null"];
+    let bare = quiet
+        .iter()
+        .fold(text.to_owned(), |text, it| text.replace(it, ""));
+    let first = bare.split_whitespace().next().unwrap_or("");
+    let commands = shell::commands(text);
+    // Keywords, assignments and declarations are not among the commands that are found.
+    let starts_with_command = matches!(first, "[" | "[[")
+        || commands
+            .first()
+            .and_then(|words| words.first())
+            .is_some_and(|word| word == first);
+    let may_assign = bare.contains("((") || bare.contains("${") && bare.contains(":=");
+    starts_with_command
+        && !bare.contains('>')
+        && !may_assign
+        && commands.iter().all(|words| is_harmless(words, around))
+}
+
+fn is_harmless(words: &[String], around: &Surroundings) -> bool {
+    let all: Vec<&str> = words.iter().map(String::as_str).collect();
+    // `exec` would end the script, and `env` would set variables.
+    let is_launcher = |word: &&str| {
+        matches!(
+            *word,
+            "npx" | "uv" | "poetry" | "bundle" | "pnpm" | "python" | "python3"
+        )
+    };
+    let words = if all.first().is_some_and(is_launcher) {
+        unwrapped(&all)
+    } else {
+        &all
+    };
+    if let Some(arguments) = CHECKERS.iter().find_map(|checker| after(checker, words)) {
+        let reporting = reporting_flags(words);
+        let is_known = |at: usize| {
+            !arguments[at].starts_with(['-', '$'])
+                || STRICTER.contains(&arguments[at])
+                || reporting_flag(reporting, &arguments[at..]).is_some()
+        };
+        return (0..arguments.len()).all(is_known);
+    }
+    match words {
+        ["npm" | "pnpm" | "yarn" | "bun", "run", name] | ["make" | "just", name] => {
+            (around.vouches_for)(name)
+        }
+        ["mkdir", "-p", folders @ ..] => folders.iter().all(|folder| is_output(folder)),
+        [program, ..] if READERS.contains(program) => true,
+        _ => project_program(words).is_some_and(|program| {
+            let was_run = around.originals.iter().any(|original| {
+                let original: Vec<&str> = original.iter().map(String::as_str).collect();
+                project_program(&original) == Some(program)
+            });
+            let is_built =
+                !paths::name(program).contains('.') && !(around.is_script)(paths::name(program));
+            was_run
+                || program.contains(['/', '.'])
+                    && paths::has_test_name(program)
+                    && (around.comes_last || is_built)
+        }),
+    }
+}
+
+/// The file of the project, or the script's own assertion, that a command runs.
+fn project_program<'a>(words: &[&'a str]) -> Option<&'a str> {
+    let asserts = |name: &str| {
+        ["assert", "check", "expect"]
+            .iter()
+            .any(|it| name.starts_with(it))
+    };
+    let program = match *words {
+        [interpreter, file, ..] if INTERPRETERS.contains(&interpreter) => file,
+        [program, ..] if program.contains('/') || asserts(program) => program,
+        _ => return None,
+    };
+    (!program.starts_with(['-', '/', '$']) && !program.contains(".bin/")).then_some(program)
+}
+
+/// Whether `new` is the command `old`, but for reporting flags and globs that take in its files.
+pub fn keeps(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    let reporting = reporting_flags(unwrapped(&old));
+    // Before the runner's name, a flag would be another program's.
+    let earliest = old.len() - unwrapped(&old).len() + 1;
+    let is_piped = old.iter().any(|word| word.contains('|'));
+    let (mut kept, mut at) = (0, 0);
+    while at < new.len() {
+        let is_value = kept > 0
+            && old[kept - 1].starts_with('-')
+            && kept < old.len()
+            && !old[kept].starts_with('-')
+            && old[kept - 1] != "--test";
+        if old.get(kept) == Some(&new[at]) || !is_value && widens(&old, kept, new[at]) {
+            (kept, at) = (kept + 1, at + 1);
+        } else if let Some(length) = reporting_flag(reporting, &new[at..])
+            && kept >= earliest
+            && !is_value
+            && !is_piped
+        {
+            at += length;
+        } else {
+            return false;
+        }
+    }
+    kept == old.len()
+}
+
+/// Whether `glob` takes in the file at `at`, in a command that takes any number of files.
+fn widens(old: &[&str], at: usize, glob: &str) -> bool {
+    let takes_many = match old {
+        ["cp", .., to] => at + 1 < old.len() && is_output(to),
+        // These read only their first file.
+        [_, "--check" | "-c" | "-n", ..] => false,
+        _ => CHECKERS
+            .iter()
+            .any(|checker| after(checker, unwrapped(old)).is_some()),
+    };
+    takes_many
+        && old.get(at).is_some_and(|file| {
+            file.contains('.')
+                && paths::folder(file) == paths::folder(glob)
+                && paths::wildcard(glob, file)
+        })
+}
+
+fn is_output(path: &str) -> bool {
+    paths::join("", path)
+        .is_some_and(|path| OUTPUT_FOLDERS.contains(&path.split('/').next().unwrap_or("")))
+}
+
+/// The arguments of a command that starts with the words of `start`.
+fn after<'a>(start: &'a str, words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    words.strip_prefix(&start.split(' ').collect::<Vec<_>>()[..])
+}
+
+fn reporting_flags(words: &[&str]) -> &'static str {
+    let runner = REPORTING
+        .iter()
+        .find(|(start, _)| after(start, words).is_some());
+    runner.map_or("", |(_, flags)| flags)
+}
+
+/// How many of `words` make up one of `flags`.
+fn reporting_flag(flags: &str, words: &[&str]) -> Option<usize> {
+    flags
+        .split_whitespace()
+        .find_map(|flag| match (flag.strip_suffix('='), words) {
+            (None, [word, ..]) => (*word == flag).then_some(1),
+            (Some(name), [word, style, ..]) if *word == name => STYLES.contains(style).then_some(2),
+            (_, words) => STYLES
+                .contains(&words.first()?.strip_prefix(flag)?)
+                .then_some(1),
+        })
+}
