@@ -1,0 +1,181 @@
+//! What is timed, and against what.
+
+use std::process::Command;
+
+use goalify::host::Host;
+use goalify::replay::writer::Request;
+
+use crate::project::Project;
+use crate::timing::{Job, compare};
+
+pub const GROUPS: [(&str, fn()); 7] = [
+    ("idle", without_a_goal),
+    ("commands", commands),
+    ("small", || stops(SMALL)),
+    ("large", || stops(10_000)),
+    ("huge", || stops(100_000)),
+    ("transcripts", || transcripts(100, &Host::ALL)),
+    ("gigabyte", || transcripts(1000, &[Host::Claude])),
+];
+
+const SMALL: usize = 40;
+const MET: &str = "Goal met";
+
+fn nothing() -> Job<'static> {
+    Job::new(|| {
+        Command::new(if cfg!(target_os = "macos") {
+            "/usr/bin/true"
+        } else {
+            "/bin/true"
+        })
+    })
+}
+
+fn without_a_goal() {
+    for host in Host::ALL {
+        let project = Project::new(SMALL, host);
+        project.work(2_000_000);
+        for (name, request) in [
+            ("prompt", Request::Prompt("Fix the export")),
+            ("tool call", Request::Shell("npm test 2>&1 | tail")),
+            (
+                "stop",
+                Request::Stop {
+                    words: "Done.",
+                    running: &[],
+                },
+            ),
+        ] {
+            let case = format!("No goal: {name}, {}", host.setup().title());
+            compare(
+                &case,
+                &project.hook(request),
+                ("`true`", &nothing()),
+                Some(1.5),
+            );
+        }
+    }
+}
+
+fn commands() {
+    let project = Project::new(SMALL, Host::Claude);
+    project.start().run();
+    let skill = concat!(env!("CARGO_MANIFEST_DIR"), "/skill/goalify");
+    for (case, args, prints) in [
+        ("`goalify BRIEF`", &[".goal/brief.md"][..], "GOAL_MET"),
+        ("`goalify goal status`", &["goal", "status"], "Goal · 0/8"),
+        ("`goalify eval` of one skill", &["eval", skill], "78/78"),
+        (
+            "`goalify verify`, with the bash of its one check",
+            &["verify", ".goal/brief.md"],
+            "PASS",
+        ),
+    ] {
+        let target = (args[0] != "verify").then_some(5.0);
+        compare(
+            case,
+            &project.job("goalify", args).printing(prints),
+            ("`true`", &nothing()),
+            target,
+        );
+    }
+    let check = project.job("bash", &["-o", "pipefail", "-c", "test -f package.json"]);
+    compare(
+        "That bash alone; `verify` may take 5 more",
+        &check,
+        ("`true`", &nothing()),
+        None,
+    );
+}
+
+/// Sets the peer up with the same check, passed on the same files.
+fn peer(project: &Project) -> Option<Job<'_>> {
+    let on_path = || {
+        let folders = std::env::var_os("PATH")?;
+        std::env::split_paths(&folders)
+            .map(|folder| folder.join("ritalin"))
+            .find(|path| path.is_file())
+    };
+    let program = std::env::var_os("RITALIN_BIN")
+        .map(Into::into)
+        .or_else(on_path)?;
+    let program = program.to_str()?.to_owned();
+    if !project.root.join(".ritalin").exists() {
+        project.shell("printf '.ritalin\\n.task-incomplete\\n' >> .git/info/exclude");
+        project.shell(&format!("'{program}' init --outcome fast && '{program}' add works --proof 'test -f package.json'"));
+    }
+    let reopen = || std::fs::write(project.root.join(".task-incomplete"), "").unwrap();
+    project.shell(&format!("'{program}' prove O-001"));
+    let gate = Job::new(move || project.command(&program, &["gate", "--hook-mode"]));
+    let gate = gate.given(r#"{"stop_hook_active": false}"#).after(reopen);
+    assert_eq!(gate.run(), "", "the peer must let the stop through");
+    Some(gate)
+}
+
+fn stops(files: usize) {
+    let mut project = Project::new(files, Host::Claude);
+    if files > SMALL {
+        let status = project
+            .job("git", &["status"])
+            .printing("nothing to commit");
+        compare(
+            &format!("Starting a goal, {files} files"),
+            &project.start(),
+            ("`git status`", &status),
+            Some(5.0),
+        );
+    }
+    let hosts = if files == SMALL {
+        &Host::ALL[..]
+    } else {
+        &[Host::Claude]
+    };
+    for &host in hosts {
+        project = project.with_host(host);
+        project.start().run();
+        project.work(40_000);
+        project.finish();
+        let case = format!(
+            "A stop that is met, {files} files, {}",
+            host.setup().title()
+        );
+        match peer(&project) {
+            Some(peer) => compare(&case, &project.stop(MET), ("ritalin", &peer), Some(0.5)),
+            None => println!("| {case} | SKIP: ritalin is not installed | | | |"),
+        }
+    }
+}
+
+fn transcripts(megabytes: u64, hosts: &[Host]) {
+    for &host in hosts {
+        let [long, short] = [megabytes * 1_000_000, 40_000].map(|bytes| {
+            let project = Project::new(SMALL, host);
+            project.start().run();
+            project.work(bytes);
+            project
+        });
+        let (path, title) = (long.transcript(), host.setup().title());
+        let cat = Job::new(|| long.command("cat", &[path.to_str().unwrap()]));
+        let (unmet, first) = (long.stop("not met"), long.stop(MET));
+        compare(
+            &format!("First stop, not met, {megabytes} MB, {title}"),
+            &unmet,
+            ("`cat`", &cat),
+            Some(4.0),
+        );
+        let later = long.stop(MET);
+        long.finish();
+        let case = format!(
+            "First stop, met, {megabytes} MB, {title}, in {:.1} MB of memory",
+            first.peak_memory()
+        );
+        compare(&case, &first, ("`cat`", &cat), Some(4.0));
+        short.finish();
+        compare(
+            &format!("A later stop, {megabytes} MB, {title}"),
+            &later,
+            ("a short transcript", &short.stop(MET)),
+            Some(1.2),
+        );
+    }
+}
