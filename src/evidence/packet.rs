@@ -178,6 +178,18 @@ fn other_source<'a>(
     }
     // A build or a formatter may come first if the line's success shows that verify then ran.
     let surely_ran = step.implied_by_success && call.exit_codes(steps) == [0];
+    // If verify itself exited 0 with its output in view, its line is there, and any other would differ.
+    let asks_for_help = stage
+        .arguments()
+        .any(|word| word == "--help" || word == "-h");
+    if surely_ran
+        && filters.is_empty()
+        && !step.negated
+        && stage.outputs().next().is_none()
+        && !asks_for_help
+    {
+        return None;
+    }
     let has_failed = call
         .lines()
         .filter_map(seal_line)

@@ -235,17 +235,21 @@ impl<'a> Checks<'a> {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let set = self
-            .fresh_packet()
-            .map(|packet| &packet.variables)
-            .filter(|names| !names.is_empty());
-        let note = set.map(|names| {
-            format!(
-                "the agent ran the checks with {} set",
-                shorten_list(names, 3)
-            )
-        });
-        self.notes.iter().cloned().chain(note).collect()
+        let mut notes = self.notes.clone();
+        let Some(packet) = self.fresh_packet() else {
+            return notes;
+        };
+        if !packet.variables.is_empty() {
+            let names = shorten_list(&packet.variables, 3);
+            notes.push(format!("the agent ran the checks with {names} set"));
+        }
+        if !packet.seal.steady {
+            notes.push(
+                "files changed while the checks ran, so not every check saw them as they are"
+                    .to_owned(),
+            );
+        }
+        notes
     }
 }
 
