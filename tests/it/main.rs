@@ -7,6 +7,7 @@ mod brief_robustness;
 mod brief_settings;
 mod brief_wordings;
 mod condition;
+mod docs;
 mod doctor;
 mod eval;
 mod goal;
