@@ -18,6 +18,11 @@ impl Criterion {
     pub fn is_manual(&self) -> bool {
         self.checks.is_empty()
     }
+
+    /// The text, for a place that already says that it is manual.
+    pub fn unlabelled(&self) -> &str {
+        self.text.strip_prefix("Manual: ").unwrap_or(&self.text)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

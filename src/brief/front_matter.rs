@@ -209,7 +209,7 @@ fn yaml(value: &str) -> Result<Value, String> {
         return Err("is over the limit of 32 KB".into());
     }
     let document = format!("key: {}", value.replace('\t', " "));
-    let parsed: Value = serde_yaml::from_str(&document)
+    let parsed: Value = crate::yaml::parse(&document)
         .map_err(|_| "is not valid YAML; a glob that starts with `*` needs quotes")?;
     Ok(parsed["key"].clone())
 }

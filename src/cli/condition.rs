@@ -114,7 +114,7 @@ fn reading(criteria: &[Criterion]) -> Result<String> {
     for criterion in criteria {
         let number = criterion.number;
         if criterion.is_manual() {
-            let words = one_line(&criterion.text, 100);
+            let words = one_line(criterion.unlabelled(), 100);
             writeln!(text, "  {number:width$}. {DIM}manual{DIM:#}  {words}")?;
         }
         for check in &criterion.checks {
@@ -135,12 +135,14 @@ fn handoff(condition: &str, path: &Path, args: &Args) -> String {
     }
     let others = match args.standalone {
         true => format!("claude -p {}", shell_word(&format!("/goal {condition}"))),
-        false => format!("goalify run {target} --host claude    {DIM}# or codex, gemini{DIM:#}"),
+        false => {
+            format!("goalify run {target} --host claude -- {DIM}# or --host codex, gemini{DIM:#}")
+        }
     };
     format!(
         "{BOLD}To start, send your agent these two lines:{BOLD:#}\n\n\
          /clear\n/goal {}\n\n\
-         {BOLD}Or run it headless:{BOLD:#}\n\n{others}\n",
+         {BOLD}Or run it headless{BOLD:#}, adding the permission flags that your agent needs:\n\n{others}\n",
         printable(condition)
     )
 }

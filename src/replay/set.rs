@@ -135,7 +135,7 @@ impl Set {
 }
 
 fn parse(source: Source) -> Result<(Source, File)> {
-    match serde_yaml::from_str::<Option<File>>(&source.text) {
+    match crate::yaml::parse::<Option<File>>(&source.text) {
         Ok(file) => Ok((source, file.unwrap_or_default())),
         Err(error) => Err(Refusal::new(&syntax_error(&source, &error), &source).into()),
     }

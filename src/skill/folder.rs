@@ -24,7 +24,7 @@ impl Origin {
             metadata: Origin,
         }
         check_front_matter(skill).ok()?;
-        let front: FrontMatter = serde_yaml::from_str(split_front_matter(skill).0?).ok()?;
+        let front: FrontMatter = crate::yaml::parse(split_front_matter(skill).0?).ok()?;
         Some(front.metadata).filter(|origin| origin.generated_by == "goalify")
     }
 

@@ -2,7 +2,6 @@
 
 mod folder;
 mod for_brief;
-pub mod yaml;
 
 pub use folder::{is_generated, write};
 pub use for_brief::for_brief;
@@ -11,6 +10,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::template;
+use crate::yaml;
 
 /// The goalify skill's name, and its folder's.
 pub const NAME: &str = "goalify";

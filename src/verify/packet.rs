@@ -115,7 +115,7 @@ impl Packet {
     fn write_manual(&self, out: &mut impl Write) -> fmt::Result {
         let mut room = ROOM_FOR_MANUAL;
         for (shown, criterion) in self.manual.iter().enumerate() {
-            let text = one_line(&criterion.text, 80);
+            let text = one_line(criterion.unlabelled(), 80);
             let entry = format!("MANUAL criterion {}: {text}\n", criterion.number);
             let Some(left) = room.checked_sub(entry.len()) else {
                 writeln!(out, "… and {} more", self.manual.len() - shown)?;

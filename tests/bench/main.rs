@@ -2,6 +2,7 @@
 //! `docs/performance.md`. A word keeps only the groups whose name holds it.
 //!
 //! The peer is ritalin 0.4.7, found on PATH or by `RITALIN_BIN`. Without it those rows are skipped.
+//! `GOALIFY_BIN_DIR` times the binaries in that folder instead of the ones just built.
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 #[cfg(unix)]

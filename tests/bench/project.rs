@@ -92,7 +92,9 @@ impl Project {
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
-        let ours = Path::new(env!("CARGO_BIN_EXE_goalify")).with_file_name(program);
+        let built = Path::new(env!("CARGO_BIN_EXE_goalify")).with_file_name(program);
+        let ours =
+            std::env::var_os("GOALIFY_BIN_DIR").map_or(built, |dir| Path::new(&dir).join(program));
         let mut command = Command::new(if ours.exists() {
             &ours
         } else {

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::text::{Document, Quote};
 use crate::finding::{Finding, Place};
-use crate::skill::yaml;
 use crate::text::Source;
+use crate::yaml;
 use locate::{place, syntax_error};
 use rule::Rule;
 

@@ -30,7 +30,7 @@ impl Values {
         let mut values = Self::default();
         let data = match format {
             Format::Toml | Format::Cargo => toml_edit::de::from_str(text).ok(),
-            Format::Yaml => serde_yaml::from_str(text).ok(),
+            Format::Yaml => crate::yaml::parse(text).ok(),
             _ => None,
         };
         match format {

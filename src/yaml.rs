@@ -6,6 +6,16 @@
 /// The parser's own limit.
 pub const DEEPEST: usize = 128;
 
+/// `serde_yaml::from_str`, refusing at once what is nested too deep.
+pub fn parse<T: serde::de::DeserializeOwned>(yaml: &str) -> serde_yaml::Result<T> {
+    match too_deep(yaml) {
+        Some(_) => Err(serde::de::Error::custom(format!(
+            "brackets are nested over {DEEPEST} deep"
+        ))),
+        None => serde_yaml::from_str(yaml),
+    }
+}
+
 /// The offset of the first bracket that is nested more than [`DEEPEST`] deep.
 ///
 /// Only a parser can tell where a string starts, so this errs towards counting: a bracket opens
