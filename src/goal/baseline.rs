@@ -44,19 +44,18 @@ fn own_path(store: &Store, goal: &Goal) -> PathBuf {
 }
 
 impl Start {
-    pub fn record(store: &Store, goal: &Goal) -> Result<()> {
-        let tree = Tree::scan(&goal.root, goal.brief.as_deref())?;
+    pub fn record(store: &Store, goal: &Goal, tree: &Tree) -> Result<()> {
         let (shared, own) = (shared_path(store, goal), own_path(store, goal));
         let earlier = std::fs::read(&shared)
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let mut start = earlier.unwrap_or_else(|| Self::of(&tree, goal));
+        let mut start = earlier.unwrap_or_else(|| Self::of(tree, goal));
         let checks = distinct_checks(&goal.criteria);
         let guarded = digest(&(checks_digest(&checks), &goal.settings.protect));
         if start.guards.iter().all(|(known, _)| *known != guarded) {
             start.guards.push((
                 guarded,
-                Baseline::take(&tree, &checks, &goal.settings.protect)?,
+                Baseline::take(tree, &checks, &goal.settings.protect)?,
             ));
         }
         write_durably(&own, &serde_json::to_vec(&start)?)?;

@@ -51,6 +51,7 @@ pub struct Goal {
     #[serde(flatten)]
     pub course: Course,
     pub started: Moment,
+    pub files_at_start: usize,
     pub judged: Option<Moment>,
     /// As of the last stop.
     pub assessment: Assessment,

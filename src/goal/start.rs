@@ -16,6 +16,7 @@ use crate::moment::Moment;
 use crate::project::{BriefFile, real, root_of};
 use crate::seal::{Sentinel, digest};
 use crate::text::{Source, one_line};
+use crate::tree::Tree;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -56,6 +57,7 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
         false => Standing::new(criterion.number, Status::NotRun, "no turn has ended yet"),
     };
     let place = [Some(&root), path.as_ref()].map(|path| path.map(|p| p.to_string_lossy()));
+    let tree = Tree::scan(&root, path.as_deref())?;
     let goal = Goal {
         version: VERSION,
         session: locked.store.session.clone(),
@@ -75,6 +77,7 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
         accepted: Vec::new(),
         course: Course::new(budget),
         started: Moment::now(),
+        files_at_start: tree.files.len(),
         judged: None,
         history: Vec::new(),
         archived: None,
@@ -88,7 +91,7 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
         opinions: Opinions::default(),
         last_event: LastEvent::default(),
     };
-    Start::record(locked.store, &goal)?;
+    Start::record(locked.store, &goal, &tree)?;
     write_durably(&locked.store.sealed_brief(&goal), source.text.as_bytes())?;
     Ok(goal)
 }

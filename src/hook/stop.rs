@@ -1,9 +1,10 @@
 //! The agent wants to finish.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{Request, feedback};
 use crate::config::{Config, LONGEST_BUDGET};
@@ -255,8 +256,8 @@ fn ended(goal: &Goal) -> Answer {
     }
 }
 
-/// A file system can stall for any length of time, so the looking is done on a thread
-/// that can be left behind.
+/// A large tree can take any length of time, so it is looked at on a thread that can be
+/// left behind. For a small one the thread would cost more than the looking.
 fn inspect_in_time(
     store: &Store,
     goal: &Goal,
@@ -264,20 +265,22 @@ fn inspect_in_time(
     switched_off: Option<Rule>,
     deadline: Instant,
 ) -> Result<(Assessment, Opinions)> {
+    const SMALL_TREE: usize = 1000;
     const GRACE: Duration = Duration::from_secs(1);
-    let (store, goal) = (store.clone(), goal.clone());
-    let (sender, receiver) = channel();
-    std::thread::Builder::new()
-        .spawn(move || _ = sender.send(inspect(&store, &goal, &config, switched_off, deadline)))?;
-    match receiver.recv_timeout((deadline + GRACE).saturating_duration_since(Instant::now())) {
-        Ok(inspected) => inspected,
-        Err(RecvTimeoutError::Timeout) => {
-            bail!("the hook ran out of time while looking at the project")
-        }
-        Err(RecvTimeoutError::Disconnected) => {
+    let guarded = move |store: &Store, goal: &Goal| {
+        let looking = AssertUnwindSafe(|| inspect(store, goal, &config, switched_off, deadline));
+        catch_unwind(looking).unwrap_or_else(|_| {
             bail!("the hook failed while looking at the project; please report this")
-        }
+        })
+    };
+    if goal.files_at_start <= SMALL_TREE {
+        return guarded(store, goal);
     }
+    let (store, goal, (sender, receiver)) = (store.clone(), goal.clone(), channel());
+    std::thread::Builder::new().spawn(move || _ = sender.send(guarded(&store, &goal)))?;
+    let inspected =
+        receiver.recv_timeout((deadline + GRACE).saturating_duration_since(Instant::now()));
+    inspected.context("the hook ran out of time while looking at the project")?
 }
 
 fn inspect(

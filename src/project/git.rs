@@ -46,23 +46,49 @@ impl Repository {
         self.git_dir != self.common_dir
     }
 
-    /// Whether a program of the repository's own runs before each commit.
+    /// Whether a program runs before each commit.
     pub fn has_commit_hook(&self) -> bool {
-        self.common_dir.join("hooks/pre-commit").exists()
-            || self.config().to_ascii_lowercase().contains("hookspath")
+        self.common_dir.join("hooks/pre-commit").exists() || self.setting("hookspath").is_some()
     }
 
-    fn config(&self) -> String {
-        std::fs::read_to_string(self.common_dir.join("config")).unwrap_or_default()
+    /// The ignore files that apply to the whole repository, weakest first.
+    pub fn exclude_files(&self) -> impl Iterator<Item = PathBuf> {
+        let in_home = |path: String| match path.strip_prefix("~/") {
+            Some(rest) => Some(std::env::home_dir()?.join(rest)),
+            None => Some(self.top.join(path)),
+        };
+        let users = self
+            .setting("excludesfile")
+            .map_or_else(|| user_file("ignore"), in_home);
+        users
+            .into_iter()
+            .chain([self.common_dir.join("info/exclude")])
+    }
+
+    /// From the repository's config, or else the user's. `key` must be one that only one section has.
+    fn setting(&self, key: &str) -> Option<String> {
+        let in_file = |file: PathBuf| {
+            let config = std::fs::read_to_string(file).ok()?;
+            let mut settings = config.lines().rev().filter_map(|line| line.split_once('='));
+            let (_, value) = settings.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
+            Some(value.trim().trim_matches('"').to_owned())
+        };
+        let home = std::env::home_dir().map(|home| home.join(".gitconfig"));
+        [
+            Some(self.common_dir.join("config")),
+            home,
+            user_file("config"),
+        ]
+        .into_iter()
+        .flatten()
+        .find_map(in_file)
     }
 
     pub fn tracked(&self) -> Result<Tracked> {
-        let config = self.config();
-        let names_sha256 = |line: &str| {
-            let line = line.trim().to_ascii_lowercase();
-            line.starts_with("objectformat") && line.ends_with("sha256")
-        };
-        let kind = if config.lines().any(names_sha256) {
+        let kind = if self
+            .setting("objectformat")
+            .is_some_and(|format| format == "sha256")
+        {
             Kind::Sha256
         } else {
             Kind::Sha1
@@ -77,6 +103,15 @@ impl Repository {
             .map_err(|error| anyhow::anyhow!("{error}"))
             .with_context(|| format!("cannot read {}; try `git status`", path.display()))
     }
+}
+
+/// A file in git's own folder of the user's settings.
+fn user_file(name: &str) -> Option<PathBuf> {
+    let moved = std::env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty());
+    let folder = moved
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".config")))?;
+    Some(folder.join("git").join(name))
 }
 
 /// The paths in git's index.

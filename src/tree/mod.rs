@@ -3,6 +3,7 @@
 
 mod fingerprint;
 mod globs;
+mod rules;
 mod stamp;
 mod walk;
 

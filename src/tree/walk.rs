@@ -1,18 +1,15 @@
 //! Lists a tree by git's ignore rules, without running git.
 //!
-//! The `ignore` crate supplies the matching but not the walk: its walker misses
-//! tracked files that a rule matches, applies rules from above a repository that
-//! has none of its own, and sleeps a millisecond when run in parallel.
+//! The `ignore` crate's walker was passed over: it misses tracked files that a rule matches,
+//! applies rules from above a repository, and sleeps a millisecond when run in parallel.
 
-use std::fs::DirEntry;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::rules::{Base, Rules};
 use super::{File, Stamp, Tree, in_parallel, relative};
 use crate::project::{GOAL_FOLDER, Repository};
 
@@ -28,46 +25,6 @@ const LEFT_OUT: [&str; 7] = [
     ".ruff_cache",
     ".DS_Store",
 ];
-
-/// The ignore files that apply to a folder, innermost first.
-#[derive(Clone, Default)]
-struct Rules(Option<Arc<(Gitignore, Rules)>>);
-
-impl Rules {
-    fn of_repository(repository: &Repository) -> Self {
-        let top = &repository.top;
-        let global = GitignoreBuilder::new(top).build_global().0;
-        Self::default()
-            .with(global)
-            .with_file(top, &repository.common_dir.join("info/exclude"))
-    }
-
-    fn with(self, matcher: Gitignore) -> Self {
-        if matcher.is_empty() {
-            return self;
-        }
-        Self(Some(Arc::new((matcher, self))))
-    }
-
-    /// As in git, a line that is no pattern, or a file that cannot be read, ignores nothing.
-    fn with_file(self, folder: &Path, file: &Path) -> Self {
-        let mut builder = GitignoreBuilder::new(folder);
-        builder.add(file);
-        self.with(builder.build().unwrap_or_else(|_| Gitignore::empty()))
-    }
-
-    fn ignores(&self, entry: &DirEntry, is_folder: bool) -> bool {
-        self.0.is_some() && self.ignores_path(&entry.path(), is_folder)
-    }
-
-    fn ignores_path(&self, path: &Path, is_folder: bool) -> bool {
-        let levels = std::iter::successors(self.0.as_deref(), |(_, outer)| outer.0.as_deref());
-        levels
-            .map(|(matcher, _)| matcher.matched(path, is_folder))
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
-    }
-}
 
 struct Folder {
     path: PathBuf,
@@ -87,7 +44,6 @@ struct Listing {
 }
 
 pub fn walk(root: &Path) -> Result<Tree> {
-    fs_err::read_dir(root).context("cannot list the project")?;
     let (repository, rules) = inherited(root).unzip();
     let mut repositories = Vec::from_iter(repository);
     let mut level = vec![Folder {
@@ -126,12 +82,18 @@ pub fn walk(root: &Path) -> Result<Tree> {
 /// `root` itself, as a repository of dotfiles does, has no say.
 fn inherited(root: &Path) -> Option<(Repository, Rules)> {
     let repository = Repository::around(root)?;
-    let mut rules = Rules::of_repository(&repository);
-    let mut folder = repository.top.clone();
-    for part in root.strip_prefix(&repository.top).ok()? {
-        rules = rules.with_file(&folder, &folder.join(".gitignore"));
-        folder.push(part);
-        if rules.ignores_path(&folder, true) {
+    let base = |folder: &Path| match relative(folder, root) {
+        Some(down) if !down.is_empty() => Base::Above(down + "/"),
+        _ => Base::Within(0),
+    };
+    let mut rules = Rules::of_repository(&repository, &base(&repository.top));
+    let above = root
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| folder.starts_with(&repository.top));
+    for (levels_up, folder) in above.collect::<Vec<_>>().into_iter().enumerate().rev() {
+        rules = rules.with_file(&folder.join(".gitignore"), base(folder));
+        if rules.ignores_ancestor(levels_up) {
             return None;
         }
     }
@@ -143,7 +105,7 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
     let entries = match std::fs::read_dir(&folder.path) {
         Ok(entries) => entries,
         // Git passes over these too: a folder just deleted, or a container's data.
-        Err(error) if is_out_of_reach(&error) => return Ok(listing),
+        Err(error) if is_out_of_reach(&error) && !folder.prefix.is_empty() => return Ok(listing),
         Err(error) => {
             return Err(error).with_context(|| format!("cannot list {}", folder.path.display()));
         }
@@ -165,11 +127,11 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
         if inner.is_linked_worktree() {
             return Ok(listing);
         }
-        rules = Rules::of_repository(&inner);
+        rules = Rules::of_repository(&inner, &Base::Within(name_at));
         listing.repository = Some(inner);
     }
     if holds(".gitignore") {
-        rules = rules.with_file(&folder.path, &folder.path.join(".gitignore"));
+        rules = rules.with_file(&folder.path.join(".gitignore"), Base::Within(name_at));
     }
     listing.own = file_at(folder.prefix.clone(), &folder.path);
 
@@ -178,7 +140,7 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
             continue;
         }
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if rules.ignores(&entry, is_folder) {
+        if rules.ignores(&path, is_folder) {
             listing.ignored.push(path);
         } else if is_folder {
             listing.subfolders.push(Folder {

@@ -231,3 +231,36 @@ fn the_fingerprint_sees_every_edit_but_not_a_rewrite_of_recent_work() {
         assert_eq!(fingerprint.matches(&scan()), still_matches, "{change}");
     }
 }
+
+#[test]
+fn a_project_inside_a_repository_takes_the_rules_from_above_it() {
+    let world = World::default();
+    world
+        .write(".gitignore", "/apps/web/dist\n*.log\n/skipped/\n")
+        .write("apps/.gitignore", "/web/cache");
+    world
+        .write("../own-rules", "*.swp")
+        .bash("git init -q && git config --global core.excludesFile '~/own-rules'");
+    for file in ["a", "a.log", "a.swp", "cache", "dist/a", "src/dist"] {
+        world
+            .write(format!("apps/web/{file}"), "")
+            .write(format!("skipped/deep/{file}"), "");
+    }
+    let count = |root| {
+        Tree::scan(&world.project.join(root), None)
+            .unwrap()
+            .files
+            .len()
+    };
+    // The user's own rules are found by HOME, so a process of its own must look.
+    world.write(
+        "apps/web/.goal/b.md",
+        "## Definition of done\n- Check: `touch a.swp` must pass.",
+    );
+    assert_holds(
+        world.goalify(&["verify", "apps/web/.goal/b.md"]).stdout,
+        "files=steady",
+    );
+    world.bash("rm apps/web/a.swp");
+    assert_eq!((count("apps/web"), count("skipped/deep")), (2, 6));
+}
