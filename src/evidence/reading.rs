@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::direct::Outcome;
 use super::ledger::Thread;
-use super::{Ledger, Terms};
+use super::{FILE_CLOCK_LAG, Ledger, Terms};
 use crate::moment::Moment;
 use crate::transcript::{Cursor, Format, Line, Transcript};
 
@@ -198,7 +198,9 @@ impl Pass<'_> {
             return Ok(Progress::Replaced);
         }
         let from = place.cursor.offset;
-        if from == length {
+        let is_from_before =
+            |began: Moment| transcript.written < began.plus_millis(-FILE_CLOCK_LAG);
+        if from == length || place.thread.not_before.is_some_and(is_from_before) {
             return Ok(Progress::CaughtUp);
         }
         let (offset, progress) = match length - from > 2 * TAIL {

@@ -116,8 +116,9 @@ pub fn briefing(goal: &Goal, commands: &Commands) -> String {
 /// The reason for a block.
 pub fn sent_back(goal: &Goal, commands: &Commands) -> String {
     let mut lines = vec![format!(
-        "{FEEDBACK}the goal is not met ({}).",
-        words::budget(goal)
+        "{FEEDBACK}the goal is not met ({}): {}",
+        words::budget(goal),
+        one_line(&goal.objective, 200)
     )];
     lines.extend(
         words::open_points(&goal.assessment, 8)

@@ -23,7 +23,7 @@ impl Repository {
 
     pub fn at(top: &Path) -> Option<Self> {
         let marker = top.join(".git");
-        let follow = |base: &Path, link: &str| base.join(link.trim()).canonicalize().ok();
+        let follow = |base: &Path, link: &str| dunce::canonicalize(base.join(link.trim())).ok();
         let (git_dir, shared) = if marker.metadata().ok()?.is_dir() {
             // A sandbox may leave an empty `.git` to mount over.
             marker.join("HEAD").metadata().ok()?;

@@ -55,7 +55,7 @@ pub fn real(path: &Path) -> PathBuf {
     let path = tidy(path);
     let through = |folder: &Path| {
         let rest = path.strip_prefix(folder).ok()?;
-        Some(tidy(&folder.canonicalize().ok()?.join(rest)))
+        Some(tidy(&dunce::canonicalize(folder).ok()?.join(rest)))
     };
     path.ancestors().find_map(through).unwrap_or(path.clone())
 }

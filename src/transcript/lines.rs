@@ -9,9 +9,12 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::json;
+use crate::moment::Moment;
+use crate::tree::Stamp;
 
 const LONGEST_LINE: usize = 64 * 1024 * 1024;
-const BLOCK: usize = 128 * 1024;
+/// Fresh memory costs more than system calls do, so only a long read gets a large buffer.
+const BLOCKS: std::ops::RangeInclusive<u64> = 16 * 1024..=128 * 1024;
 
 /// How far a transcript has been read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +36,7 @@ pub enum Line<'a> {
 pub struct Transcript {
     file: File,
     pub length: u64,
+    pub written: Moment,
 }
 
 impl Transcript {
@@ -47,7 +51,12 @@ impl Transcript {
         }
         let file = fs_err::File::open(path)?.into_parts().0;
         let length = metadata.len();
-        Ok(Self { file, length })
+        let written = Stamp::of(&metadata).changed();
+        Ok(Self {
+            file,
+            length,
+            written,
+        })
     }
 
     pub fn bytes(&mut self, range: Range<u64>) -> io::Result<Vec<u8>> {
@@ -106,7 +115,8 @@ impl Transcript {
     ) -> io::Result<u64> {
         self.file.seek(SeekFrom::Start(range.start))?;
         let mut source = (&self.file).take(range.end.saturating_sub(range.start));
-        let mut buffer = vec![0; source.limit().clamp(1, BLOCK as u64) as usize];
+        let block = (source.limit() / 16).clamp(*BLOCKS.start(), *BLOCKS.end());
+        let mut buffer = vec![0; source.limit().clamp(1, block) as usize];
         // `buffer[..held]` is the start of a line, after `dropped` bytes of it were thrown away.
         let (mut offset, mut held, mut dropped) = (range.start, 0, 0);
         while source.limit() > 0 {

@@ -7,6 +7,7 @@ mod rules;
 mod stamp;
 mod walk;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -72,7 +73,10 @@ impl Tree {
         if !file.stamp.is_regular() || file.stamp.size() > LARGEST {
             return None;
         }
-        let content = std::fs::read(self.root.join(&file.path)).ok()?;
+        // The stamp has the size, which saves two of five system calls.
+        let mut content = vec![0; file.stamp.size() as usize];
+        let mut opened = std::fs::File::open(self.root.join(&file.path)).ok()?;
+        opened.read_exact(&mut content).ok()?;
         Some(xxhash_rust::xxh3::xxh3_64(&content))
     }
 }

@@ -16,7 +16,7 @@ impl Protocol for Gemini {
                 payload
                     .prompt
                     .text()
-                    .filter(|prompt| !prompt.contains(FEEDBACK))?,
+                    .filter(|prompt| !prompt.lines().any(|line| line.starts_with(FEEDBACK)))?,
             ),
             "BeforeTool" => Event::Tool(super::transcript::action(
                 payload.tool_name.parse()?,
