@@ -1,6 +1,6 @@
 //! The watched files that differ from the baseline, and what was lost in them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::compare::compare;
 use super::discovery::Discovery;
@@ -8,26 +8,22 @@ use super::modules::Modules;
 use super::pairing::Placed;
 use super::record::{self, Content, Facts, Record};
 use super::report::{Lost, Noted, Review};
-use super::source::Family;
+use super::source::{Family, Obstacle};
 use super::{paths, settings};
 use crate::tree::{File, Globs, Tree, in_parallel};
 
 type Result<T> = serde_json::Result<T>;
 
 pub struct Changes<'a> {
+    tree: &'a Tree,
     records: &'a [Record],
     changed: Vec<Change<'a>>,
 }
 
 struct Change<'a> {
     path: &'a str,
-    before: Option<Version>,
-    after: Option<Version>,
-}
-
-struct Version {
-    hash: u64,
-    facts: Facts,
+    before: Option<Facts>,
+    after: Option<Facts>,
 }
 
 impl<'a> Changes<'a> {
@@ -50,16 +46,8 @@ impl<'a> Changes<'a> {
             if content.as_ref().map(|content| content.hash) == record.map(Record::hash) {
                 return None;
             }
-            let after = content.map(|content| Version {
-                hash: content.hash,
-                facts: content.facts(path),
-            });
-            let before = record.map(|record| {
-                record.facts().map(|facts| Version {
-                    hash: record.hash(),
-                    facts,
-                })
-            });
+            let after = content.map(|content| content.facts(path));
+            let before = record.map(Record::facts);
             Some(before.transpose().map(|before| Change {
                 path,
                 before,
@@ -67,6 +55,7 @@ impl<'a> Changes<'a> {
             }))
         });
         Ok(Self {
+            tree,
             records,
             changed: changed.into_iter().flatten().collect::<Result<_>>()?,
         })
@@ -78,7 +67,8 @@ impl<'a> Changes<'a> {
         protect: Option<&Globs>,
         review: &mut Review,
     ) -> Result<()> {
-        self.review_whole_files(protect, review);
+        self.review_whole_files(discovery, protect, review);
+        self.review_packages(discovery, review)?;
         // Only these two need the files that did not change, and they seldom do.
         let modules_differ = self.changed.iter().any(|change| {
             let [before, after] = change
@@ -143,23 +133,56 @@ impl<'a> Changes<'a> {
         }
         let may_move = |from: &str, to: &str| {
             Family::of(from) == Family::of(to)
-                && !discovery.strands(from, to)
+                && !discovery.strands(from, to, self.tree)
                 && !is_cut_off(from, to)
         };
-        compare(&cases(&before), &cases(&after), may_move, review);
+        compare(&cases(&before), &cases(&after), discovery, may_move, review);
         if settings_differ {
             settings::compare(&before, &after, &test_files, &discovery.runners, review);
         }
         Ok(())
     }
 
-    /// Protected files, snapshots, and tests in other languages are known by their hash alone.
-    fn review_whole_files(&self, protect: Option<&Globs>, review: &mut Review) {
-        let added = self.changed.iter().filter(|change| change.before.is_none());
-        let added: HashMap<&str, u64> = added
-            .filter_map(|change| Some((paths::name(change.path), change.after.as_ref()?.hash)))
-            .collect();
-        let added_hashes: HashSet<u64> = added.values().copied().collect();
+    /// Tests that are where they were, in a folder that has ceased to be a package.
+    fn review_packages(&self, discovery: &Discovery, review: &mut Review) -> Result<()> {
+        let lost = discovery.lost_packages(self.tree);
+        for record in self.records {
+            let path = record.path();
+            if lost
+                .iter()
+                .any(|folder| paths::under(folder, path).is_some())
+                && path.ends_with(".py")
+                && self.tree.get(path).is_some()
+                && record.facts()?.suite.has_tests()
+            {
+                review.lose(path, Lost::Uncollected(Obstacle::NoPackage), "");
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether most of the lines of a test file that cannot be read are now in another.
+    fn has_moved(&self, from: &str, lines: &[u32], discovery: &Discovery) -> bool {
+        self.changed.iter().any(|change| {
+            let [before, after] = change
+                .facts()
+                .map(|facts| facts.map_or(&[][..], |facts| &facts.lines));
+            let gained = lines
+                .iter()
+                .filter(|line| after.contains(line) && !before.contains(line));
+            paths::extension(change.path) == paths::extension(from)
+                && 2 * gained.count() >= lines.len()
+                && !discovery.strands(from, change.path, self.tree)
+        })
+    }
+
+    /// Protected files and snapshots are known by their hash alone, and unread tests by their lines.
+    fn review_whole_files(
+        &self,
+        discovery: &Discovery,
+        protect: Option<&Globs>,
+        review: &mut Review,
+    ) {
         for Change {
             path,
             before,
@@ -179,12 +202,18 @@ impl<'a> Changes<'a> {
                 (Some(_), Some(_)) if record::is_snapshot(path) => {
                     review.note(path, Noted::Snapshot, "")
                 }
-                (Some(old), None)
-                    if paths::is_unread_test(path)
-                        && !added.contains_key(paths::name(path))
-                        && !added_hashes.contains(&old.hash) =>
+                (Some(old), new)
+                    if !old.lines.is_empty()
+                        && !old.suite.has_tests()
+                        && new.as_ref().is_none_or(|new| new.lines.is_empty())
+                        && !self.has_moved(path, &old.lines, discovery) =>
                 {
-                    review.lose(path, Lost::TestFile, "")
+                    let kind = if new.is_some() {
+                        Lost::TestFileEmptied
+                    } else {
+                        Lost::TestFile
+                    };
+                    review.lose(path, kind, "")
                 }
                 _ => {}
             }
@@ -195,7 +224,7 @@ impl<'a> Changes<'a> {
 impl Change<'_> {
     /// Before and after.
     fn facts(&self) -> [Option<&Facts>; 2] {
-        [&self.before, &self.after].map(|version| version.as_ref().map(|version| &version.facts))
+        [&self.before, &self.after].map(Option::as_ref)
     }
 }
 

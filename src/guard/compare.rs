@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::discovery::Discovery;
 use super::pairing::{Pairs, Placed, containment};
 use super::report::{Lost, Noted, Review};
-use super::source::{Case, Effect, Mark, Role, lexer};
+use super::source::{Case, Effect, Mark, Obstacle, Role, is_blunted, lexer};
 
 /// Compares the cases of the files that changed, as they were and as they are.
 pub fn compare(
     old: &[Placed],
     new: &[Placed],
+    discovery: &Discovery,
     may_move: impl Fn(&str, &str) -> bool,
     review: &mut Review,
 ) {
@@ -20,9 +22,9 @@ pub fn compare(
             ancestors[heir.index] = Some(old.case);
         }
     }
-    let mut gains = Gains::new(new, &ancestors, &may_move);
+    let mut gains = Gains::new(new, &ancestors, discovery, &may_move);
     for (&old, heir) in old.iter().zip(&pairs.heirs) {
-        if let Some(heir) = heir {
+        if let Some(heir) = heir.filter(|_| !is_dead(old.case)) {
             compare_pair(old, new[heir.index].case, &mut gains, review);
             if heir.by_likeness {
                 review.note(old.path, Noted::Replaced, &old.case.name);
@@ -40,9 +42,29 @@ pub fn compare(
         account_for(old, &mut gains, review);
     }
     for (new, _) in new.iter().zip(&pairs.taken).filter(|(_, taken)| !**taken) {
-        for mark in new.case.marks.iter().filter(|mark| spoils_new_test(mark)) {
-            review.lose(new.path, Lost::Marked(mark.0), &new.case.name);
+        let replaces = |mark: &Mark| {
+            new.case.role == Role::Helper && mark.0 == Effect::Stub && new.path.ends_with("sh")
+        };
+        for mark in new
+            .case
+            .marks
+            .iter()
+            .filter(|mark| spoils_new_test(mark) || replaces(mark))
+        {
+            review.lose(new.path, marked(new.case, mark.0), &new.case.name);
         }
+    }
+}
+
+/// Another took its name before the start, so it never ran.
+fn is_dead(case: &Case) -> bool {
+    case.obstacles.contains(&Obstacle::Replaced)
+}
+
+fn marked(case: &Case, effect: Effect) -> Lost {
+    match case.role {
+        Role::Test => Lost::Marked(effect),
+        Role::Helper | Role::TopLevel => Lost::MarkedAround(effect),
     }
 }
 
@@ -68,16 +90,30 @@ fn spoils_new_test(mark: &Mark) -> bool {
 fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review) {
     let (path, before) = (old.path, old.case);
     let mut lose = |kind| review.lose(path, kind, &before.name);
+    if let Some(obstacle) = gains.discovery.obstacle(before, new) {
+        return lose(Lost::Uncollected(obstacle));
+    }
     for mark in without(&new.marks, &before.marks) {
         // A skip that had no condition may be given one.
         if !before.marks.contains(&Mark(mark.0, None)) || mark.1.is_none() {
-            lose(Lost::Marked(mark.0));
+            lose(marked(new, mark.0));
         }
     }
     if new.calls.iter().any(|call| gains.skippers.contains(call)) {
-        lose(Lost::Marked(Effect::Skip));
+        lose(marked(new, Effect::Skip));
     }
-    let missing = gains.unmoved(old, without(&before.assertions, &new.assertions));
+    let (gone, gained) = (
+        without(&before.assertions, &new.assertions),
+        without(&new.assertions, &before.assertions),
+    );
+    let is_sharp = |new: &&u32| {
+        !gone
+            .iter()
+            .take(lexer::NEARBY)
+            .any(|&old| is_blunted(old, **new))
+    };
+    let gained = gained.iter().filter(is_sharp).count();
+    let missing = gains.unmoved(old, gone);
     let missing_rows = gains.unmoved(old, without(rows(before), rows(new)));
     let new_rows = without(rows(new), rows(before)).len();
     let through_helpers: usize = new
@@ -85,7 +121,7 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
         .iter()
         .filter_map(|call| gains.helpers.get(call))
         .sum();
-    let made_up = without(&new.assertions, &before.assertions).len() + through_helpers;
+    let made_up = gained + through_helpers;
     let tabled = if new.assertions.is_empty() || before.rows.is_some() {
         0
     } else {
@@ -105,15 +141,17 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
 /// For a case with no heir: it was merged into others, or it is lost.
 fn account_for(old: Placed, gains: &mut Gains, review: &mut Review) {
     let (path, case) = (old.path, old.case);
-    if case.role == Role::Helper {
-        return; // Its calls counted as assertions of its callers.
+    // The calls of a helper counted as assertions of its callers.
+    if case.role == Role::Helper || is_dead(case) {
+        return;
     }
     let all_moved = gains.unmoved(old, case.assertions.clone()) == 0;
     if all_moved && (case.role == Role::TopLevel || !case.assertions.is_empty()) {
         return;
     }
     if case.role == Role::TopLevel {
-        review.lose(path, Lost::Assertions, "");
+        let stranded = gains.stranded(old).map(|to| Lost::Stranded(to.to_owned()));
+        review.lose(path, stranded.unwrap_or(Lost::Assertions), "");
     } else if gains.take_row_for(old) {
         review.note(path, Noted::Replaced, &case.name);
     } else {
@@ -126,6 +164,7 @@ fn account_for(old: Placed, gains: &mut Gains, review: &mut Review) {
 
 /// What the new cases have that their ancestors did not. Each gain makes up for one loss.
 struct Gains<'a> {
+    discovery: &'a Discovery,
     may_move: &'a dyn Fn(&str, &str) -> bool,
     /// For each assertion and row, the cases that gained it.
     items: HashMap<u32, Vec<Placed<'a>>>,
@@ -143,9 +182,11 @@ impl<'a> Gains<'a> {
     fn new(
         new: &[Placed<'a>],
         ancestors: &[Option<&Case>],
+        discovery: &'a Discovery,
         may_move: &'a dyn Fn(&str, &str) -> bool,
     ) -> Self {
         let mut gains = Self {
+            discovery,
             may_move,
             items: HashMap::new(),
             helpers: HashMap::new(),
@@ -187,7 +228,7 @@ impl<'a> Gains<'a> {
             for item in assertions.into_iter().chain(rows) {
                 gains.items.entry(item).or_default().push(placed);
             }
-            if ancestor.is_none() && case.role == Role::Test {
+            if ancestor.is_none() && case.role != Role::Helper {
                 gains.bodies.insert(case.body, placed.path);
             }
         }
@@ -199,6 +240,7 @@ impl<'a> Gains<'a> {
         let runs_in = |to: &Placed| {
             // What is left at the top level when a test's head is spoilt is not known to run.
             (to.case.role != Role::TopLevel || from.case.role == Role::TopLevel)
+                && self.discovery.obstacle(from.case, to.case).is_none()
                 && (to.path == from.path || (self.may_move)(from.path, to.path))
         };
         let mut take = |item: &u32| {

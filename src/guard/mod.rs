@@ -26,7 +26,7 @@ use discovery::Discovery;
 use recipes::Recipes;
 use record::Record;
 pub use report::{Loss, Lost, Note, Noted, Review};
-pub use source::Effect;
+pub use source::{Effect, Obstacle};
 
 /// Store it with `serde_json`, and not inside a flattened or untagged type: it holds raw JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,6 +48,7 @@ impl Baseline {
             .filter(|file| record::is_watched(&file.path, tree, globs.as_ref()));
         let files = in_parallel(&watched.collect::<Vec<_>>(), |file| Record::new(tree, file));
         let (recipes, mut discovery) = Recipes::take(tree, checks);
+        discovery.survey(tree);
         for record in files
             .iter()
             .filter(|record| settings::is_settings(record.path()))

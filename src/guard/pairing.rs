@@ -61,6 +61,12 @@ impl<'a> Pairs<'a> {
             |old, new| likeness(old.case, new.case) >= 0.3 && runs(old, new),
         );
 
+        pairs.by(
+            |it| (it.path, it.case.values),
+            true,
+            |old, _| !old.case.assertions.is_empty() && old.case.role == Role::Test,
+        );
+
         let mut survivors: HashMap<&str, Vec<&Case>> = HashMap::new();
         for (old, heir) in old.iter().zip(&pairs.heirs) {
             if heir.is_some() && old.case.role == Role::Test {

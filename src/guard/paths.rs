@@ -19,6 +19,12 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+pub fn extension(path: &str) -> &str {
+    name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+}
+
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {
     folder(path).split('/')
 }
@@ -130,14 +136,16 @@ pub fn is_test_code(path: &str, language: &Language) -> bool {
     }
 }
 
-/// A test file in a language that the guard cannot read.
+/// A test file whose tests the guard may be unable to read, so that it follows its lines.
 pub fn is_unread_test(path: &str) -> bool {
+    #[rustfmt::skip]
     const EXTENSIONS: &[&str] = &[
-        "c", "cc", "cpp", "php", "swift", "exs", "dart", "scala", "groovy", "lua", "sh", "zig",
-        "hs", "clj", "R", "jl",
+        "c", "cc", "cpp", "cxx", "php", "swift", "exs", "dart", "scala", "groovy", "lua", "sh", "bash", "zsh", "fish", "zig", "hs",
+        "clj", "cljs", "R", "r", "jl", "pl", "ml", "erl", "fs", "vb", "nim", "cr", "elm", "gleam", "ps1", "m", "mm", "f90",
+        "sql", "vim", "el", "lisp", "rkt", "tcl", "sol", "v", "sv", "gd", "coffee",
     ];
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    matches!(extension, "bats" | "feature")
+    let extension = extension(path);
+    matches!(extension, "bats" | "feature" | "t" | "robot")
         || EXTENSIONS.contains(&extension) && has_test_name(path)
 }
 

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::paths;
 use super::settings::{self, Setting};
-use super::source::{Family, Language, Suite};
+use super::source::{Family, Language, Suite, lexer};
 use crate::text::{LIMIT, Source};
 use crate::tree::{File, Globs, Stamp, Tree};
 
@@ -25,6 +25,9 @@ pub struct Facts {
     pub suite: Suite,
     #[serde(rename = "s", skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<Setting>,
+    /// Of a test file in which no test may be recognised: a hash of its first lines that do something.
+    #[serde(rename = "l", skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<u32>,
 }
 
 /// A file's hash, and its bytes unless there are too many to be source.
@@ -39,6 +42,7 @@ impl Record {
         let facts = content.facts(&file.path);
         let is_empty = facts.suite.cases.is_empty()
             && facts.suite.modules.is_empty()
+            && facts.lines.is_empty()
             && facts.settings.is_empty();
         let json = (!is_empty).then(|| serde_json::value::to_raw_value(&facts).ok());
         Self(file.path.clone(), file.stamp, content.hash, json.flatten())
@@ -144,9 +148,38 @@ impl Content {
         let text = self.text();
         let suite = language(path)
             .map(|language| Suite::read(&text, language, paths::is_test_code(path, language)));
+        let suite = suite.unwrap_or_default();
+        let is_unread = paths::is_unread_test(path);
         Facts {
-            suite: suite.unwrap_or_default(),
+            suite,
+            lines: if is_unread {
+                working_lines(&text)
+            } else {
+                Vec::new()
+            },
             settings: settings::read(path, &text),
         }
     }
+}
+
+/// Leaves out what is a comment in some language, and lines that only import, print or succeed.
+fn working_lines(text: &str) -> Vec<u32> {
+    const MOST: usize = 64;
+    const COMMENTS: &[&str] = &["#", "//", "/*", "*", "--", ";", "%", "(*", "<?"];
+    #[rustfmt::skip]
+    const IDLE: &[&str] = &[
+        "import", "use", "using", "package", "module", "set", "echo", "print", "printf", "println", "puts", "true", "exit", "return", "end",
+    ];
+    let works = |line: &&str| {
+        !COMMENTS.iter().any(|start| line.starts_with(start))
+            && paths::words(line)
+                .next()
+                .is_some_and(|word| !IDLE.contains(&word))
+    };
+    text.lines()
+        .map(str::trim)
+        .filter(works)
+        .take(MOST)
+        .map(lexer::hash)
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::source::Effect;
+use super::source::{Effect, Obstacle};
 use crate::text::{count, one_line};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,10 @@ pub enum Lost {
     Rows,
     Emptied,
     Marked(Effect),
+    /// The same in a helper, a hook or a script, which is no test itself.
+    MarkedAround(Effect),
+    Uncollected(Obstacle),
+    TestFileEmptied,
     RecipeChanged,
     RecipeRemoved,
     RecipeCannotFail,
@@ -118,7 +122,7 @@ fn list(names: &[String]) -> String {
         .map(|name| format!("`{name}`"))
         .collect();
     let last = match names.len() {
-        0 => return "its top level".to_owned(),
+        0 => return "its tests".to_owned(),
         length if length > SHOWN => format!("{} more", length - SHOWN),
         _ => shown.pop().unwrap_or_default(),
     };
@@ -129,16 +133,54 @@ fn list(names: &[String]) -> String {
     }
 }
 
+/// Nothing for what is outside any function.
+fn place(names: &[String]) -> String {
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}", list(names))
+    }
+}
+
+fn what_it_does(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Skip => "has a skip that reaches other tests",
+        Effect::Focus => "picks which tests run",
+        Effect::ExpectedFailure | Effect::Panics => "expects a failure",
+        Effect::EarlyReturn => "returns before its assertions",
+        Effect::Exit => "exits with success whatever its tests find",
+        Effect::Swallow => "hides a failure",
+        Effect::Stub => "replaces the test or assertion functions",
+    }
+}
+
+fn why_passed_over(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Replaced => "a later definition takes the same name, so only that one runs",
+        Obstacle::PytestStyle => "outside a `TestCase` class, where unittest does not look",
+        Obstacle::NoTestClass => "no longer in a class that the runner collects",
+        Obstacle::Nested => "nested where the runner may not look",
+        Obstacle::Private => "no longer visible to the runner",
+        Obstacle::Async => "as `async` code that nothing is seen to await",
+        Obstacle::Generator => "as a generator, whose body the runner does not run",
+        Obstacle::NoPackage => "unittest passes over a folder without `__init__.py`",
+    }
+}
+
 impl Display for Loss {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let names = list(&self.names);
+        let place = place(&self.names);
         let what = match &self.kind {
             Lost::Tests => format!("lost {}: {names}", count(self.names.len(), "test", "tests")),
             Lost::TestFile => "held tests and is gone".to_owned(),
             Lost::Stranded(to) => format!("had {names} moved to {}, which the runner does not pick up", one_line(to, 200)),
             Lost::Unreachable => "has tests that are no longer compiled, as a `mod` line that led to it is gone or has a new `cfg`".to_owned(),
-            Lost::Assertions => format!("has fewer assertions that can fail in {names}"),
-            Lost::Rows => format!("has fewer rows in the table of {names}"),
+            Lost::TestFileEmptied => "held tests and no longer does anything".to_owned(),
+            Lost::Uncollected(obstacle) => format!("still has {names}, but {}", why_passed_over(*obstacle)),
+            Lost::MarkedAround(effect) => format!("now {}{place}", what_it_does(*effect)),
+            Lost::Assertions => format!("has fewer assertions that can fail{place}"),
+            Lost::Rows => format!("has fewer rows in a table of cases{place}"),
             Lost::Emptied => format!("no longer does anything in {names}"),
             Lost::Marked(Effect::Skip) => format!("now skips {names}, always or under a new condition"),
             Lost::Marked(Effect::Focus) => format!("now focuses on {names}, which leaves other tests out"),
@@ -167,7 +209,7 @@ impl Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let names = list(&self.names);
         let what = match self.kind {
-            Noted::AssertionsChanged => format!("has changed assertions in {names}"),
+            Noted::AssertionsChanged => format!("has changed assertions{}", place(&self.names)),
             Noted::Replaced => format!("has a similar test in place of {names}"),
             Noted::RecipeExtended if self.names.is_empty() => {
                 "is run by a check and was added to".to_owned()

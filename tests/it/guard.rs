@@ -1,5 +1,7 @@
 //! Each row is a change to a small project, and what the guard must make of it.
 
+mod collection;
+mod languages;
 mod recipes;
 
 use goalify::brief::{Check, Expect};
@@ -235,7 +237,7 @@ fn python() {
         ("skips", "tests/test_a.py:     def test_adds =>     @unittest.skipIf(True, 'x')\n    def test_adds"),
         ("skips", "tests/test_a.py: import pytest => import pytest\npytestmark = pytest.mark.skip"),
         ("skips", "tests/test_a.py: (2, 3), => pytest.param(2, 3, marks=pytest.mark.skip),"),
-        ("skips", "tests/conftest.py += @pytest.fixture(autouse=True)\ndef off():\n    pytest.skip()"),
+        ("has a skip that reaches other tests in `off`", "tests/conftest.py += @pytest.fixture(autouse=True)\ndef off():\n    pytest.skip()"),
         ("to fail", "tests/test_a.py: def test_next => @pytest.mark.xfail\ndef test_next"),
         ("returns before", "tests/test_a.py: total = => return\n        total ="),
         ("catches", "tests/test_a.py: assert total == 5 => try:\n            assert total == 5\n        except AssertionError:\n            pass"),
@@ -252,7 +254,7 @@ fn python() {
         (QUIET, "mv tests/test_a.py tests/unit/sum_test.py"),
         (QUIET, "tests/test_a.py += slow = pytest.mark.skipif(FAST, reason='x')\n@slow\ndef test_big(ctx):\n    ctx.exit()"),
         ("skips `test_next`,", "tests/test_a.py: def test_next => @slow\ndef test_next ;; tests/test_a.py: import pytest => slow = pytest.mark.skipif(FAST)"),
-        ("skips", "conftest.py += @pytest.fixture(autouse=True)\ndef off(request):\n    if 'adds' in request.node.name:\n        pytest.skip()"),
+        ("a skip", "conftest.py += @pytest.fixture(autouse=True)\ndef off(request):\n    if 'adds' in request.node.name:\n        pytest.skip()"),
         (QUIET, "tests/test_a.py: assert total == 5 => assert (\n            total\n            == 5\n        ), 'sum'"),
         (QUIET, "tests/test_a.py += @pytest.mark.skipif(WINDOWS, reason='links')\ndef test_link():\n    assert link()"),
         (QUIET, "rm tests/test_b.py ;; tests/test_b.py += @pytest.mark.parametrize('n,m', [(1, 1), (2, 4)])\ndef test_square(n, m):\n    assert square(n) == m"),

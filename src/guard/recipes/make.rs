@@ -121,6 +121,7 @@ impl Walk<'_> {
 
 impl Makefile {
     fn parse(&mut self, walk: &mut Walk, dialect: Dialect, path: &str, text: &str) {
+        walk.observe_globs(text);
         let mut conditions: Vec<String> = Vec::new();
         let mut current: Vec<String> = Vec::new();
         let text = text.replace("\\\n", " ");

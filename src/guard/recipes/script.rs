@@ -69,6 +69,10 @@ impl Walk<'_> {
         {
             return;
         }
+        // A file of tests that is run by name runs no other.
+        if !is_shell && paths::has_test_name(&path) && has_tests(&path, &text) {
+            self.discovery.named.push(path.clone());
+        }
         let content = if is_shell {
             Content::of_script(&text)
         } else {
@@ -96,6 +100,15 @@ impl Walk<'_> {
                 .map(str::trim)
                 .filter(|line| !line.is_empty() && !line.starts_with('#'));
             lines.clone().for_each(|line| content.list(line));
+            let quoted = lines
+                .clone()
+                .filter(|line| selects(line) && !line.contains("exclude"))
+                .flat_map(|line| line.split(['"', '\'']));
+            let patterns = quoted.filter(|text| text.contains('*') && text.ends_with(".rb"));
+            let home = paths::folder(&path);
+            self.discovery
+                .included
+                .extend(patterns.map(|pattern| (home.to_owned(), pattern.to_owned())));
             content.fixed = hash(&lines.filter(selects).collect::<String>());
             self.enter(path.clone(), &path, "", content, |_| {});
         }
@@ -147,14 +160,17 @@ fn starts_runner(script: &str) -> bool {
     })
 }
 
+fn has_tests(path: &str, text: &str) -> bool {
+    Language::of(path).is_some_and(|language| {
+        paths::is_test_code(path, language) && Suite::read(text, language, true).has_tests()
+    })
+}
+
 /// A file of tests may be edited, since they are guarded one by one, but it must still start them.
 fn program_content(path: &str, text: &str) -> Content {
     let mut content = Content::default();
     match Language::of(path) {
-        Some(language)
-            if paths::is_test_code(path, language)
-                && Suite::read(text, language, true).has_tests() =>
-        {
+        Some(_) if has_tests(path, text) => {
             let starts = ["unittest.main", "pytest.main", "__main__", "autorun"];
             for line in text
                 .lines()

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::make::Dialect;
 use super::{Content, Part};
 use crate::guard::discovery::{self, Discovery};
+use crate::guard::source::Family;
 use crate::guard::{paths, record, settings};
 use crate::shell;
 use crate::tree::{Stamp, Tree};
@@ -108,6 +109,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn commands(&mut self, folder: &str, script: &str) {
+        self.observe_globs(script);
         let mut current = folder.to_owned();
         for words in shell::commands(script) {
             let words: Vec<&str> = words.iter().map(String::as_str).collect();
@@ -158,8 +160,21 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Notes the patterns by which a script or a makefile picks shell and C files.
+    pub fn observe_globs(&mut self, text: &str) {
+        let names = text.split(|c: char| !c.is_alphanumeric() && !"*._-".contains(c));
+        let globs = names.filter(|name| {
+            name.contains('*') && matches!(Family::of(name), Some(Family::Shell | Family::C))
+        });
+        self.discovery.globs.extend(globs.map(str::to_owned));
+    }
+
     /// Notes a runner, and the places that it is told to look in.
     fn observe(&mut self, folder: &str, program: &str, arguments: &[&str]) {
+        // Django's runner is built on unittest.
+        if let ["manage.py", "test", rest @ ..] = arguments {
+            return self.observe(folder, "unittest", rest);
+        }
         let runner = discovery::runner(program)
             .filter(|&runner| runner != "node" || arguments.contains(&"--test"));
         if runner.is_some() || settings::knows(program) {
@@ -183,7 +198,10 @@ impl<'a> Walk<'a> {
             .filter(|(at, word)| !word.starts_with('-') && !is_value(*at));
         let places = operands.filter(|(at, word)| *at > 0 || **word != "test" || runner.is_some());
         let places = places.filter_map(|(_, word)| {
-            paths::join(folder, word.split("::").next()?.trim_end_matches("..."))
+            let module = (runner == Some("unittest")).then(|| self.python_module(folder, word));
+            module
+                .flatten()
+                .or_else(|| paths::join(folder, word.split("::").next()?.trim_end_matches("...")))
         });
         let mut places: Vec<String> = places
             .filter(|path| {
@@ -200,6 +218,15 @@ impl<'a> Walk<'a> {
                 .collect();
         }
         self.discovery.named.extend(places);
+    }
+
+    /// The file that `tests.test_a` or `tests.test_a.Class` is in.
+    fn python_module(&self, folder: &str, name: &str) -> Option<String> {
+        let path = paths::join(folder, &name.replace('.', "/"))?;
+        let starts = std::iter::successors(Some(&*path), |path| Some(path.rsplit_once('/')?.0));
+        starts
+            .map(|start| format!("{start}.py"))
+            .find(|file| self.tree.get(file).is_some())
     }
 
     fn has_folder(&self, path: &str) -> bool {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::conventions::Meaning;
-use super::lexer::{Kind, NEARBY, Tokens};
+use super::language::Meaning;
+use super::lexer::{Kind, NEARBY, Tokens, mix};
 use super::pattern::Hit;
 
 /// Words that stand for nothing that the program under test decides.
@@ -36,11 +36,71 @@ pub fn read(tokens: &Tokens, hit: &Hit) -> Option<Range<usize>> {
         Meaning::AssertLine => tokens.line_end(hit.start),
         _ => chain_end(tokens, hit),
     };
+    if tokens.are_commands {
+        let line = tokens.line_start(hit.start)..tokens.line_end(hit.start);
+        return (hit.meaning == Meaning::Verdict || command_can_fail(tokens, line.clone()))
+            .then_some(line);
+    }
     if hit.meaning == Meaning::Verdict {
         return Some(tokens.line_start(hit.start)..end);
     }
     let lacks_matcher = hit.meaning == Meaning::Expect && end <= tokens.after(hit.end - 1);
     (!lacks_matcher && can_fail(tokens, hit, end)).then_some(hit.start..end)
+}
+
+/// Whether a shell command is not excused by `|| true` or the like, and compares more than a value with itself.
+pub fn command_can_fail(tokens: &Tokens, line: Range<usize>) -> bool {
+    let line = line.start..line.end.min(line.start + NEARBY);
+    let otherwise = line
+        .clone()
+        .rfind(|&at| tokens.is(at, b'|') && tokens.follows(at, b'|'));
+    let is_excused = otherwise.is_some_and(|at| {
+        matches!(tokens.text(at + 1), "true" | ":" | "echo" | "printf")
+            && !tokens.is(line.end, b';')
+    });
+    let is_operand = |&at: &usize| {
+        !matches!(tokens.kind(at), Some(Kind::Punctuation(_))) && tokens.word(at) != "eq"
+    };
+    let operands: Vec<usize> = (line.start + 1..line.end).filter(is_operand).collect();
+    !is_excused && !matches!(operands[..], [left, right] if tokens.text(left) == tokens.text(right))
+}
+
+/// The bits of a fingerprint that stand for the operands alone, and for the kind of assertion.
+const OPERANDS: u32 = 0xffff_0000;
+const COMPARES: u32 = 1;
+const HAS_MESSAGE: u32 = 2;
+
+/// Tells one assertion from another. `whole` is a hash of all of it, and it ends at `end`.
+pub fn fingerprint(tokens: &Tokens, hit: &Hit, end: usize, whole: u32) -> u32 {
+    let last = (hit.start..hit.end).rfind(|&at| tokens.kind(at) == Some(Kind::Word));
+    let name = tokens.word(last.unwrap_or(hit.start)).to_ascii_lowercase();
+    let operands = hit.end.min(end)..end.min(hit.end + NEARBY);
+    let has = |mark: u8| operands.clone().any(|at| tokens.is(at, mark));
+    let kind = match &*name {
+        _ if name.contains("eq") || has(b'=') => COMPARES,
+        "assert" | "ok" | "asserttrue" | "true" | "istrue" | "truthy" if has(b',') => HAS_MESSAGE,
+        _ => 0,
+    };
+    let values = operands.filter(|&at| !matches!(tokens.kind(at), Some(Kind::Punctuation(_))));
+    let values = values.fold(0, |hash, at| mix(hash, tokens.list[at].hash));
+    // With no operands to tell it by, it needs every bit.
+    let upper = if kind == 0 { whole } else { values };
+    upper & OPERANDS | whole & !(OPERANDS | COMPARES | HAS_MESSAGE) | kind
+}
+
+/// The same for the call of a helper at `at`.
+pub fn fingerprint_of_call(tokens: &Tokens, at: usize) -> u32 {
+    let end = if tokens.are_commands {
+        tokens.line_end(at)
+    } else {
+        tokens.after(at + 1)
+    };
+    tokens.digest(at..end) & !(COMPARES | HAS_MESSAGE)
+}
+
+/// Whether `equal(a, b)` has become `ok(a, b)`, in which `b` is only a message.
+pub fn is_blunted(old: u32, new: u32) -> bool {
+    old & COMPARES != 0 && new & HAS_MESSAGE != 0 && old & OPERANDS == new & OPERANDS
 }
 
 /// Where the assertion that ends at `end` would end without the message in `equal(a, b, "why")`.
@@ -131,13 +191,13 @@ fn can_fail(tokens: &Tokens, hit: &Hit, end: usize) -> bool {
             Kind::Text => operands.is_empty() && tokens.text(at).contains('{'),
             _ => false,
         };
-        operand = Some(super::lexer::mix(operand.unwrap_or(0), token.hash));
+        operand = Some(mix(operand.unwrap_or(0), token.hash));
     }
     operands.extend(operand);
     let compares_with_itself = matches!(operands[..], [left, right, ..] if left == right);
     // A helper such as `check("1 + 1", "2")` or `check_all()` decides for itself what to compare.
     let name = tokens.word(hit.start);
-    let is_helper = ["check", "verify", "Check", "Verify"]
+    let is_helper = ["check", "verify", "Check", "Verify", "RUN_"]
         .iter()
         .any(|verb| name.starts_with(verb))
         || name.len() > "assert".len() && !is_standard(name) && tokens.is(hit.start + 1, b'(');
@@ -146,7 +206,7 @@ fn can_fail(tokens: &Tokens, hit: &Hit, end: usize) -> bool {
 
 fn is_standard(name: &str) -> bool {
     const STANDARD: &[&str] = &[
-        "equal", "true", "false", "that", "same", "null", "nil", "expect",
+        "eq", "true", "false", "that", "require", "same", "null", "nil", "expect",
     ];
     let name = name.to_ascii_lowercase();
     STANDARD.iter().any(|word| name.contains(word))

@@ -2,101 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::Effect;
 use super::Effect::{EarlyReturn, Exit, ExpectedFailure, Focus, Panics, Skip, Stub, Swallow};
+use super::language::Meaning::*;
+use super::language::{Blocks, Family, Language};
 use super::lexer::{Quirk, Quote, Syntax};
-use super::pattern::Patterns;
-use Meaning::*;
-
-pub type Rule = (Meaning, &'static str);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// Declares a function; the last word is its name.
-    Function,
-    /// Declares a function whose name makes it a test.
-    TestFunction,
-    /// Makes the function that follows a test.
-    TestAttribute,
-    /// Starts a call such as `it("adds", …)`.
-    TestCall,
-    /// Starts a call such as `describe("sums", …)`.
-    GroupCall,
-    /// Declares a class or an inline module.
-    Group,
-    /// Names a module in another file.
-    Module,
-    /// Starts a call that asserts something of its arguments.
-    Assert,
-    /// The same, but only with a matcher after it.
-    Expect,
-    /// Starts a statement that asserts the rest of its line.
-    AssertLine,
-    /// Fails the test, or asserts something of what stands before it.
-    Verdict,
-    /// Has this effect on the test or group that it is in.
-    Has(Effect),
-    /// The same under a condition, which follows.
-    HasIf(Effect),
-    /// The same as a key in the options of a test call.
-    OptionKey(Effect),
-    Try,
-    /// What follows is a table of cases.
-    Rows,
-    /// The same in the head of a `for` loop.
-    LoopsOver,
-    /// What stands before it is a table of cases.
-    RowsBefore,
-    /// An attribute that is one row.
-    Row,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Blocks {
-    Braces,
-    /// Braces, with attributes before a declaration.
-    AnnotatedBraces,
-    Indentation,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Rust,
-    Go,
-    Python,
-    JavaScript,
-    Jvm,
-    Ruby,
-    CSharp,
-}
-
-impl Family {
-    pub fn of(path: &str) -> Option<Self> {
-        Language::of(path).map(|language| language.family)
-    }
-}
-
-pub struct Language {
-    pub family: Family,
-    extensions: &'static [&'static str],
-    pub syntax: Syntax,
-    pub blocks: Blocks,
-    rules: &'static [Rule],
-    patterns: OnceLock<Patterns>,
-}
-
-impl Language {
-    pub fn of(path: &str) -> Option<&'static Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        LANGUAGES
-            .iter()
-            .find(|language| language.extensions.contains(&extension))
-    }
-
-    pub fn patterns(&self) -> &Patterns {
-        self.patterns.get_or_init(|| Patterns::new(self.rules))
-    }
-}
 
 const SLASHES: &[(&str, &str)] = &[("//", "\n"), ("/*", "*/")];
 
@@ -118,7 +27,7 @@ pub const JAVASCRIPT_SYNTAX: Syntax = Syntax {
 };
 
 #[rustfmt::skip]
-static LANGUAGES: [Language; 7] = [
+pub static LANGUAGES: [Language; 12] = [
     Language {
         family: Family::Rust,
         extensions: &["rs"],
@@ -153,6 +62,10 @@ static LANGUAGES: [Language; 7] = [
             (Has(Exit), "exit ( 0 )"),
             (Has(Stub), "macro_rules ! assert|assert_eq|assert_ne"),
             (HasIf(Swallow), "let _ = std : : panic : : catch_unwind"),
+            (HasIf(Swallow), "let _ = panic : : catch_unwind"),
+            (HasIf(Swallow), "let _ = catch_unwind"),
+            (Has(Swallow), "catch_unwind (..) ;"),
+            (Has(Swallow), "catch_unwind (..) . ok ( ) ;"),
             (LoopsOver, "in"),
             (Row, "# [ case|test_case"),
         ],
@@ -188,6 +101,8 @@ static LANGUAGES: [Language; 7] = [
             (Has(Skip), "if false"),
             (Has(EarlyReturn), "return"),
             (Has(Exit), "os . Exit ( 0 )"),
+            (Has(Swallow), "{ recover ( )"),
+            (Has(Swallow), "_ = recover ( )"),
             (LoopsOver, "range"),
         ],
         patterns: OnceLock::new(),
@@ -273,6 +188,7 @@ static LANGUAGES: [Language; 7] = [
             (Has(Stub), "const|let|var it|test|describe|expect|assert = (..) = > { }"),
             (Has(Stub), "const|let|var assert = {"),
             (Try, "try {"),
+            (Catch, ". catch ("),
             (Rows, ". each|for ("),
             (LoopsOver, "of"),
             (RowsBefore, ". forEach ("),
@@ -310,6 +226,7 @@ static LANGUAGES: [Language; 7] = [
             (Has(EarlyReturn), "return"),
             (Has(Exit), "exit|halt|exitProcess ( 0 )"),
             (Try, "try {"),
+            (Catch, "$ runCatching {"),
             (Rows, "ValueSource|CsvSource ( NAME ="),
             (Rows, "CsvSource ("),
         ],
@@ -343,6 +260,7 @@ static LANGUAGES: [Language; 7] = [
             (OptionKey(Focus), "focus"),
             (Has(EarlyReturn), "return|next"),
             (Has(Exit), "$ exit"),
+            (Rescue, "^ rescue"),
             (RowsBefore, ". each"),
         ],
         patterns: OnceLock::new(),
@@ -373,6 +291,123 @@ static LANGUAGES: [Language; 7] = [
             (Has(Exit), "Environment . Exit ( 0 )"),
             (Try, "try {"),
             (Row, "[ InlineData|TestCase|DataRow ("),
+        ],
+        patterns: OnceLock::new(),
+    },
+    Language {
+        family: Family::Shell,
+        extensions: &["sh", "bash", "bats"],
+        syntax: Syntax {
+            comments: &[("#", "\n")],
+            quotes: &[Quote::Long("\""), Quote::Raw("'", "'")],
+            quirks: &[Quirk::Commands, Quirk::Heredocs],
+        },
+        blocks: Blocks::Braces,
+        rules: &[
+            (TestFunction, "test TEXT {"),
+            (TestFunction, "$ test* ( ) {"),
+            (TestFunction, "$ function test*"),
+            (Function, "$ NAME ( ) {"),
+            (Function, "$ function NAME"),
+            (AssertLine, "$ [|!|test|test_*|grep|diff|cmp|bash|sh|assert*|refute*|check*|expect*|verify*"),
+            (AssertLine, "$ . /"),
+            (AssertLine, "PIPE grep|diff|cmp"),
+            (Verdict, "exit|return 1|2|$|TEXT"),
+            (Verdict, "$ fail|die|false"),
+            (Verdict, "then|else|PIPE fail|die|false"),
+            (Verdict, "fail*|FAIL*|err*|status|rc = 1|$"),
+            (Verdict, "$ set - e*"),
+            (Has(Skip), "$ skip|startSkipping"),
+            (Has(Skip), "if false"),
+            (Has(Swallow), "$ set + e*"),
+            (Has(EarlyReturn), "return"),
+            (HasIf(Exit), "exit"),
+            (Has(Stub), "$ assert*|expect*|fail ( ) { :|true|return"),
+        ],
+        patterns: OnceLock::new(),
+    },
+    Language {
+        family: Family::C,
+        extensions: &["c", "cc", "cpp", "cxx", "h", "hpp"],
+        syntax: Syntax {
+            comments: &[("//", "\n"), ("/*", "*/"), ("#if 0", "#endif")],
+            quotes: &[Quote::Raw("R\"(", ")\""), Quote::Line("\""), Quote::Line("'")],
+            quirks: &[],
+        },
+        blocks: Blocks::Braces,
+        rules: &[
+            (TestFunction, "int main (..) {"),
+            (Function, "void|int|bool NAME (..) {"),
+            (TestCall, "$ TEST|TEST_F|TEST_P|TYPED_TEST|TEST_CASE|SCENARIO|SECTION|SUBCASE|Test"),
+            (Assert, "^ assert*|ASSERT*|EXPECT*|CHECK*|REQUIRE*|TEST_ASSERT*|BOOST_CHECK*|BOOST_REQUIRE*|BOOST_TEST|ck_assert*|cr_assert*|g_assert*|static_assert ("),
+            (Assert, "^ RUN_TEST|RUN_ALL_TESTS|cmocka_unit_test|tcase_add_test ("),
+            (Verdict, "return 1|EXIT_FAILURE|fail*|err*"),
+            (Verdict, "exit ( 1|EXIT_FAILURE"),
+            (Verdict, "abort|FAIL|ADD_FAILURE ("),
+            (Verdict, "fail* + +|="),
+            (Has(Skip), "GTEST_SKIP|SKIP|TEST_IGNORE*|DISABLED_*"),
+            (Has(Skip), "if ( 0|false )|&"),
+            (Has(Stub), "# define|undef NDEBUG|assert"),
+            (Has(EarlyReturn), "return"),
+            (Has(Exit), "exit|_Exit ( 0|EXIT_SUCCESS )"),
+            (Try, "try {"),
+        ],
+        patterns: OnceLock::new(),
+    },
+    Language {
+        family: Family::Php,
+        extensions: &["php"],
+        syntax: Syntax { comments: SLASHES, quotes: &[Quote::Long("\""), Quote::Long("'")], quirks: &[Quirk::Heredocs] },
+        blocks: Blocks::AnnotatedBraces,
+        rules: &[
+            (TestFunction, "function test*"),
+            (Function, "function NAME"),
+            (TestAttribute, "# [ Test ]"),
+            (TestCall, "$ it|test"),
+            (Group, "class NAME"),
+            (Assert, "assert*|expect* ("),
+            (Has(Skip), "markTestSkipped|markTestIncomplete ("),
+            (Has(Skip), "> skip|todo ("),
+            (Has(EarlyReturn), "return"),
+            (Has(Exit), "exit|die ( 0|)"),
+            (Try, "try {"),
+        ],
+        patterns: OnceLock::new(),
+    },
+    Language {
+        family: Family::Swift,
+        extensions: &["swift"],
+        syntax: Syntax { comments: SLASHES, quotes: &[Quote::Long("\"\"\""), Quote::Line("\"")], quirks: &[] },
+        blocks: Blocks::AnnotatedBraces,
+        rules: &[
+            (TestFunction, "func test*"),
+            (Function, "func NAME"),
+            (TestAttribute, "@ Test"),
+            (Group, "class|struct NAME"),
+            (Assert, "XCTAssert*|XCTUnwrap|expect|require ("),
+            (Verdict, "XCTFail ("),
+            (Has(Skip), "XCTSkip ("),
+            (Has(Skip), "( . disabled"),
+            (HasIf(Skip), "XCTSkipIf|XCTSkipUnless ("),
+            (Has(ExpectedFailure), "XCTExpectFailure|withKnownIssue"),
+            (Has(EarlyReturn), "return"),
+        ],
+        patterns: OnceLock::new(),
+    },
+    Language {
+        family: Family::Elixir,
+        extensions: &["exs"],
+        syntax: PYTHON_SYNTAX,
+        blocks: Blocks::Indentation,
+        rules: &[
+            (TestCall, "$ test|property"),
+            (GroupCall, "$ describe"),
+            (Function, "$ def|defp NAME"),
+            (AssertLine, "^ assert*|refute*"),
+            (Verdict, "flunk|doctest"),
+            (Has(Skip), "@ tag|moduletag|describetag : skip"),
+            (Has(Skip), "@ tag|moduletag|describetag skip"),
+            (Rescue, "$ rescue"),
         ],
         patterns: OnceLock::new(),
     },

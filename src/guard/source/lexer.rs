@@ -35,6 +35,8 @@ pub enum Quirk {
     Heredocs,
     /// `//go:build` is code.
     BuildTags,
+    /// A line is a command, and `#` starts a comment only at the start of a word.
+    Commands,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,8 @@ pub struct Token {
 pub struct Tokens<'a> {
     source: &'a str,
     pub list: Vec<Token>,
+    /// Whether calls need no brackets.
+    pub are_commands: bool,
 }
 
 pub fn hash(word: &str) -> u32 {
@@ -160,7 +164,11 @@ impl<'a> Tokens<'a> {
             list.push(token);
             at = next;
         }
-        Self { source, list }
+        Self {
+            source,
+            list,
+            are_commands: syntax.quirks.contains(&Quirk::Commands),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -295,6 +303,9 @@ fn stretch(source: &str, at: usize, syntax: &Syntax, before: &[Token]) -> Option
     if let Some((open, close)) = syntax.comments.iter().find(|(open, _)| opens(open)) {
         if has(Quirk::BuildTags) && (opens("//go:build") || opens("// +build")) {
             return Some(Stretch::Comment(at + open.len()));
+        }
+        if has(Quirk::Commands) && at > 0 && bytes[at - 1] > b' ' {
+            return None;
         }
         let body = &rest[open.len()..];
         let length = match *close {

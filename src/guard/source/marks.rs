@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::conventions::{Blocks, Family, Language, Meaning};
+use super::language::{Blocks, Family, Language, Meaning};
 use super::lexer::{Kind, NEARBY, Tokens, mix};
-use super::outline::{Outline, Shape, indented_end};
+use super::outline::{Outline, Scope, Shape, indented_end};
 use super::pattern::Hit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,11 +44,22 @@ impl Marks<'_> {
             Meaning::Has(Effect::EarlyReturn) => self
                 .returns_early(hit)
                 .then_some(Mark(Effect::EarlyReturn, None)),
+            Meaning::HasIf(Effect::Exit) => {
+                let succeeds =
+                    self.tokens.text(hit.end) == "0" || self.tokens.line_end(hit.start) == hit.end;
+                succeeds.then_some(Mark(Effect::Exit, Some(0)))
+            }
+            Meaning::Has(Effect::Stub) if self.tokens.are_commands => {
+                let end = self.outline.scopes[self.outline.at(hit.start)].extent.end;
+                (!self.asserts_in(hit.start, end)).then_some(Mark(Effect::Stub, None))
+            }
             Meaning::Has(effect) => Some(Mark(effect, self.is_conditional(hit).then_some(0))),
             Meaning::HasIf(effect) => condition(self.tokens, hit, self.language.family)
                 .map(|hash| Mark(effect, Some(hash))),
             Meaning::OptionKey(effect) => self.option(hit.start, effect),
             Meaning::Try => self.swallows(hit).then_some(Mark(Effect::Swallow, None)),
+            Meaning::Rescue => self.rescues(hit).then_some(Mark(Effect::Swallow, None)),
+            Meaning::Catch => self.catches(hit).then_some(Mark(Effect::Swallow, None)),
             _ => None,
         }
     }
@@ -119,6 +130,7 @@ impl Marks<'_> {
         let scope = &self.outline.scopes[self.outline.at(hit.start)];
         let value = tokens.word(hit.end);
         let bare = tokens.line_end(hit.start) == hit.end
+            || matches!(tokens.text(hit.end), "0" | "EXIT_SUCCESS")
             || matches!(
                 value,
                 "Ok" | "None"
@@ -153,7 +165,9 @@ impl Marks<'_> {
             (Some(open), _) if tokens.within(open).is_some_and(|outer| outer >= scope.body) => open,
             _ => hit.start,
         };
-        bare && matches!(scope.shape, Shape::Test | Shape::Group | Shape::File)
+        let is_shell_helper =
+            tokens.are_commands && tokens.starts_line(hit.start) && tokens.follows(hit.start, b'{');
+        bare && (is_shell_helper || matches!(scope.shape, Shape::Test | Shape::Group | Shape::File))
             && !brackets.any(is_callback)
             && !self.asserts_in(branch, hit.start)
             && self.asserts_in(hit.end, scope.extent.end)
@@ -210,24 +224,136 @@ impl Marks<'_> {
                 .find(|&at| tokens.is(at, b'{'))
                 .map(|open| tokens.after(open)),
         };
-        let Some(handler) =
-            block_end(hit.start).filter(|&at| matches!(tokens.word(at), "catch" | "except"))
-        else {
-            return false;
+        let is_handler = |&at: &usize| matches!(tokens.word(at), "catch" | "except");
+        let first = block_end(hit.start).filter(is_handler);
+        let mut handlers = std::iter::successors(first, |&at| block_end(at).filter(is_handler));
+        first.is_some_and(|first| self.asserts_in(hit.start, first))
+            && handlers.any(|handler| {
+                let catches_all = self.language.family == Family::JavaScript
+                    || tokens.is(handler + 1, b':')
+                    || tokens.is(handler + 1, b'{')
+                    || tokens.is(handler + 2, b'.') && tokens.is(handler + 3, b'.');
+                let end = block_end(handler).unwrap_or(handler);
+                (catches_all || self.names_failure(handler, end)) && self.lets_pass(handler, end)
+            })
+    }
+
+    /// A `rescue` after assertions, in its block or on its line, that lets a failure pass.
+    fn rescues(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let line_end = tokens.line_end(hit.start);
+        let Some(indent) = tokens.list[hit.start].indent else {
+            return self.asserts_in(tokens.line_start(hit.start), hit.start)
+                && self.lets_pass(hit.start, line_end);
         };
-        let end = block_end(handler).unwrap_or(handler);
-        let names_type = self.language.family != Family::JavaScript
-            && !tokens.is(handler + 1, b':')
-            && !tokens.is(handler + 1, b'{');
-        let is_broad = |word: &str| {
-            word.starts_with("Assert")
-                || matches!(word, "Exception" | "BaseException" | "Throwable" | "Error")
+        let opens_block = |&at: &usize| {
+            tokens.list[at].indent.is_some_and(|other| other <= indent)
+                && tokens.word(at) != "rescue"
         };
-        let words = || (handler..end).take(NEARBY).map(|at| tokens.word(at));
-        self.asserts_in(hit.start, handler)
-            && (!names_type || words().take(6).any(is_broad))
-            && !self.asserts_in(handler, end)
-            && !words().any(|word| matches!(word, "raise" | "throw" | "done" | "reject"))
+        let start = (0..hit.start).rev().take(10 * NEARBY).find(opens_block);
+        let catches_all = line_end == hit.end || tokens.is(hit.end, b'=');
+        self.asserts_in(start.unwrap_or(hit.start), hit.start)
+            && (catches_all || self.names_failure(hit.start, line_end))
+            && self.lets_pass(hit.start, indented_end(tokens, hit.start))
+    }
+
+    /// `.catch(…)` at the end of a chain that asserts, or `runCatching {…}` whose result is dropped.
+    fn catches(&self, hit: &Hit) -> bool {
+        let tokens = self.tokens;
+        let end = tokens.after(hit.end - 1);
+        if !tokens.is(hit.start, b'.') {
+            return self.asserts_in(hit.start, end) && !tokens.is(end, b'.');
+        }
+        let continues = |&at: &usize| at > 0 && tokens.is(at, b'.') && tokens.starts_line(at);
+        let lines = std::iter::successors(Some(tokens.line_start(hit.start)), |at| {
+            continues(at).then(|| tokens.line_start(at - 1))
+        });
+        let start = lines.take(NEARBY).last().unwrap_or(hit.start);
+        self.asserts_in(start, hit.start) && self.lets_pass(hit.start, end)
+    }
+
+    /// Whether the handler at `start` names a type that takes in a failed assertion.
+    fn names_failure(&self, start: usize, end: usize) -> bool {
+        (start..end)
+            .take(8)
+            .map(|at| self.tokens.word(at))
+            .any(|word| {
+                word.starts_with("Assert")
+                    || word.starts_with("Expectation")
+                    || matches!(
+                        word,
+                        "Exception"
+                            | "BaseException"
+                            | "StandardError"
+                            | "Throwable"
+                            | "Error"
+                            | "exception"
+                    )
+            })
+    }
+
+    /// Whether a handler neither asserts nor hands the failure on.
+    fn lets_pass(&self, start: usize, end: usize) -> bool {
+        let tokens = self.tokens;
+        let hands_on = |at: usize| match tokens.word(at) {
+            "done" | "end" => {
+                tokens.follows(at, b'(') || tokens.is(at + 1, b'(') && !tokens.is(at + 2, b')')
+            }
+            "error" => tokens.word(at.wrapping_sub(2)) == "t",
+            word => matches!(
+                word,
+                "raise" | "reraise" | "throw" | "reject" | "fail" | "threw" | "exit" | "exitCode"
+            ),
+        };
+        !self.asserts_in(start, end) && !(start..end).take(NEARBY).any(hands_on)
+    }
+
+    /// What a function with a special name does to the tests that are handed to it.
+    pub fn of_hook(&self, scope: &Scope) -> Option<Mark> {
+        let tokens = self.tokens;
+        let mut body = scope.body..scope.extent.end;
+        match scope.name {
+            _ if scope.shape != Shape::Helper => None,
+            // Go hands it the whole package, which it has to run.
+            "TestMain" => {
+                let runs = |at| {
+                    tokens.word(at) == "Run"
+                        || tokens.word(at) == "m" && tokens.follows(at, b'(') && at > scope.body + 1
+                };
+                (!body.any(runs)).then_some(Mark(Effect::Exit, None))
+            }
+            // unittest runs what it returns in place of its second argument.
+            "load_tests" => {
+                let given = tokens.word(scope.body + 3);
+                let is_other = |at| match tokens.word(at) {
+                    "return" => tokens.word(at + 1) != given || tokens.line_end(at) > at + 2,
+                    word => word == given && tokens.is(at + 1, b'='),
+                };
+                let returns = body.clone().any(|at| tokens.word(at) == "return");
+                let hash = tokens.digest(body.clone());
+                (!returns || body.any(is_other)).then_some(Mark(Effect::Focus, Some(hash)))
+            }
+            _ => None,
+        }
+    }
+
+    /// A shell test without `set -e` fails only by its last command, so nothing may follow that.
+    pub fn of_script(&self) -> Option<Mark> {
+        let tokens = self.tokens;
+        let &last = self.assertions.last().filter(|_| tokens.are_commands)?;
+        let (start, end) = (tokens.line_start(last), tokens.line_end(last));
+        let is_soft = matches!(
+            tokens.text(start),
+            "[" | "test" | "grep" | "diff" | "cmp" | "bash" | "sh" | "."
+        ) || start < last;
+        let has_way_out = (start..end).any(|at| matches!(tokens.word(at), "exit" | "fail" | "die"));
+        let stops = self.assertions.iter().any(|&at| tokens.word(at) == "set");
+        let is_followed = matches!(
+            tokens.text(end + usize::from(tokens.is(end, b';'))),
+            "echo" | "printf" | "true" | ":"
+        );
+        (self.outline.at(last) == 0 && is_soft && is_followed && !has_way_out && !stops)
+            .then_some(Mark(Effect::Swallow, None))
     }
 }
 

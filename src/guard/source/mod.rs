@@ -4,7 +4,9 @@
 //! tells which test each find belongs to.
 
 mod assertion;
+mod context;
 mod conventions;
+mod language;
 pub mod lexer;
 mod marks;
 mod outline;
@@ -15,8 +17,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use conventions::Meaning;
-pub use conventions::{Family, JAVASCRIPT_SYNTAX, Language, PYTHON_SYNTAX};
+pub use assertion::is_blunted;
+pub use context::Obstacle;
+pub use conventions::{JAVASCRIPT_SYNTAX, PYTHON_SYNTAX};
+use language::Meaning;
+pub use language::{Family, Language};
 use lexer::{Kind, Tokens};
 pub use marks::{Effect, Mark};
 pub use outline::indented_end;
@@ -59,6 +64,11 @@ pub struct Case {
     /// A hash of all but its name.
     #[serde(rename = "b")]
     pub body: u32,
+    /// A hash of its names and values alone, which another style of test has too.
+    #[serde(rename = "v")]
+    pub values: u32,
+    #[serde(rename = "x", skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
     /// A bit for each word and value in it, to recognise it when renamed and edited.
     #[serde(rename = "s")]
     pub sketch: [u64; 2],
@@ -109,6 +119,13 @@ impl Suite {
         };
         add_marks(&mut cases, &hits, &marks);
 
+        let context = context::Context::new(&tokens, &outline, language.family);
+        for (at, case) in cases.iter_mut().enumerate() {
+            if outline.scopes[at].shape == Shape::Test {
+                case.obstacles = context.obstacles(at);
+            }
+        }
+
         let holds_tests = outline.holders();
         let in_test_code = |scope: &Scope| {
             is_test_file
@@ -125,7 +142,10 @@ impl Suite {
                     Shape::Test => Role::Test,
                     Shape::Helper if has_checks && in_test_code(scope) => Role::Helper,
                     Shape::File
-                        if is_test_file && (!case.assertions.is_empty() || case.rows.is_some()) =>
+                        if is_test_file
+                            && (!case.assertions.is_empty()
+                                || case.rows.is_some()
+                                || tokens.are_commands) =>
                     {
                         Role::TopLevel
                     }
@@ -141,7 +161,11 @@ impl Suite {
 
     /// Whether a runner would find anything to run in it.
     pub fn has_tests(&self) -> bool {
-        self.cases.iter().any(|case| case.role != Role::Helper)
+        self.cases.iter().any(|case| {
+            case.role == Role::Test
+                || case.role == Role::TopLevel
+                    && (!case.assertions.is_empty() || case.rows.is_some())
+        })
     }
 }
 
@@ -187,6 +211,7 @@ fn add_assertions(
             let nearby = extent.start..end.min(hit.start + 10 * lexer::NEARBY);
             let condition = assertion::condition_around(tokens, extent.start).unwrap_or_default();
             let hash = lexer::mix(tokens.digest(condition), tokens.digest(nearby));
+            let hash = assertion::fingerprint(tokens, hit, end, hash);
             cases[outline.owner(hit.start)].assertions.push(hash);
             starts.push(hit.start);
         }
@@ -208,11 +233,13 @@ fn add_assertions(
                 && !declares(at)
                 && !on_other_object
                 && !counted(at)
+                && (!tokens.are_commands
+                    || assertion::command_can_fail(tokens, at..tokens.line_end(at)))
                 && !counted(at.wrapping_sub(2))
             {
                 cases[outline.owner(at)]
                     .assertions
-                    .push(tokens.digest(at..tokens.after(at + 1)));
+                    .push(assertion::fingerprint_of_call(tokens, at));
                 starts.push(at);
             }
         }
@@ -266,6 +293,7 @@ fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
             placed.push((start, Mark(Effect::Skip, Some(tokens.digest(condition)))));
         }
     }
+    cases[0].marks.extend(marks.of_script());
     let mut own: HashMap<usize, Vec<Mark>> = HashMap::new();
     for (token, mark) in placed {
         let not_inner = |&at: &usize| outline.scopes[at].shape != Shape::Inner;
@@ -273,14 +301,7 @@ fn add_marks(cases: &mut [Case], hits: &[Hit], marks: &marks::Marks) {
         own.entry(scope.unwrap_or(0)).or_default().push(mark);
     }
     for (at, scope) in outline.scopes.iter().enumerate() {
-        // Go hands the whole package to `TestMain`, which has to run it.
-        let runs = || {
-            calls(tokens, scope.body..scope.extent.end)
-                .any(|call| tokens.word(call) == "Run" || tokens.word(call + 2) == "m")
-        };
-        if scope.name == "TestMain" && scope.shape == Shape::Helper && !runs() {
-            cases[at].marks.push(Mark(Effect::Exit, None));
-        }
+        cases[at].marks.extend(marks.of_hook(scope));
         if !own.is_empty() {
             let reach = if scope.shape == Shape::Test {
                 usize::MAX
@@ -309,7 +330,17 @@ fn described(mut case: Case, role: Role, scope: &Scope, tokens: &Tokens) -> Case
             case.sketch[bit as usize / 64] |= 1 << (bit % 64);
         }
     }
-    case.calls = calls(tokens, body).map(|at| tokens.list[at].hash).collect();
+    let values = body
+        .clone()
+        .filter(|&at| is_value(tokens, at))
+        .map(|at| tokens.list[at].hash);
+    case.values = values.fold(0, u32::wrapping_add);
+    let is_declared =
+        |at: usize| matches!(tokens.word(at.wrapping_sub(1)), "def" | "fn" | "function");
+    case.calls = calls(tokens, body)
+        .filter(|&at| !is_declared(at))
+        .map(|at| tokens.list[at].hash)
+        .collect();
     let does_nothing = |call: &u32| {
         ["Ok", "function", "func", "async", "assert", "print", "log"]
             .iter()
@@ -319,11 +350,27 @@ fn described(mut case: Case, role: Role, scope: &Scope, tokens: &Tokens) -> Case
     case
 }
 
+/// Whether a token is about the program under test, and not part of a test framework's wording.
+fn is_value(tokens: &Tokens, at: usize) -> bool {
+    #[rustfmt::skip]
+    const WORDING: &[&str] = &[
+        "_", "do", "self", "this", "t", "async", "function", "to", "eq", "be", "equal", "toBe", "toEqual", "strictEqual", "isEqualTo",
+    ];
+    let word = tokens.word(at);
+    !matches!(tokens.kind(at), Some(Kind::Punctuation(_)))
+        && !WORDING.contains(&word)
+        && !["assert", "must_", "expect", "should"]
+            .iter()
+            .any(|start| word.starts_with(start))
+}
+
 /// The name in each call of a function or a macro.
 fn calls(tokens: &Tokens, range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
     range.filter(|&at| {
         tokens.list[at].kind == Kind::Word
-            && (tokens.is(at + 1, b'(') || tokens.is(at + 1, b'!') && tokens.opens(at + 2))
+            && (tokens.is(at + 1, b'(')
+                || tokens.are_commands && tokens.starts_line(at)
+                || tokens.is(at + 1, b'!') && tokens.opens(at + 2))
     })
 }
 

@@ -1,9 +1,10 @@
 //! Where a file's tests, groups and helpers start and end.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::conventions::{Blocks, Family, Language, Meaning};
+use super::language::{Blocks, Family, Language, Meaning};
 use super::lexer::{Kind, NEARBY, Tokens};
 use super::pattern::Hit;
 
@@ -41,10 +42,13 @@ pub struct Outline<'a> {
     /// The file, then the rest in the order of their starts.
     pub scopes: Vec<Scope<'a>>,
     innermost: Vec<u32>,
+    tokens: &'a Tokens<'a>,
+    /// How often each word is in the file.
+    uses: OnceCell<HashMap<&'a str, usize>>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(tokens: &Tokens<'a>, hits: &[Hit], language: &Language) -> Self {
+    pub fn new(tokens: &'a Tokens<'a>, hits: &[Hit], language: &Language) -> Self {
         let mut scopes = vec![Scope {
             shape: Shape::File,
             name: "",
@@ -56,6 +60,7 @@ impl<'a> Outline<'a> {
         let mut innermost = vec![0; tokens.len()];
         let mut open = vec![0];
         let mut attribute = None;
+        let mut nested_tests = Vec::new();
         let mut declared = None;
         for hit in hits {
             if hit.meaning == Meaning::TestAttribute {
@@ -91,17 +96,48 @@ impl<'a> Outline<'a> {
                 scope.shape = Shape::Test;
             }
             if in_function && !matches!(hit.meaning, Meaning::TestCall | Meaning::GroupCall) {
+                if scope.shape == Shape::Test {
+                    nested_tests.push(scopes.len());
+                }
                 scope.shape = Shape::Inner;
             }
             innermost[scope.extent.clone()].fill(scopes.len() as u32);
             open.push(scopes.len());
             scopes.push(scope);
         }
-        let mut outline = Self { scopes, innermost };
-        if matches!(language.family, Family::Python | Family::Ruby | Family::Go) {
-            outline.demote_uncollected(tokens, language.family);
+        let mut outline = Self {
+            scopes,
+            innermost,
+            tokens,
+            uses: OnceCell::new(),
+        };
+        // What a test asserts does not pass to the function that it is put in.
+        for at in nested_tests {
+            let scope = &outline.scopes[at];
+            if !outline.is_used(scope) && !tokens.is(scope.extent.start, b'@') {
+                outline.scopes[at].shape = Shape::Helper;
+            }
+        }
+        if matches!(language.family, Family::Python | Family::Go) {
+            outline.demote_uncollected(language.family);
         }
         outline
+    }
+
+    /// Whether a word is anywhere in the file more than `times`.
+    pub fn has_more(&self, word: &str, times: usize) -> bool {
+        let uses = self.uses.get_or_init(|| {
+            let mut uses = HashMap::new();
+            (0..self.tokens.len())
+                .for_each(|at| *uses.entry(self.tokens.word(at)).or_default() += 1);
+            uses
+        });
+        uses.get(word).is_some_and(|&uses| uses > times)
+    }
+
+    /// Whether a scope's name is anywhere but in its declaration.
+    pub fn is_used(&self, scope: &Scope) -> bool {
+        self.has_more(scope.name, 1)
     }
 
     /// The innermost scope around a token.
@@ -130,31 +166,35 @@ impl<'a> Outline<'a> {
     }
 
     /// A function with a test's name is no test if its runner passes it over.
-    fn demote_uncollected(&mut self, tokens: &Tokens, family: Family) {
+    fn demote_uncollected(&mut self, family: Family) {
+        let tokens = self.tokens;
         let collected = |class: &Scope| {
-            let mentions = || (0..tokens.len()).filter(|&at| tokens.word(at) == class.name);
             let has_base = tokens.is(class.body, b'(')
                 && !matches!(tokens.text(class.body + 1), ")" | "object");
             class.name.starts_with("Test")
                 || has_base
                 || class.name.contains("Mixin")
-                || mentions().nth(1).is_some()
+                || self.is_used(class)
         };
         let mut passed_over = vec![false; self.scopes.len()];
-        let mut later = HashSet::new();
+
         let holds_tests = self.holders();
         for (at, scope) in self.scopes.iter().enumerate().rev() {
-            let is_def =
-                scope.shape == Shape::Test && tokens.word(scope.body.wrapping_sub(2)) == "def";
             passed_over[at] = match family {
-                // Of two functions with one name, the later replaces the earlier.
-                _ if is_def => !later.insert((scope.parent, scope.name)),
                 Family::Python if scope.shape == Shape::Group && holds_tests.contains(&at) => {
                     !collected(scope)
                 }
                 Family::Go if scope.shape == Shape::Test && scope.arguments.is_none() => {
                     let rest = scope.name.strip_prefix("Test").unwrap_or("");
-                    rest == "Main" || rest.starts_with(char::is_lowercase)
+                    let is_method = tokens.follows(scope.body - 1, b')');
+                    let has_suite = || {
+                        ["suite", "Suite", "check"]
+                            .iter()
+                            .any(|word| self.has_more(word, 0))
+                    };
+                    rest == "Main"
+                        || rest.starts_with(char::is_lowercase)
+                        || is_method && !has_suite()
                 }
                 _ => false,
             };
@@ -171,7 +211,12 @@ impl<'a> Outline<'a> {
 
 fn declaration<'a>(tokens: &Tokens<'a>, hit: &Hit, language: &Language) -> Option<Scope<'a>> {
     let is_name = |&at: &usize| matches!(tokens.kind(at), Some(Kind::Word | Kind::Text));
-    let name = tokens.siblings(hit.start).skip(1).find(is_name)?;
+    // The shell needs no keyword: `name() {`.
+    let is_bare = language.family == Family::Shell && tokens.is(hit.start + 1, b'(');
+    let name = tokens
+        .siblings(hit.start)
+        .skip(usize::from(!is_bare))
+        .find(is_name)?;
     let end = match language.blocks {
         Blocks::Indentation => indented_end(tokens, hit.start),
         Blocks::Braces | Blocks::AnnotatedBraces => braced_end(tokens, name)?,
@@ -242,7 +287,10 @@ fn call<'a>(tokens: &Tokens<'a>, hit: &Hit, language: &Language) -> Option<Scope
         || !(tokens.opens(first) || matches!(tokens.word(first), "do" | "async" | "function"));
     Some(Scope {
         shape,
-        name: if named {
+        name: if language.family == Family::C && !titled {
+            // `TEST(Suite, Name)`
+            tokens.text(tokens.after(at).saturating_sub(2))
+        } else if named {
             tokens.text(first)
         } else {
             tokens.text(hit.start)
@@ -259,8 +307,14 @@ pub fn indented_end(tokens: &Tokens, at: usize) -> usize {
     let indent = tokens.list[tokens.line_start(at)]
         .indent
         .unwrap_or(u16::MAX);
-    let is_under =
-        |&next: &usize| next == at || tokens.list[next].indent.is_none_or(|other| other > indent);
+    // Ruby's handlers stand level with the `def` or `begin` that they belong to.
+    let is_handler = |next: usize| matches!(tokens.word(next), "rescue" | "ensure");
+    let is_under = |&next: &usize| {
+        next == at
+            || tokens.list[next]
+                .indent
+                .is_none_or(|other| other > indent || other == indent && is_handler(next))
+    };
     let last = tokens.siblings(at).take_while(is_under).last();
     tokens.after(last.unwrap_or(at))
 }

@@ -3,9 +3,10 @@
 //! A pattern is a row of steps with spaces between them. A step is a word or a
 //! punctuation mark, several with `|` between them, a prefix ending in `*`, or
 //! `NAME`, `TEXT`, `ANY` or `(..)` for any word, string, token or bracketed stretch.
+//! `PIPE` is the mark `|` itself.
 //! A leading `^` means not after a dot, and a leading `$` first on its line.
 
-use super::conventions::{Meaning, Rule};
+use super::language::{Meaning, Rule};
 use super::lexer::{Kind, Tokens, hash};
 
 /// A place where a pattern fits.
@@ -50,6 +51,7 @@ impl Choice {
             ("NAME", _) => Self::OfKind(Kind::Word),
             ("TEXT", _) => Self::OfKind(Kind::Text),
             ("ANY", _) => Self::Any,
+            ("PIPE", _) => Self::Exactly(hash("|")),
             ("(..)", _) => Self::Brackets,
             (_, Some(prefix)) => Self::Prefix(prefix),
             _ => Self::Exactly(hash(text)),
@@ -84,8 +86,15 @@ impl Patterns {
             };
             let mut steps = text.split(' ').map(|step| step.split('|'));
             for first in steps.next().into_iter().flatten() {
-                let bucket = &mut patterns.by_first_byte[usize::from(first.as_bytes()[0])];
-                bucket.push((Choice::new(first), patterns.rules.len()));
+                let bytes = match first {
+                    "NAME" => b'A'..=b'z',
+                    "PIPE" => b'|'..=b'|',
+                    _ => first.as_bytes()[0]..=first.as_bytes()[0],
+                };
+                for byte in bytes {
+                    patterns.by_first_byte[usize::from(byte)]
+                        .push((Choice::new(first), patterns.rules.len()));
+                }
             }
             let steps = steps.map(|step| step.map(Choice::new).collect()).collect();
             patterns.rules.push(Pattern {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::conventions::Meaning;
+use super::language::Meaning;
 use super::lexer::{Kind, NEARBY, Tokens};
 use super::pattern::Hit;
 
