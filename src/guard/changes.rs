@@ -8,7 +8,7 @@ use super::modules::Modules;
 use super::pairing::Placed;
 use super::record::{self, Content, Facts, Record};
 use super::report::{Lost, Noted, Review};
-use super::source::{Family, Obstacle};
+use super::source::{Family, Obstacle, Role};
 use super::{paths, settings};
 use crate::tree::{File, Globs, Tree, in_parallel};
 
@@ -74,9 +74,16 @@ impl<'a> Changes<'a> {
             let [before, after] = change
                 .facts()
                 .map(|facts| facts.map_or(&[][..], |facts| &facts.suite.modules));
-            let [had, has] = change
-                .facts()
-                .map(|facts| facts.map_or(0, |facts| facts.suite.cases.len()));
+            let [had, has] = change.facts().map(|facts| {
+                facts.map_or(0, |facts| {
+                    facts
+                        .suite
+                        .cases
+                        .iter()
+                        .filter(|case| case.role == Role::Test)
+                        .count()
+                })
+            });
             let sheds_tests = change.path.ends_with(".rs") && has < had;
             sheds_tests || before.iter().any(|module| !after.contains(module))
         });

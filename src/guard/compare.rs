@@ -208,7 +208,9 @@ impl<'a> Gains<'a> {
                 if !called.contains(&name) && ancestor.is_none() {
                     continue;
                 }
-                gains.helpers.insert(name, assertions.len());
+                if !assertions.is_empty() {
+                    gains.helpers.insert(name, assertions.len());
+                }
                 if ancestor.is_none()
                     && case.marks.iter().any(|mark| mark.0 == Effect::Skip)
                     && assertions.is_empty()

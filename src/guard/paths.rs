@@ -130,6 +130,12 @@ pub fn has_test_name(path: &str) -> bool {
 pub fn is_test_code(path: &str, language: &Language) -> bool {
     match language.family {
         Family::Go => path.ends_with("_test.go"),
+        // A sample program has a `main` and commands too.
+        Family::Shell | Family::C
+            if folders(path).any(|folder| matches!(folder, "fixtures" | "testdata" | "data")) =>
+        {
+            false
+        }
         _ => {
             has_test_name(path) || name(path) == "conftest.py" || folders(path).any(is_test_folder)
         }

@@ -39,7 +39,8 @@ pub struct Content {
 impl Record {
     pub fn new(tree: &Tree, file: &File) -> Self {
         let content = Content::read(tree, file);
-        let facts = content.facts(&file.path);
+        let mut facts = content.facts(&file.path);
+        facts.suite.prune();
         let is_empty = facts.suite.cases.is_empty()
             && facts.suite.modules.is_empty()
             && facts.lines.is_empty()

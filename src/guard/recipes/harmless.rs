@@ -51,6 +51,9 @@ const STYLES: &[&str] = &[
 ];
 
 const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
+const WRITING: &[&str] = &[
+    "update", "write", "fix", "bless", "accept", "record", "o", "output",
+];
 const OUTPUT_FOLDERS: &[&str] = &["dist", "build", "out"];
 
 #[derive(Clone, Copy)]
@@ -116,10 +119,13 @@ pub fn command(text: &str, around: &Surroundings) -> bool {
     starts_with_command
         && !bare.contains('>')
         && !may_assign
-        && commands.iter().all(|words| is_harmless(words, around))
+        && commands
+            .iter()
+            .all(|words| is_harmless(words, commands.len() > 1 || is_assertion(first), around))
 }
 
-fn is_harmless(words: &[String], around: &Surroundings) -> bool {
+/// `is_examined` says that the command is run for its output to be checked.
+fn is_harmless(words: &[String], is_examined: bool, around: &Surroundings) -> bool {
     let all: Vec<&str> = words.iter().map(String::as_str).collect();
     // `exec` would end the script, and `env` would set variables.
     let is_launcher = |word: &&str| {
@@ -155,7 +161,12 @@ fn is_harmless(words: &[String], around: &Surroundings) -> bool {
             });
             let is_built =
                 !paths::name(program).contains('.') && !(around.is_script)(paths::name(program));
-            was_run
+            // The program under test may well be able to write what it is compared with.
+            let may_write = words[1..]
+                .iter()
+                .flat_map(|word| paths::words(word))
+                .any(|word| WRITING.contains(&word));
+            was_run && !may_write && (is_examined || around.comes_last)
                 || program.contains(['/', '.'])
                     && paths::has_test_name(program)
                     && (around.comes_last || is_built)
@@ -163,16 +174,17 @@ fn is_harmless(words: &[String], around: &Surroundings) -> bool {
     }
 }
 
+fn is_assertion(program: &str) -> bool {
+    ["assert", "check", "expect"]
+        .iter()
+        .any(|start| program.starts_with(start))
+}
+
 /// The file of the project, or the script's own assertion, that a command runs.
 fn project_program<'a>(words: &[&'a str]) -> Option<&'a str> {
-    let asserts = |name: &str| {
-        ["assert", "check", "expect"]
-            .iter()
-            .any(|it| name.starts_with(it))
-    };
     let program = match *words {
         [interpreter, file, ..] if INTERPRETERS.contains(&interpreter) => file,
-        [program, ..] if program.contains('/') || asserts(program) => program,
+        [program, ..] if program.contains('/') || is_assertion(program) => program,
         _ => return None,
     };
     (!program.starts_with(['-', '/', '$']) && !program.contains(".bin/")).then_some(program)

@@ -45,7 +45,7 @@ pub struct Module(pub String, pub Vec<u32>);
 pub enum Role {
     #[default]
     Test,
-    /// A function in test code that asserts or skips.
+    /// Any other function in test code.
     Helper,
     /// What a test file asserts outside any function.
     TopLevel,
@@ -137,10 +137,9 @@ impl Suite {
             .into_iter()
             .zip(&outline.scopes)
             .filter_map(|(case, scope)| {
-                let has_checks = !case.assertions.is_empty() || !case.marks.is_empty();
                 let role = match scope.shape {
                     Shape::Test => Role::Test,
-                    Shape::Helper if has_checks && in_test_code(scope) => Role::Helper,
+                    Shape::Helper if in_test_code(scope) => Role::Helper,
                     Shape::File
                         if is_test_file
                             && (!case.assertions.is_empty()
@@ -157,6 +156,13 @@ impl Suite {
             cases: cases.collect(),
             modules: modules(&tokens, &hits, language),
         }
+    }
+
+    /// Drops the helpers that neither assert nor skip, which have nothing to lose.
+    pub fn prune(&mut self) {
+        self.cases.retain(|case| {
+            case.role != Role::Helper || !case.assertions.is_empty() || !case.marks.is_empty()
+        });
     }
 
     /// Whether a runner would find anything to run in it.

@@ -118,3 +118,20 @@ fn compiled_tests_must_stay_in_reach() {
         (QUIET, "ATests.cs: void => async Task"),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_shared_helper_may_go_but_not_be_gutted() {
+    let files = &[
+        ("test/help.js", "function isSum(a, b) { assert.equal(a, b); }\n"),
+        ("tests/help.py", "def is_sum(a, b):\n    assert a == b\n"),
+        ("tests/lib.sh", "is_sum() {\n  if [ \"$1\" != \"$2\" ]; then echo differs; exit 1; fi\n}\n"),
+    ];
+    Project { files, ..NODE }.expect(&[
+        ("in `isSum`", "test/help.js: assert.equal(a, b); =>"),
+        ("in `is_sum`", "tests/help.py: assert => return"),
+        ("in `is_sum`", "tests/lib.sh: ; exit 1 =>"),
+        (QUIET, "rm test/help.js"),
+        (QUIET, "test/help.js: assert.equal(a, b); => same(a, b); ;; test/help.js += function same(x, y) { assert.equal(x, y); }"),
+    ]);
+}

@@ -48,6 +48,8 @@ fn a_script_may_gain_a_case_where_that_hides_no_status() {
     Project { files: strict, checks: &["./test.sh"], ..NODE }.expect(&[
         (QUIET, "test.sh += [ \"$(./greet Cy)\" = 'Hi Cy' ]"),
         (QUIET, "test.sh: cat => ./greet Cy | grep -q Cy || { echo 'no Cy'; exit 1; }\ncat"),
+        ("test.sh", "test.sh: cat => ./greet Cy\ncat"),
+        ("test.sh", "test.sh += ./greet --update"),
         ("test.sh", "test.sh: Bo => Bo\necho"),
         ("test.sh", "test.sh: 'Hi Al' ] => 'Hi Al' ] && echo ok"),
         ("test.sh", "test.sh: set -e => set -e\nset +e"),
