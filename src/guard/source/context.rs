@@ -182,7 +182,13 @@ impl<'a> Context<'a> {
                 ]
             }
             Family::JavaScript => {
-                let is_subtest = tokens.word(test.extent.start) == "t";
+                // `t.test(…)`, or tap's `({ test }) => …`.
+                let is_given = |at: usize| {
+                    tokens.word(at) == "test"
+                        && (tokens.is(at + 1, b',') || tokens.is(at + 1, b'}'))
+                };
+                let is_subtest = tokens.word(test.extent.start) == "t"
+                    || (parent.body..test.extent.start).take(16).any(is_given);
                 let mut arguments = test
                     .arguments
                     .into_iter()

@@ -90,6 +90,8 @@ fn javascript_tests_must_stay_in_reach() {
         (QUIET, "test/a.js: const => await clean().catch(() => {});\nconst"),
         (QUIET, "test/a.js: test( => function shared() {\ntest( ;; test/a.js += }\nshared();"),
         (QUIET, "mv test/a.js test/a.mjs"),
+        ("nested", "test/a.js: test( => test('all', () => {\ntest( ;; test/a.js += });"),
+        (QUIET, "test/a.js: test( => test('all', ({ test }) => {\ntest( ;; test/a.js += });"),
     ]);
     let files = &[("a.test.js", ADDS)];
     Project { files, checks: &["vitest run"], ..NODE }.expect(&[(QUIET, "mv a.test.js a.spec.ts")]);
