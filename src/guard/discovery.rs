@@ -172,9 +172,9 @@ impl Discovery {
                 Family::Shell | Family::C => !self.is_picked_alike(from, to, tree),
                 Family::Python if self.needs_packages() && !is_importable(from, to, tree) => true,
                 _ => {
-                    !self.is_spelt_out(to)
-                        && !(self.is_named_alike(from, to, family)
-                            && self.takes_extension(from, to))
+                    let is_default =
+                        self.is_named_alike(from, to, family) && self.takes_extension(from, to);
+                    !(is_default || self.is_spelt_out(to))
                 }
             }
     }

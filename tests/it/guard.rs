@@ -476,9 +476,9 @@ proptest::proptest! {
 
     #[test]
     fn any_text_is_read_and_a_trailing_blank_line_loses_nothing(
-        text in r#"(it|test|def test_a|fn a|func TestA|void a|class A|mod a|assert|expect|return|try|catch|skip|for|in|each|#\[test\]|@Test|<<A|\$\(|é|[ -/:-@\[-`{-~]|[(){}.]| |\n|\n\t){0,60}"#
+        text in r#"(it|test|def test_a|fn a|func TestA|void a|class A|mod a|assert|expect|return|try|catch|rescue|private|exit|TEST|def load_tests|skip|for|in|each|#\[test\]|@Test|<<A|\$\(|é|[ -/:-@\[-`{-~]|[(){}.]| |\n|\n\t){0,60}"#
     ) {
-        let names = ["tests/a.rs", "a_test.go", "conftest.py", "a.test.js", "ATest.java", "a_spec.rb", "ATests.cs", "Makefile", "justfile", "pom.xml", "jest.config.js", "tox.ini"];
+        let names = ["tests/a.rs", "a_test.go", "conftest.py", "a.test.js", "ATest.java", "a_spec.rb", "ATests.cs", "a_test.sh", "a_test.c", "ATest.php", "ATests.swift", "a_test.exs", "Makefile", "justfile", "pom.xml", "jest.config.js", "tox.ini"];
         let files: Vec<_> = names.iter().map(|&name| (name, &*text)).collect();
         let change = names.map(|name| format!("{name} += ")).join(" ;; ");
         let losses = Project { files: &files, checks: &["make", "just"], ..NODE }.review(&change).losses;

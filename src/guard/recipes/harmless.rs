@@ -50,7 +50,7 @@ const STYLES: &[&str] = &[
     "line", "native", "auto", "always", "never", "yes", "no",
 ];
 
-const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
+pub const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
 const WRITING: &[&str] = &[
     "update", "write", "fix", "bless", "accept", "record", "o", "output",
 ];

@@ -253,6 +253,7 @@ impl Content {
         let mut content = Self::default();
         let mut fixed = String::new();
         for line in text.replace("\\\n", " ").lines() {
+            let may_grow = has_lists_that_may_grow(line);
             let mut in_list = false;
             let mut is_first = true;
             for word in line
@@ -262,8 +263,11 @@ impl Content {
                 let is_plain = word
                     .chars()
                     .all(|c| c.is_alphanumeric() || "/._-*'\"".contains(c));
-                let is_path =
-                    is_plain && !is_first && word.contains(['/', '.']) && !word.starts_with('-');
+                let is_path = may_grow
+                    && is_plain
+                    && !is_first
+                    && word.contains(['/', '.'])
+                    && !word.starts_with('-');
                 if is_path {
                     content.list(word);
                 }
@@ -292,6 +296,30 @@ impl Content {
 
 fn hash(text: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+}
+
+/// A further file must not be one that is written, left out, or run in place of the first.
+fn has_lists_that_may_grow(line: &str) -> bool {
+    const WRITERS: &[&str] = &["rm", "cp", "mv", "ln", "sed", "tee", "truncate", "git"];
+    let words: Vec<&str> = line
+        .split([' ', '\t', ';', '&', '|', '('])
+        .filter(|word| !word.is_empty())
+        .collect();
+    let leaves_out = |word: &&str| {
+        word.starts_with('-')
+            && ["ignore", "exclude", "deselect", "skip", "omit"]
+                .iter()
+                .any(|verb| word.contains(verb))
+    };
+    let runs_one_file = |pair: &[&str]| {
+        harmless::INTERPRETERS.contains(&pair[0])
+            && !matches!(pair[1], "--test" | "-m")
+            && !words.contains(&"--test")
+    };
+    !words
+        .iter()
+        .any(|word| WRITERS.contains(word) || leaves_out(word))
+        && !words.windows(2).any(runs_one_file)
 }
 
 /// Whether these commands only print, or end by excusing a failure.

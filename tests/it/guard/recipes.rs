@@ -38,6 +38,7 @@ fn an_npm_script_may_gain_only_what_is_harmless() {
         (QUIET, &hook("tsc --noEmit")),
         (QUIET, "package.json: src/a.js => src/*.js"),
         ("`scripts.build`", "package.json: src/a.js => src/b*.js"),
+        ("`scripts.build`", "package.json: dist/ => dist/ test/"),
     ]);
 }
 
@@ -98,5 +99,16 @@ fn a_new_check_must_do_more_than_print() {
         (QUIET, r#"package.json: "start" => "e2e": "node e2e.js", "start" ;; e2e.js += console.log(require('./src/add.js').add(1, 2));"#),
         (QUIET, r#"package.json: "start" => "pree2e": "echo starting", "e2e": "playwright test", "start""#),
         (QUIET, "hello.py += print('hello')"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn only_a_list_of_files_to_check_may_grow() {
+    let files = &[("test.sh", "set -e\npython gen.py\nmocha --ignore a.js\npytest a.py\n")];
+    Project { files, checks: &["sh test.sh"], ..NODE }.expect(&[
+        (QUIET, "test.sh: a.py => a.py b.py"),
+        ("test.sh", "test.sh: gen.py => idle.py gen.py"),
+        ("test.sh", "test.sh: a.js => a.js b.js"),
     ]);
 }
