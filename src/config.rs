@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::goal::Home;
 use crate::project::real;
-use crate::text::Source;
+use crate::text::{Source, plain_spaces};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,7 +61,7 @@ impl Config {
             Some((key, value)) => format!("{}={value}\n", key.to_lowercase()),
             None => line.to_lowercase() + "\n",
         };
-        let text: String = text.lines().map(lower_key).collect();
+        let text: String = plain_spaces(text).lines().map(lower_key).collect();
         toml_edit::de::from_str(&text).or_else(|error| {
             let line = text[..error.span().map_or(0, |span| span.start)]
                 .matches('\n')
@@ -87,7 +87,8 @@ mod tests {
     #[test]
     fn keys_are_read_in_any_case_and_values_are_kept() {
         let config =
-            Config::parse("[Judge]\n Enabled = True \nMODEL = \"Big-1\"\ntimeout = 2").unwrap();
+            Config::parse("[Judge]\n Enabled\u{a0}= True \nMODEL = \"Big-1\"\ntimeout = 2")
+                .unwrap();
         assert!(config.judge.enabled);
         assert_eq!(
             (config.judge.model.as_deref(), config.judge.timeout),

@@ -81,6 +81,19 @@ pub fn one_line(text: &str, limit: usize) -> String {
     printable(&line).into_owned()
 }
 
+/// `text` with the no-break spaces of a copy from a web page made plain, outside single quotes.
+pub fn plain_spaces(text: &str) -> String {
+    let part = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.replace('\u{a0}', " "),
+        _ => part.to_owned(),
+    };
+    text.split('\'')
+        .enumerate()
+        .map(part)
+        .collect::<Vec<_>>()
+        .join("'")
+}
+
 /// The start of `text`, in at most `bytes` bytes.
 pub fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]

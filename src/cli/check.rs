@@ -11,7 +11,7 @@ use crate::finding::{Finding, Severity};
 use crate::project::BriefFile;
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
-use crate::text::{Source, count};
+use crate::text::{Source, count, plain_spaces};
 
 /// Lint a brief, and cross-check a condition against it
 ///
@@ -42,6 +42,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let file = BriefFile::open(&args.brief, &super::cwd()?)?;
     file.ensure_root_exists()?;
     let condition = args.condition.as_deref().map(Source::read).transpose()?;
+    let condition = condition.map(|given| Source::new(&given.name, &plain_spaces(&given.text)));
     let crossed = condition.as_ref().map(|source| cross_check(&file, source));
     let Findings {
         brief,

@@ -8,6 +8,7 @@ use super::store::write_durably;
 use super::{Course, Goal, LastEvent, Locked, Start, VERSION};
 use crate::brief::Brief;
 use crate::condition::Limits;
+use crate::config::Config;
 use crate::evidence::{Assessment, Reading, Standing, Status};
 use crate::finding::Refusal;
 use crate::host::Host;
@@ -41,6 +42,8 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
         Target::Objective(text) => from_objective(text, session.cwd)?,
     };
     file.ensure_root_exists()?;
+    // A mistake there would hold up every stop, so it is pointed out while the user is present.
+    Config::load(&locked.store.home, &file.root)?;
     let BriefFile {
         path,
         root,

@@ -8,10 +8,10 @@ use crate::evidence::HostGoalState;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb, after_word, argument_of};
 use crate::goal::{Goal, Locked, Session, State, Target, words};
 use crate::host::protocol::{Answer, SlashGoal};
-use crate::text::{count, printable};
+use crate::text::{count, plain_spaces, printable};
 
 fn from_condition(text: &str) -> Option<Control> {
-    let condition = Some(Condition::read(text)).filter(Condition::is_ours)?;
+    let condition = Some(Condition::read(&plain_spaces(text))).filter(Condition::is_ours)?;
     let sentinel = condition.sentinel.map(|(sentinel, _)| sentinel);
     Some(Control {
         verb: Verb::Set(Target::Brief(condition.path?.0, sentinel)),

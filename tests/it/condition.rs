@@ -90,6 +90,7 @@ fn no_form_holds_a_dollar_and_each_passes_its_own_check() {
                 Some(8)
             );
             check(&world, &format!("\u{feff}/goal {text}\r\n")).exits(0);
+            check(&world, &text.replacen(' ', "\u{a0}", 20)).exits(0);
         }
     }
 }

@@ -217,3 +217,15 @@ fn a_live_server_gives_an_opinion() {
         "{answer}"
     );
 }
+
+#[test]
+fn a_mistake_in_the_settings_is_pointed_out_when_the_goal_is_set() {
+    let session = Session::idle(crate::world::World::default(), BRIEF);
+    session
+        .world
+        .write("../.goalify/config.toml", "[judge]\nenable = true");
+    assert_holds(
+        &session.prompt("goalify goal .goal/fix.md")["reason"],
+        "line 2: unknown field `enable`",
+    );
+}
