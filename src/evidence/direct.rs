@@ -228,6 +228,9 @@ impl Attempt<'_> {
             return Outcome::Masked(Mask::Output);
         }
         let mut observer = Observer::new(self.command, expect);
+        if self.call.command.contains('|') {
+            observer = observer.of_filtered_output();
+        }
         self.call.lines().for_each(|line| observer.line(line));
         match observer.miss(Termination::Exited(code)) {
             Some(Miss::NoTestRan) if !self.terms.applies(Rule::TestsRan) => Outcome::Passed,

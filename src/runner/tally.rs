@@ -120,10 +120,18 @@ pub struct Tally {
     targets: u64,
     counted_targets: u64,
     empty_targets: u64,
-    built: bool,
+    is_from_start: bool,
 }
 
 impl Tally {
+    /// `is_whole` if no filter can have cut the start off the output.
+    pub fn new(is_whole: bool) -> Self {
+        Self {
+            is_from_start: is_whole,
+            ..Self::default()
+        }
+    }
+
     pub fn line(&mut self, line: &str) {
         if self.some_ran || line.len() > LONGEST_LINE {
             return;
@@ -143,7 +151,7 @@ impl Tally {
     pub fn no_test_ran(&self) -> bool {
         // The end of a passing `cargo test` is often a target without tests. `-q` prints no start,
         // but neither does it name the targets.
-        let is_from_start = self.built || self.targets == 0 && self.empty_targets > 1;
+        let is_from_start = self.is_from_start || self.targets == 0 && self.empty_targets > 1;
         (self.some_runner_idle || self.empty_targets > 0 && is_from_start)
             && !self.some_ran
             && self.unsettled == 0
@@ -182,7 +190,7 @@ impl Tally {
             Says::Sum => self.count(numbers.into_iter().fold(0, u64::saturating_add)),
             Says::AtLeast => self.some_ran |= first > 0,
             Says::ClassCounts => self.some_ran |= first > last,
-            Says::Built => self.built = true,
+            Says::Built => self.is_from_start = true,
             Says::TargetEnds => match numbers[..] {
                 [0, 0, 0, 0, 0] => self.empty_targets += 1,
                 [0, 0, _, 0, _] => self.count(0),

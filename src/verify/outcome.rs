@@ -87,11 +87,19 @@ impl<'a> Observer<'a> {
         Self {
             command,
             expect,
-            tally: Tally::default(),
+            tally: Tally::new(!command.contains('|')),
             literal,
             printed: false,
             something_missing: false,
             failed_to_start: false,
+        }
+    }
+
+    /// For a run whose output went through a filter that is not part of the check.
+    pub fn of_filtered_output(self) -> Self {
+        Self {
+            tally: Tally::new(false),
+            ..self
         }
     }
 
@@ -284,6 +292,19 @@ mod tests {
                 1,
                 "absent.csv: No such file or directory"
             ),
+            None
+        );
+    }
+
+    #[test]
+    fn one_empty_target_is_no_test_unless_it_may_be_only_the_end() {
+        let empty = "running 0 tests\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out";
+        assert_eq!(
+            miss("cargo test -q", &Expect::Success, 0, empty),
+            Some(Miss::NoTestRan)
+        );
+        assert_eq!(
+            miss("cargo test | tail -3", &Expect::Success, 0, empty),
             None
         );
     }
