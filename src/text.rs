@@ -94,6 +94,13 @@ pub fn plain_spaces(text: &str) -> String {
         .join("'")
 }
 
+/// The word among `known` that `typed` is most likely a slip for.
+pub fn meant<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let slips = |word: &&str| strsim::damerau_levenshtein(clip(typed, 40), word);
+    let nearest = known.into_iter().min_by_key(slips);
+    nearest.filter(|word| slips(word) <= if word.len() > 5 { 2 } else { 1 })
+}
+
 /// The start of `text`, in at most `bytes` bytes.
 pub fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]

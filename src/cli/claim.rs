@@ -23,6 +23,11 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
     let claim = words
         .claim()
         .map_err(|why| anyhow!("{why}. A good claim:\n  {EXAMPLE}"))?;
+    if !crate::host::Host::runs_this_process() {
+        console::remark(
+            "A claim counts only when the agent runs it. You have `goalify goal --accept N`, `pause` and `clear`.",
+        );
+    }
     if words.json {
         console::json(&claim)?;
         return Ok(Exit::Success);

@@ -87,11 +87,11 @@ pub fn run(args: Args) -> Result<Exit> {
         writeln!(remarks, "{WARN}warning{WARN:#}: {}\n", printable(caution))?;
     }
     remarks += &handoff(&condition, path, &args);
-    console::remark(remarks);
-    // On a terminal the handoff has just shown it, and a second copy would only confuse.
+    // On a terminal the handoff shows it, and a second copy would only confuse.
     if !console::is_one_terminal() {
         console::result(&condition)?;
     }
+    console::remark(remarks);
     Ok(Exit::Success)
 }
 

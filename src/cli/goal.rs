@@ -73,10 +73,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if control.only_looks() {
         return status(store.as_ref(), &args);
     }
-    if Host::ALL
-        .iter()
-        .any(|host| std::env::var_os(host.protocol().agent_variable()).is_some())
-    {
+    if Host::runs_this_process() {
         bail!(
             "only the user can change a goal, from their own terminal or by sending these same words \
              as a message. An agent that cannot finish runs `goalify claim blocked --reason 'WHY'`"
@@ -97,7 +94,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let Some(goal) = control.apply(&locked, &session, locked.load()?)? else {
         match args.json {
             true => console::json(&serde_json::json!({"cleared": true}))?,
-            false => console::result("Goal cleared.")?,
+            false => console::result(format_args!(
+                "Goal cleared, in session {}.",
+                crate::text::one_line(&store.session, 80)
+            ))?,
         }
         return Ok(Exit::Success);
     };
@@ -134,6 +134,10 @@ fn show(goal: &Goal, args: &Args) -> Result<()> {
     match (args.json, args.chip) {
         (true, _) => console::json(&Receipt::of(goal)),
         (_, true) => console::result(goal.course.chip()),
-        _ => console::result(words::status(goal)),
+        _ => console::result(format_args!(
+            "{}\nSession:   {}",
+            words::status(goal),
+            crate::text::one_line(&goal.session, 80)
+        )),
     }
 }

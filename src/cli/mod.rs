@@ -16,15 +16,16 @@ mod run;
 mod skill;
 mod verify;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use anyhow::{Context, Result, bail};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Exit;
 use crate::finding::Refusal;
+use crate::goal::control::VERBS;
 use crate::process::Interrupted;
-use crate::text::printable;
+use crate::text::{meant, printable};
 use console::BAD;
 
 const EXAMPLES: &str = "Examples:
@@ -69,7 +70,33 @@ enum Command {
 }
 
 pub fn main() -> Exit {
-    exit_with(dispatch(Cli::parse()))
+    exit_with(refuse_a_slip().and_then(|()| dispatch(Cli::parse())))
+}
+
+/// A mistyped command would otherwise be taken for the path of a brief.
+fn refuse_a_slip() -> Result<()> {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let is_a_word =
+        |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['/', '\\', '.']);
+    let Some(word) = first.to_str().filter(is_a_word) else {
+        return Ok(());
+    };
+    if Command::has_subcommand(word) || word == "help" || Path::new(word).exists() {
+        return Ok(());
+    }
+    let cli = Cli::command();
+    let advice = match (
+        meant(word, cli.get_subcommands().map(|c| c.get_name())),
+        meant(word, VERBS),
+    ) {
+        _ if word.starts_with("this") => {
+            "`goalify this: TASK` is a message for your agent".to_owned()
+        }
+        (Some(command), _) => format!("did you mean `goalify {command}`?"),
+        (_, Some(verb)) => format!("did you mean `goalify goal {verb}`?"),
+        _ => "`goalify --help` lists the commands, and `goalify init` starts a brief".to_owned(),
+    };
+    bail!("`{word}` is neither a command nor a brief; {advice}")
 }
 
 /// Prints an error, if it is one.

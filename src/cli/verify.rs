@@ -18,7 +18,7 @@ use crate::verify::{CheckResult, DEFAULT_TIMEOUT, Logs, Packet, Runner, junit};
 /// Run a brief's checks and print the packet
 ///
 /// Each check runs from the project root under bash with pipefail, a closed
-/// stdin and a time-out. Exits 0 if all pass, and 1 if not.
+/// stdin and a time-out (1,800 s, or the brief's `timeout`). Exits 0 if all pass, and 1 if not.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   goalify verify .goal/fix.md

@@ -10,10 +10,10 @@ use super::{Goal, Locked, Session, Target, start};
 use crate::condition::Limits;
 use crate::evidence::{Standing, Status};
 use crate::project::{BriefFile, root_of};
+use crate::text::meant;
 use crate::tree::Globs;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct Options {
     #[command(flatten)]
     pub limits: Limits,
@@ -23,6 +23,25 @@ pub struct Options {
     /// Sign off a manual criterion. May be repeated
     #[arg(long, value_name = "N", value_delimiter = ',')]
     pub accept: Vec<usize>,
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct InMessage {
+    #[command(flatten)]
+    options: Options,
+}
+
+/// The reserved words.
+pub const VERBS: [&str; 4] = ["status", "pause", "resume", "clear"];
+
+/// Taken for an objective, a slip like one of these would replace the running goal.
+fn is_a_slip(argument: &str) -> bool {
+    const GUESSES: &str =
+        "cancel continue done end help info list none off reset show start state stop";
+    argument.starts_with('-')
+        || meant(argument, VERBS).is_some()
+        || GUESSES.split(' ').any(|word| word == argument)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,11 +82,7 @@ impl Control {
             "pause" => Verb::Pause,
             "resume" => Verb::Resume,
             "clear" => Verb::Clear,
-            word if word.starts_with('-')
-                || "stop off cancel reset none help continue done"
-                    .split(' ')
-                    .any(|w| w == word) =>
-            {
+            word if is_a_slip(word) => {
                 bail!(
                     "`{argument}` is not a control; they are status, pause, resume, clear, a brief or an objective"
                 )
@@ -108,7 +123,7 @@ impl Control {
         let options = (0..first)
             .chain(end..spans.len())
             .map(|at| unquoted(word(at)));
-        let options = Options::try_parse_from(options).map_err(|error| {
+        let InMessage { options } = InMessage::try_parse_from(options).map_err(|error| {
             let message = error.to_string();
             anyhow::anyhow!(
                 "{}",
@@ -258,7 +273,11 @@ mod tests {
         assert_eq!(read("PAUSE").unwrap().verb, Verb::Pause);
         let objective = Target::Objective("pause the deploy".into());
         assert_eq!(read("pause the deploy").unwrap().verb, Verb::Set(objective));
-        assert!(read("stop").is_err());
+        assert!(
+            ["stop", "stauts", "puase", "show"]
+                .iter()
+                .all(|slip| read(slip).is_err())
+        );
     }
 
     #[test]

@@ -32,6 +32,13 @@ pub enum Host {
 impl Host {
     pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
 
+    /// Whether this command was run by an agent, as far as its environment tells.
+    pub fn runs_this_process() -> bool {
+        Self::ALL
+            .iter()
+            .any(|host| std::env::var_os(host.protocol().agent_variable()).is_some())
+    }
+
     pub fn setup(self) -> &'static dyn Setup {
         self.adapter()
     }

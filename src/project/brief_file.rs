@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{DONE_FOLDER, goal_folder, real, root_of, tidy, working_root};
+use super::{DONE_FOLDER, GOAL_FOLDER, goal_folder, real, root_of, tidy, working_root};
 use crate::brief::Brief;
 use crate::finding::Refusal;
 use crate::text::Source;
@@ -30,6 +30,15 @@ impl BriefFile {
                 bail!(
                     "{name} was met and has moved to {}; move it back to use it again",
                     done.display()
+                );
+            }
+            let mut folders = cwd.ancestors().map(|folder| folder.join(GOAL_FOLDER));
+            let namesake = folders
+                .find_map(|folder| Some(folder.join(given.file_name()?)).filter(|p| p.is_file()));
+            if let Some(namesake) = namesake {
+                bail!(
+                    "there is no brief at {name}; did you mean {}?",
+                    namesake.display()
                 );
             }
             bail!("there is no brief at {name}; check the path, or start one with `goalify init`");

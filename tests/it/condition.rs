@@ -216,3 +216,39 @@ fn a_bad_brief_exits_2_and_says_what_to_do() {
         }
     }
 }
+
+#[test]
+fn a_slip_is_answered_with_what_was_meant() {
+    let world = project(BRIEF);
+    for (args, words) in [
+        (
+            &["verfy", ".goal/b.md"][..],
+            "did you mean `goalify verify`?",
+        ),
+        (&["status"], "did you mean `goalify goal status`?"),
+        (&["this:", "fix", "it"], "a message for your agent"),
+        (&["verify", "b.md"], "/.goal/b.md?"),
+    ] {
+        assert_holds(world.goalify(args).exits(2).stderr, words);
+    }
+}
+
+#[test]
+fn every_command_has_help_with_examples() {
+    let world = World::default();
+    let help = world.goalify(&["--help"]).exits(0).stdout;
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
+    let commands: Vec<_> = listed.filter(|command| *command != "help").collect();
+    assert!(commands.contains(&"goal"));
+    for command in commands {
+        assert_holds(
+            world.goalify(&[command, "--help"]).exits(0).stdout,
+            "Examples:",
+        );
+    }
+}
