@@ -161,7 +161,7 @@ impl Ledger {
     }
 
     /// Some of a transcript could not be read. It might have held a write.
-    pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) {
+    pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) -> Tick {
         self.events += 1;
         let tick = Tick(thread.clock, self.events);
         self.facts.add_write(Write {
@@ -173,6 +173,7 @@ impl Ledger {
             what: what.to_owned(),
             kind: WriteKind::Unread,
         });
+        tick
     }
 
     fn start(

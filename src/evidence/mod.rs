@@ -13,6 +13,7 @@ mod facts;
 mod freshness;
 mod ledger;
 mod packet;
+mod pass;
 mod reading;
 mod standing;
 mod terms;

@@ -5,7 +5,7 @@ use std::process::Command;
 use goalify::host::Host;
 use goalify::replay::writer::Request;
 
-use crate::project::Project;
+use crate::project::{CHECK, Project, VERIFY};
 use crate::timing::{Job, compare};
 
 pub const GROUPS: [(&str, fn()); 7] = [
@@ -79,7 +79,7 @@ fn commands() {
             target,
         );
     }
-    let check = project.job("bash", &["-o", "pipefail", "-c", "test -f package.json"]);
+    let check = project.job("bash", &["-o", "pipefail", "-c", CHECK]);
     compare(
         "That bash alone; `verify` may take 5 more",
         &check,
@@ -139,10 +139,21 @@ fn stops(files: usize) {
             "A stop that is met, {files} files, {}",
             host.setup().title()
         );
-        match peer(&project) {
-            Some(peer) => compare(&case, &project.stop(MET), ("ritalin", &peer), Some(0.5)),
-            None => println!("| {case} | SKIP: ritalin is not installed | | | |"),
+        let Some(peer) = peer(&project) else {
+            println!("| {case} | SKIP: ritalin is not installed | | | |");
+            continue;
+        };
+        let stop = project.stop(MET);
+        if files == SMALL && host == Host::Claude {
+            let bare = project.hook(Request::Prompt("Go on"));
+            compare(
+                "Only loading the goal and saving it with fsync",
+                &bare,
+                ("ritalin", &peer),
+                None,
+            );
         }
+        compare(&case, &stop, ("ritalin", &peer), Some(0.5));
     }
 }
 
@@ -170,6 +181,9 @@ fn transcripts(megabytes: u64, hosts: &[Host]) {
             first.peak_memory()
         );
         compare(&case, &first, ("`cat`", &cat), Some(4.0));
+        if host == Host::Claude && megabytes == 100 {
+            passes_from_long_ago();
+        }
         short.finish();
         compare(
             &format!("A later stop, {megabytes} MB, {title}"),
@@ -177,5 +191,19 @@ fn transcripts(megabytes: u64, hosts: &[Host]) {
             ("a short transcript", &short.stop(MET)),
             Some(1.2),
         );
+    }
+}
+
+/// The worst cases: the pass is at the very start, and all that follows only reads.
+fn passes_from_long_ago() {
+    for (route, command) in [("packet", VERIFY), ("direct run", CHECK)] {
+        let project = Project::new(SMALL, Host::Claude);
+        project.start().run();
+        project.finish_with(command);
+        project.look_around(100_000_000);
+        let path = project.transcript();
+        let cat = Job::new(|| project.command("cat", &[path.to_str().unwrap()]));
+        let case = format!("First stop, met by a {route} 100 MB back, Claude Code");
+        compare(&case, &project.stop(MET), ("`cat`", &cat), Some(4.0));
     }
 }

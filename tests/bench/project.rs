@@ -16,7 +16,8 @@ const BRIEF: &str = "# Speed up the export\n\nThe export is slow.\n\n## Definiti
                      - [ ] `test -f package.json` passes\n";
 const IGNORED: &str = "node_modules/\ndist/\ncoverage/\n*.log\n.env\n.env.*\n!.env.example\n*.tsbuildinfo\n\
                        npm-debug.log*\n.idea/\n*.sw[op]\n/tmp\n**/.cache\n";
-const VERIFY: &str = "goalify verify .goal/brief.md";
+pub const CHECK: &str = "test -f package.json";
+pub const VERIFY: &str = "goalify verify .goal/brief.md";
 
 pub struct Project {
     home: TempDir,
@@ -197,6 +198,15 @@ impl Project {
     /// Adds an agent's work until the transcript has this many bytes: reading, searching,
     /// editing, and tests run through a pipe.
     pub fn work(&self, bytes: u64) {
+        self.fill(bytes, 6);
+    }
+
+    /// The same, with only the reading and searching.
+    pub fn look_around(&self, bytes: u64) {
+        self.fill(bytes, 3);
+    }
+
+    fn fill(&self, bytes: u64, kinds_of_call: usize) {
         let source =
             "  const total = rows.reduce((sum, row) => sum + row.price, 0); // \"cents\"\n";
         let shell = |line: &str, lines| {
@@ -220,7 +230,7 @@ impl Project {
         self.append(|add| {
             while self.transcript().metadata().unwrap().len() < bytes {
                 add(Entry::Said("I will look at the next part."));
-                for (tool, end) in &round {
+                for (tool, end) in &round[..kinds_of_call] {
                     calls += 1;
                     let call = self.call(format!("call_{calls}"), tool.clone());
                     add(Entry::Started(&call));
@@ -233,16 +243,18 @@ impl Project {
 
     /// The agent makes a last edit, runs `goalify verify` and stops.
     pub fn finish(&self) {
+        self.finish_with(VERIFY);
+    }
+
+    pub fn finish_with(&self, command: &str) {
         self.unarchive();
         self.shell("echo '// faster' >> src/part0/unit0/f1.js");
-        let call = self.call("call_verify".to_owned(), Tool::Shell(VERIFY.to_owned()));
+        let call = self.call("call_verify".to_owned(), Tool::Shell(command.to_owned()));
         self.append(|add| add(Entry::Started(&call)));
-        let packet = self
-            .job("goalify", &["verify", ".goal/brief.md"])
-            .printing("PASS")
-            .run();
+        let words: Vec<_> = command.split(' ').collect();
+        let output = self.job(words[0], &words[1..]).run();
         self.append(|add| {
-            add(Entry::Ended(&call, &End::Exited(0, packet)));
+            add(Entry::Ended(&call, &End::Exited(0, output)));
             add(Entry::Said("Done."));
         });
     }

@@ -209,6 +209,11 @@ fn a_long_transcript_gives_the_verdict_of_a_short_one() {
         (&[VERIFY, "…", "sh -n test.sh"], "complete"),
         (&["sh test.sh", "…", "sh -n test.sh", "…"], "active"),
         (&[VERIFY, "…", "fails", "…", "sh -n test.sh"], "active"),
+        (
+            &["…", "sh test.sh", "…", "echo broken > state", "…"],
+            "active",
+        ),
+        (&[VERIFY, "…", "fails", "…"], "active"),
         (&["…"], "active"),
     ] {
         let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
