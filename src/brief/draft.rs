@@ -1,10 +1,15 @@
 //! A criterion before it is known whether it belongs to the definition of done.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::layout::outline::{Entry, Outline, Part, Rank, Shape};
+use super::command::Role;
+use super::front_matter::Demand;
+use super::layout::blocks;
+use super::layout::outline::{self, Entry, Outline, Part, Rank, Shape};
 use super::layout::prose::Prose;
-use super::reading::decide::{self, Decision};
+use super::reading::decide::{self, Decision, Ground};
+use super::reading::doubt::Refusal;
 use super::reading::{self, Introduction, Reading};
 use super::vocabulary::wordings::{Cue, NOT_CRITERIA};
 use super::{Check, Expect};
@@ -16,6 +21,10 @@ pub struct Draft {
     pub rank: Rank,
     /// Whether it is a `Run:` line among the steps of a plan.
     pub is_step: bool,
+    /// Whether it is an item of a list or a row of a table.
+    pub is_listed: bool,
+    /// Whether it is taken for a criterion by its shape, with no heading that says so.
+    pub is_inferred: bool,
     pub decisions: Vec<Decision>,
     /// A sub-item or a sentence that asks for something and has no command.
     pub unchecked_point: Option<Range<usize>>,
@@ -56,24 +65,43 @@ pub fn all(outline: &Outline, source: &str) -> Vec<Draft> {
     drafts
 }
 
-/// Adds the front matter's `test_command`, unless a criterion has it already.
-pub fn add_test_command(drafts: &mut Vec<Draft>, code: String, source: Range<usize>) {
-    if drafts
-        .iter()
-        .flat_map(Draft::checks)
-        .any(|check| check.command == code)
+/// Adds the criteria of the front matter, less the commands that the text has already.
+pub fn add_front_matter(drafts: &mut Vec<Draft>, demands: Vec<Demand>) {
+    let checks = drafts.iter().flat_map(Draft::checks);
+    let known: HashSet<String> = checks.map(|check| check.command.clone()).collect();
+    for Demand {
+        text,
+        is_command,
+        source,
+    } in demands
     {
-        return;
+        if known.contains(&text) {
+            continue;
+        }
+        if is_command {
+            drafts.push(Draft {
+                text: format!("`{}` passes", one_line(&text, usize::MAX)),
+                start: source.start,
+                rank: Rank::Proof,
+                is_step: false,
+                is_listed: false,
+                is_inferred: false,
+                decisions: decide::alone(text, source).into_iter().collect(),
+                unchecked_point: None,
+            });
+            continue;
+        }
+        // Like this tag, such a value holds words or a command with no backticks.
+        let tagged = format!("<verify>\n{text}\n</verify>");
+        for mut draft in all(&outline::read(&blocks::read(&tagged, 0..0)), &tagged) {
+            draft.start = source.start;
+            draft.unchecked_point = draft.unchecked_point.map(|_| source.clone());
+            for decision in &mut draft.decisions {
+                decision.source = source.clone();
+            }
+            drafts.push(draft);
+        }
     }
-    let draft = Draft {
-        text: format!("`{}` passes", one_line(&code, usize::MAX)),
-        start: source.start,
-        rank: Rank::Proof,
-        is_step: false,
-        decisions: decide::alone(code, source).into_iter().collect(),
-        unchecked_point: None,
-    };
-    drafts.insert(0, draft);
 }
 
 fn proses<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Prose> {
@@ -95,18 +123,21 @@ fn of_entry(entry: &Entry, mut reading: Reading) -> Vec<Draft> {
     let first = proses(entry).next();
     let is_marked_manual = first.is_some_and(|prose| is_marked_manual(&prose.text));
     let draft = |text: String, start, mut decisions: Vec<Decision>| {
-        let is_explicit = |decision: &Decision| {
-            decision
-                .outcome
-                .as_ref()
-                .is_ok_and(|accepted| accepted.is_explicit)
-        };
+        let is_explicit = |decision: &Decision| decision.ground() == Some(Ground::Explicit);
         decisions.retain(|decision| !is_marked_manual && (!entry.by_hand || is_explicit(decision)));
+        // "Validation" may head a design, which says what a program does.
+        for decision in decisions.iter_mut().filter(|_| entry.rank < Rank::Named) {
+            if decision.ground() == Some(Ground::Described) && decision.role == Role::Other {
+                decision.outcome = Err(Refusal::Unasked);
+            }
+        }
         Draft {
             text: one_line(&text, usize::MAX),
             start,
             rank: entry.rank,
             is_step: entry.shape == Shape::Step,
+            is_listed: matches!(entry.shape, Shape::Item(_) | Shape::Row),
+            is_inferred: false,
             decisions,
             unchecked_point: None,
         }

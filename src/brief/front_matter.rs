@@ -8,7 +8,9 @@ use std::ops::Range;
 use serde_yaml::Value;
 
 use super::Settings;
+use super::layout::topic::Topics;
 use super::lines::{Lines, with_offsets};
+use super::vocabulary::headings::Topic;
 use crate::finding::Finding;
 use crate::text::one_line;
 
@@ -20,9 +22,16 @@ pub struct FrontMatter {
     pub range: Range<usize>,
     pub settings: Settings,
     pub title: Option<String>,
-    /// The `test_command` that some agent loops keep there, and its place.
-    pub command: Option<(String, Range<usize>)>,
+    pub demands: Vec<Demand>,
     pub findings: Vec<Finding>,
+}
+
+/// A criterion under another tool's key, such as `test_command` or `exit_condition`.
+pub struct Demand {
+    pub text: String,
+    /// Whether the key says that it is a command.
+    pub is_command: bool,
+    pub source: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,8 +86,8 @@ impl FrontMatter {
                 })?;
             } else if name == "title" {
                 front.title = scalar(field.value);
-            } else if name == "test_command" {
-                front.command = scalar(field.value).map(|command| (command, field.range));
+            } else if let Some(demands) = demands(&field) {
+                front.demands.extend(demands);
             } else if let Some((_, ours, _)) = KEYS.iter().find(|key| is_near(name, key.1)) {
                 front.findings.push(Finding::warning(
                     format!("`{name}` is not a setting, so it has no effect"),
@@ -89,6 +98,29 @@ impl FrontMatter {
         }
         Ok(front)
     }
+}
+
+/// `None` unless the key would head criteria.
+fn demands(field: &Field) -> Option<Vec<Demand>> {
+    let is_command = field.name.ends_with("_command") || field.name.ends_with("_commands");
+    match Topics::of(&field.name).main()? {
+        Topic::Done | Topic::Proof => {}
+        Topic::Testing if is_command => {}
+        _ => return None,
+    }
+    let values = match yaml(field.value).ok()? {
+        Value::Sequence(items) => items,
+        one => vec![one],
+    };
+    // One word is a state or a mode, as in `verification: pending`.
+    let texts = values.iter().filter_map(text_of);
+    let texts = texts.filter(|text| is_command || text.contains([' ', '/']));
+    let demand = |text| Demand {
+        text,
+        is_command,
+        source: field.range.clone(),
+    };
+    Some(texts.map(demand).collect())
 }
 
 /// The lines between the two rules, and the end of the second rule.

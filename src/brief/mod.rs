@@ -2,7 +2,8 @@
 //!
 //! The stages, in order: `front_matter` reads the settings, `layout` finds where
 //! the criteria stand, `reading` finds the commands in each and what is expected
-//! of them (asking `command` about each one), `draft` words the criteria, and
+//! of them (asking `command` about each one), `draft` words the criteria,
+//! `inference` adds those that only their shape gives away, and
 //! `selection` numbers them and warns. The words that they know are data, in
 //! `vocabulary`. The result depends on the brief's text alone.
 
@@ -10,6 +11,7 @@ mod command;
 mod criterion;
 mod draft;
 mod front_matter;
+mod inference;
 mod layout;
 mod lines;
 mod reading;
@@ -45,9 +47,8 @@ impl Brief {
         let blocks = layout::blocks::read(text, front.range);
         let outline = layout::outline::read(&blocks);
         let mut drafts = draft::all(&outline, text);
-        if let Some((code, place)) = front.command {
-            draft::add_test_command(&mut drafts, code, place);
-        }
+        draft::add_front_matter(&mut drafts, front.demands);
+        inference::add(&mut drafts, &blocks, &outline.is_unclaimed, text);
         let mut findings = front.findings;
         let criteria = selection::criteria(drafts, &lines, &mut findings);
         if criteria.is_empty() {

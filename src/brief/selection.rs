@@ -15,6 +15,16 @@ use crate::text::one_line;
 pub fn criteria(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Criterion> {
     let mut drafts = without_red_steps(choose(drafts, lines, findings));
     refuse_contradictions(&mut drafts);
+    if let Some(first) = drafts
+        .iter()
+        .find(|draft| draft.is_inferred && draft.rank < Rank::Proof)
+    {
+        findings.push(Finding::warning(
+            "no heading names this as the definition of done, but it reads as one and is taken for one",
+            "to leave no doubt, put the criteria and their checks under `## Definition of done`",
+            lines.place(first.start..first.start),
+        ));
+    }
     let numbered = drafts.into_iter().zip(1..);
     numbered
         .map(|(draft, number)| criterion(draft, number, lines, findings))

@@ -6,7 +6,7 @@ use goalify::text::Source;
 use crate::brief_wordings::{parse, reading};
 
 #[track_caller]
-fn assert_briefs(briefs: &[(&str, &str)]) {
+pub fn assert_briefs(briefs: &[(&str, &str)]) {
     let wrong = briefs.iter().filter_map(|&(text, expected)| {
         let read = reading(text);
         (read != expected).then(|| format!("{text}\n  expected {expected}\n  read     {read}\n\n"))

@@ -142,6 +142,14 @@ fn expectations_combine_from_their_words() {
          `./conv bad.csv` exits with code 1 ==> ./conv bad.csv FAILS
          `./conv bad.csv` does not exit 0 ==> ./conv bad.csv FAILS
          `./conv ok.csv` exits 0 and prints `done` ==> ./conv ok.csv PRINTS done
+         `cargo test one` → exit 0, `1 passed`. ==> cargo test one PRINTS 1 passed
+         Unlike `make a`, `make b` passes ==> make b
+         After `./prepare x`, `make b` must pass ==> make b !
+         `npm.cmd run check` passes ==> npm.cmd run check
+         `make site` — `tsc` compiles cleanly ==> make site !
+         New cases are passing in `pytest tests/a.py` ==> pytest tests/a.py
+         `frob check --strict` ==> frob check --strict
+         `go run .` starts on port 8080 ==> manual !
          `./conv ok.csv` prints `a` and `b` ==> ./conv ok.csv PRINTS a AND ./conv ok.csv PRINTS b
          `./conv ok.csv` prints "3 rows" ==> ./conv ok.csv PRINTS 3 rows
          `./conv --version` prints 1.2.0 ==> ./conv --version PRINTS 1.2.0

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 mod brief_cases;
+mod brief_inference;
 mod brief_layouts;
 mod brief_robustness;
 mod brief_settings;

@@ -97,7 +97,7 @@ impl<'a> Call<'a> {
             }
         }
         Some(Self {
-            program: words[0].rsplit('/').next()?,
+            program: shape::program_name(&words[0]),
             arguments: &words[1..],
             is_bounded,
         })

@@ -20,7 +20,7 @@ impl Shape {
         let mut words = after_settings(code).split_whitespace();
         let first = words.next()?;
         let second = words.next();
-        let name = first.rsplit('/').next()?;
+        let name = program_name(first);
         let is_known = SUITES.has(name) || TOOLS.has(name);
         let Some(second) = second else {
             let is_lone = SUITES.has(first) || is_script(first);
@@ -68,6 +68,15 @@ impl Shape {
             code.ends_with([';', '{', ',', ')']) || code.contains(" = ") || code.contains(" == ");
         ((is_program_name(first) || first.contains('/') && is_path(first)) && !is_source)
             .then_some(Self::Unknown)
+    }
+}
+
+/// A program without its folder, its version or the ending that it has on Windows.
+pub fn program_name(word: &str) -> &str {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    match name.split_once('.') {
+        Some((stem, "exe" | "cmd" | "bat") | (stem @ "python3", _)) => stem,
+        _ => name,
     }
 }
 

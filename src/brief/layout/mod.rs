@@ -2,12 +2,14 @@
 //!
 //! [`regions`] cuts the text at XML-like tags, [`blocks`] flattens each region's
 //! Markdown, and [`outline`] walks the blocks and keeps those that are criteria.
+//! [`passages`] cuts up what is left.
 //! Nothing here recurses, so nesting of any depth is safe.
 
 pub mod blocks;
 pub mod outline;
+pub mod passages;
 pub mod prose;
 mod regions;
 mod scopes;
 pub mod table;
-mod topic;
+pub mod topic;

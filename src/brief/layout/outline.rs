@@ -18,6 +18,8 @@ pub struct Outline<'a> {
     pub skipped: Vec<Range<usize>>,
     /// The first heading that names a definition of done.
     pub heading: Option<Range<usize>>,
+    /// For each block, whether it stands under no heading or label that is known.
+    pub is_unclaimed: Vec<bool>,
 }
 
 /// The blocks of one criterion, or of one code block and the words that introduce it.
@@ -64,11 +66,14 @@ impl<'a> Part<'a> {
 }
 
 pub fn read(blocks: &[Block]) -> Outline<'_> {
+    Walker::default().walk(blocks)
+}
+
+/// Reads the blocks as if they stood under a heading of this rank.
+pub fn read_as(blocks: &[Block], rank: Rank) -> Outline<'_> {
     let mut walker = Walker::default();
-    for (index, block) in blocks.iter().enumerate() {
-        walker.block(block, blocks.get(index + 1));
-    }
-    walker.outline
+    walker.scopes.open(Reach::Heading(0), Zone::criteria(rank));
+    walker.walk(blocks)
 }
 
 #[derive(Default)]
@@ -85,6 +90,15 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
+    fn walk(mut self, blocks: &'a [Block]) -> Outline<'a> {
+        for (index, block) in blocks.iter().enumerate() {
+            self.block(block, blocks.get(index + 1));
+            let is_unclaimed = self.scopes.zone() == Zone::Outside;
+            self.outline.is_unclaimed.push(is_unclaimed);
+        }
+        self.outline
+    }
+
     fn block(&mut self, block: &'a Block, next: Option<&Block>) {
         let before = self.scopes.zone();
         self.scopes.reach(block);
@@ -101,7 +115,12 @@ impl<'a> Walker<'a> {
                     true => Part::Command(&cell.prose),
                     false => Part::Text(&cell.prose),
                 });
-                self.start(self.scopes.zone(), Shape::Row, parts.collect(), usize::MAX);
+                self.start(
+                    self.scopes.zone().of_row(cells),
+                    Shape::Row,
+                    parts.collect(),
+                    usize::MAX,
+                );
                 self.is_open = false;
             }
             Kind::Open(name) => {
@@ -172,26 +191,16 @@ impl<'a> Walker<'a> {
         }
         let opening = prose.opening();
         let is_run = matches!(opening, Some((_, Cue::Run))) || prose.text.contains("Check: `");
-        let incidental = Zone::Criteria {
-            rank: Rank::Incidental,
-            by_hand: false,
-        };
         let shape = block
             .item
             .map_or(Shape::Paragraph, |_| Shape::Item(block.depth));
         let (zone, shape) = match self.scopes.zone() {
-            Zone::Outside if defines_done(&prose.text) => {
-                (Zone::Outside.under(&Topics::of("verify"), false), shape)
-            }
-            Zone::Outside if is_run => (incidental, Shape::Step),
+            Zone::Outside if defines_done(&prose.text) => (Zone::criteria(Rank::Proof), shape),
+            Zone::Outside if is_run => (Zone::criteria(Rank::Incidental), Shape::Step),
             // A box is a promise wherever it stands among the criteria.
-            Zone::Barred(Some(rank)) if block.item.is_some_and(|item| item.boxed) => (
-                Zone::Criteria {
-                    rank,
-                    by_hand: false,
-                },
-                shape,
-            ),
+            Zone::Barred(Some(rank)) if block.item.is_some_and(|item| item.boxed) => {
+                (Zone::criteria(rank), shape)
+            }
             zone => (zone, shape),
         };
         if let Some(Shape::Item(depth)) = self.open_entry().map(|entry| entry.shape)
@@ -309,13 +318,7 @@ impl<'a> Walker<'a> {
             return self.extend(Part::Code(code));
         }
         let (zone, shape) = match self.scopes.zone() {
-            Zone::Outside => (
-                Zone::Criteria {
-                    rank: Rank::Incidental,
-                    by_hand: false,
-                },
-                Shape::Step,
-            ),
+            Zone::Outside => (Zone::criteria(Rank::Incidental), Shape::Step),
             zone => (zone, Shape::Paragraph),
         };
         self.start(zone, shape, vec![Part::Code(code)], usize::MAX);

@@ -1,7 +1,9 @@
 //! Which headings, labels and tags are open at a block, and so whether it is a criterion.
 
 use super::blocks::{Block, Kind};
+use super::table::Cell;
 use super::topic::Topics;
+use crate::brief::command::Shape;
 use crate::brief::vocabulary::headings::Topic;
 
 /// How surely a part of the brief is its definition of done.
@@ -27,6 +29,29 @@ pub enum Zone {
 }
 
 impl Zone {
+    pub fn criteria(rank: Rank) -> Self {
+        Self::Criteria {
+            rank,
+            by_hand: false,
+        }
+    }
+
+    /// In a table of keys and values, a key such as "Done when" is the heading of its row.
+    pub fn of_row(self, cells: &[Cell]) -> Self {
+        let ([key, value], None) = (cells, self.rank()) else {
+            return self;
+        };
+        let mut spans = value.prose.spans.iter();
+        let has_command = spans.any(|span| Shape::of(&span.code) == Some(Shape::Known));
+        match Topics::of_plain_line(&key.prose.text).main() {
+            Some(Topic::Done) if self == Self::Outside => Self::criteria(Rank::Named),
+            Some(Topic::Proof) if self == Self::Outside && has_command => {
+                Self::criteria(Rank::Proof)
+            }
+            _ => self,
+        }
+    }
+
     pub fn rank(self) -> Option<Rank> {
         match self {
             Self::Criteria { rank, .. } => Some(rank),

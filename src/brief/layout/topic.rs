@@ -67,6 +67,41 @@ impl Topics {
     }
 }
 
+/// What a heading or a lead-in suggests, when only some of its words are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    None,
+    /// It speaks of checking somewhere: "Build and test", "Input validation".
+    Checking,
+    /// It, or a part of it, begins with a word for proof: "Verification before the handover".
+    Proof,
+    /// It begins or ends with a word for a report, set-up or the like: "Current status".
+    Against,
+}
+
+impl Hint {
+    pub fn of(text: &str) -> Self {
+        let text = fold(&text[..text.floor_char_boundary(LONGEST)]).replace(" and ", "&");
+        let of_part = |part: &str| {
+            let part = part.trim_matches(|c: char| !c.is_alphabetic());
+            let topic = |text| TERMS.longest(text).map(|(_, topic)| topic);
+            let last = part.rsplit(' ').next().and_then(topic);
+            let checks =
+                |topic: &Topic| matches!(topic, Topic::Done | Topic::Proof | Topic::Testing);
+            match (topic(part), last) {
+                (Some(Topic::Barred | Topic::Manual), _) | (_, Some(Topic::Barred)) => {
+                    Self::Against
+                }
+                (Some(Topic::Proof), _) => Self::Proof,
+                _ if terms(part).0.iter().any(checks) => Self::Checking,
+                _ => Self::None,
+            }
+        };
+        let parts = text.split([':', '：', '—', '–', '&', '/', '+']);
+        parts.map(of_part).max().unwrap_or(Self::None)
+    }
+}
+
 /// Whether a sentence goes "This is done when …".
 pub fn defines_done(sentence: &str) -> bool {
     let start = fold(&sentence[..sentence.floor_char_boundary(60)]);

@@ -31,7 +31,12 @@ pub fn find<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
             .map(|next| (next.at, next.tail.clone()));
         let limit = next.as_ref().map_or(tokens.len(), |(at, _)| *at);
         found[index].tail = match next {
-            Some((_, shared)) if is_joiner(&tokens[start..limit]) => shared,
+            Some((_, shared))
+                if is_joiner(&tokens[start..limit])
+                    && !ends_opening_phrase(tokens, found[index].at) =>
+            {
+                shared
+            }
             _ => start..start + tail_length(&tokens[start..limit], next.map(|(at, _)| &tokens[at])),
         };
     }
@@ -112,7 +117,10 @@ fn positions<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
                 continue;
             }
             let adds_one = between.last().is_some_and(|word| word.is(Cue::And));
-            if is_aside && !adds_one {
+            // "`npm run build` — `tsc` compiles" explains the first command.
+            let explains = matches!(between, [dash] if dash.kind == Kind::Colon)
+                && Shape::of(tokens[last.at].text) == Some(Shape::Known);
+            if explains || (is_aside && !adds_one) {
                 continue;
             }
         }
@@ -165,6 +173,15 @@ fn is_joiner(between: &[Token]) -> bool {
     let joins =
         |token: &Token| token.kind == Kind::Comma || token.is(Cue::And) || token.text == "+";
     !between.is_empty() && between.iter().all(joins)
+}
+
+/// In "Unlike `a`, `b` passes" and "After `a`, `b` passes", the comma makes no list.
+fn ends_opening_phrase(tokens: &[Token], at: usize) -> bool {
+    let mut before = tokens[..at].iter().rev().take(2);
+    let opener = before.find(|word| !word.is(Cue::Run));
+    opener.is_some_and(|word| word.is(Cue::Forbid) || word.is(Cue::After))
+        && matches!(&tokens[at + 1..], [comma, _, verb, ..] if comma.kind == Kind::Comma
+            && matches!(verb.cue(), Some(Cue::Pass | Cue::Fail | Cue::Exit | Cue::Prints | Cue::Returns | Cue::Filler)))
 }
 
 /// How many of these tokens speak of the command before them, and not of the `next` one.

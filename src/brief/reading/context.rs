@@ -262,6 +262,8 @@ pub struct Introduction<'a> {
     pub stance: Option<Stance>,
     /// "Each of these must fail", "These print nothing".
     pub verdict: Option<Verdict<'a>>,
+    /// "All of these must pass".
+    pub asks_to_pass: bool,
 }
 
 impl<'a> Introduction<'a> {
@@ -302,6 +304,7 @@ impl<'a> Introduction<'a> {
         };
         Self {
             dir: dir_before(words).or(self.dir),
+            asks_to_pass: self.asks_to_pass || (speaks_of_all && any(sentence, &[Cue::Pass])),
             stance: stance.or(self.stance),
             verdict: verdict.or_else(|| self.verdict.clone()),
         }

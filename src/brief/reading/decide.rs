@@ -6,7 +6,7 @@ use super::context::{self, Introduction, Stance};
 use super::doubt::{Caveat, Refusal};
 use super::expectation;
 use super::explicit::Explicit;
-use super::tokens::{Token, significant};
+use super::tokens::{Kind, Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
 use crate::brief::vocabulary::wordings::{Cue, ON_SCREEN};
@@ -24,7 +24,25 @@ pub struct Accepted {
     /// Their places are not yet set.
     pub checks: Vec<Check>,
     pub caveat: Option<Caveat>,
-    pub is_explicit: bool,
+    pub ground: Ground,
+}
+
+/// Why a command is taken for a check, from the weakest reason to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ground {
+    /// The words go on to say what it does: "`./import a.csv` reads each row".
+    Described,
+    /// It is given to be run, and nothing is said of its result.
+    Offered,
+    Verdict,
+    Explicit,
+}
+
+impl Decision {
+    /// `None` if it is no check.
+    pub fn ground(&self) -> Option<Ground> {
+        self.outcome.as_ref().ok().map(|accepted| accepted.ground)
+    }
 }
 
 /// A command in plain words.
@@ -53,7 +71,7 @@ pub fn explicit(code: &str, source: Range<usize>, form: &Explicit) -> Decision {
                 &form.alternatives,
             )],
             caveat: None,
-            is_explicit: true,
+            ground: Ground::Explicit,
         }),
     };
     Decision {
@@ -149,7 +167,7 @@ pub fn plain(plain: Plain) -> Option<Decision> {
         Ok(Accepted {
             checks: checks.collect(),
             caveat: expectation.caveat,
-            is_explicit: false,
+            ground: plain.ground(stance, &verdict),
         })
     };
     let is_watched = command.role == Role::Other
@@ -206,6 +224,9 @@ impl Plain<'_, '_> {
             }
             (Shape::Known, Offered | Subject) => Standing::Command,
             (Shape::Known, Means) if self.stands_alone() && can_prove => Standing::Command,
+            (Shape::Known, Embedded) if command.role == Role::Suite && self.is_said_to_pass() => {
+                Standing::Command
+            }
             (Shape::Known, Embedded) if verdict.status.is_some() => Standing::Command,
             (Shape::Known, _) if has_verdict => Standing::Command,
             (Shape::Known, _) => Standing::Doubtful(Refusal::Mentioned),
@@ -239,13 +260,15 @@ impl Plain<'_, '_> {
             matches!(word.cue(), Some(Cue::Pass | Cue::Exit | Cue::NoOutput))
                 || word.text.starts_with("print")
         });
-        let is_said_to_pass =
-            stance == Stance::Offered && self.topic.iter().any(|token| token.is(Cue::Pass));
+        let is_put_forward = matches!(stance, Stance::Offered | Stance::Subject);
+        let is_for_proof = command.role == Role::Suite || self.is_said_to_pass();
         let describes_itself = self.code.ends_with(" --help") || self.code.ends_with(" --version");
         let is_command = (describes_itself && stance == Stance::Subject)
             || (verdict.is_stated() && (is_sure || has_flag || is_run))
             || (is_run && (has_flag || self.stands_alone()))
-            || (is_said_to_pass && has_flag && self.stands_alone());
+            || (is_put_forward
+                && has_flag
+                && (verdict.describes_output || (is_for_proof && self.stands_alone())));
         match &command.hazard {
             _ if is_command => Standing::Command,
             Some(gap @ Hazard::Placeholder(_)) => Standing::Doubtful(Refusal::Hazard(gap.clone())),
@@ -254,6 +277,29 @@ impl Plain<'_, '_> {
             }
             _ => Standing::Name,
         }
+    }
+
+    fn ground(&self, stance: Stance, verdict: &Verdict) -> Ground {
+        let goes_on = self
+            .tail
+            .first()
+            .is_some_and(|word| word.kind == Kind::Word);
+        if verdict.is_stated() || self.is_said_to_pass() || self.introduction.asks_to_pass {
+            Ground::Verdict
+        } else if stance == Stance::Means || (stance != Stance::Offered && goes_on) {
+            Ground::Described
+        } else {
+            Ground::Offered
+        }
+    }
+
+    fn is_said_to_pass(&self) -> bool {
+        let mut sentence = self
+            .topic
+            .iter()
+            .rev()
+            .take_while(|word| word.kind != Kind::Stop);
+        sentence.any(|word| word.is(Cue::Pass))
     }
 
     fn next_word(&self) -> Option<&Token<'_>> {

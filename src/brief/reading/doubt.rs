@@ -14,6 +14,8 @@ pub enum Refusal {
     Waived,
     /// The criterion talks about it, and does not ask for it to be run.
     Mentioned,
+    /// Neither its heading nor a verdict shows that it is a demand.
+    Unasked,
     /// Nothing shows that it is a command.
     Unknown,
     /// The words could mean more than one expectation.
@@ -84,6 +86,7 @@ impl Refusal {
             Self::Forbidden => ("the words around it forbid it".into(), run_it()),
             Self::Waived => ("it seems to be optional, or an example".into(), run_it()),
             Self::Mentioned => ("it seems to be only mentioned".into(), run_it()),
+            Self::Unasked => ("nothing says that it has to pass".into(), run_it()),
             Self::Unknown => ("it may not be a command".into(), run_it()),
             Self::Unclear => ("what is expected of it is not clear".into(), say_what()),
             Self::ProvesNothing => ("it exits 0 whatever it shows".into(), say_what()),

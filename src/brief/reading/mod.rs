@@ -22,7 +22,7 @@ use super::layout::prose::Prose;
 use super::layout::table::unescape_pipes;
 use super::lines::with_offsets;
 use super::vocabulary::wordings::Cue;
-use decide::{Decision, Plain};
+use decide::{Decision, Ground, Plain};
 use doubt::Refusal;
 use tokens::{Kind, Token};
 
@@ -131,11 +131,7 @@ impl<'a> Reading<'a> {
         });
         let Some(start) = starts.last() else { return };
         let is_in_label = |decision: &&Decision| {
-            decision.source.start >= start
-                && !decision
-                    .outcome
-                    .as_ref()
-                    .is_ok_and(|accepted| accepted.is_explicit)
+            decision.source.start >= start && decision.ground() != Some(Ground::Explicit)
         };
         let count = self.decisions.iter().rev().take_while(is_in_label).count();
         for mut decision in self.decisions.split_off(self.decisions.len() - count) {

@@ -276,7 +276,18 @@ impl<'a, 'c> Scanner<'a, 'c> {
         };
         self.is_subject = true;
         match code {
-            Some(code) if (code == 0) != self.is_negated => self.conclude(Status::Success),
+            Some(code) if (code == 0) != self.is_negated => {
+                self.conclude(Status::Success);
+                // "Exit 0, `1 passed`" goes on to the output.
+                if let [comma, shown, end @ ..] = after
+                    && comma.kind == Kind::Comma
+                    && (shown.is_code() || shown.kind == Kind::Quote)
+                    && end.first().is_none_or(Token::ends_sentence)
+                {
+                    self.announced = Some(Cue::Prints);
+                    return &after[1..];
+                }
+            }
             Some(code) => {
                 self.verdict.names_code |= code > 1 && self.verdict.status.is_none();
                 self.failure(after);

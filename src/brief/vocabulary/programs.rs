@@ -8,7 +8,8 @@ pub const SUITES: Words = Words(
      vue-tsc svelte-check eslint oxlint stylelint knip rspec rubocop brakeman phpunit pest phpstan \
      psalm phpcs ctest ninja make gmake swiftlint ktlint detekt golangci-lint staticcheck \
      govulncheck actionlint shellcheck hadolint yamllint markdownlint markdownlint-cli2 tflint \
-     bats busted luacheck behave unittest bandit pip-audit codespell typos",
+     bats busted luacheck behave unittest bandit pip-audit codespell typos lint-imports vulture \
+     pydocstyle pycodestyle golint gosec cppcheck credo standardrb lychee vale cspell",
 );
 
 /// Other programs whose name is enough to show that a line is a command.
@@ -24,6 +25,9 @@ pub const TOOLS: Words = Words(
      tofu pulumi ansible-playbook ansible-lint aws gcloud az cdk vercel fly supabase psql mysql \
      sqlite3 redis-cli curl wget jq yq grep egrep fgrep rg ag fd awk sed perl bash sh zsh pwsh ls \
      wc cmp stat du xargs sha256sum openssl buf protoc hugo jekyll dbt Rscript julia lua forge \
+     tuist xcrun fastlane ant mill dotnet-format rebar3 gleam crystal nim lake opam ghc elm \
+     powershell godot pio idf.py colcon cross maturin twine nix-build goreleaser mage moon rush \
+     corepack sqlfluff kubeconform promtool nginx ansible molecule packer openspec hardhat \
      gitleaks semgrep trivy brew apt apt-get sudo ssh rsync rm mv cp mkdir chmod cd",
 );
 

@@ -68,7 +68,8 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
          don't break, don’t break, do not break, without breaking,
          通过, 通過, 成功, 全绿, 通る, パス, 통과, 성공, pasa, pasan, pasar, passa, passam, passar,
          passando, verde, passe, passent, réussit, besteht, bestehen, grün, erfolgreich, проходит,
-         проходят, успешно",
+         проходят, успешно, зелёный, зеленый, зелёные, 全过, 通り, グリーン, 그린, compila, limpio, limpo,
+         vert, verts, grüne, slaagt, przechodzi, geçer",
     ),
     (
         Cue::NoErrors,
@@ -145,7 +146,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         "expected, expect, expects, expecting, then, result, assert, 预期, 期望, 期待, 기대, esperado,
          attendu, erwartet, ожидается",
     ),
-    (Cue::And, "and, &, &&, as well as, 和, 且, 并, 与, と, y, e, et, und, и"),
+    (Cue::And, "and, &, &&, ＋, および, 및, as well as, 和, 且, 并, 与, と, y, e, et, und, и"),
     (Cue::Or, "or, 或, 或者, または, 또는, o, ou, oder, или"),
     (Cue::In, "from, in, inside, under, within, 在, desde, dans, depuis"),
     (Cue::Folder, "directory, folder, dir, 目录"),
@@ -207,8 +208,19 @@ pub const FAULTS: Words = Words("error errors warning warnings failures broken r
 /// They place a failure before the work, and not after it.
 pub const AT_PRESENT: Words = Words("currently today presently why");
 
+/// They make running text a demand.
+pub const DUTY: Words =
+    Words("must should shall ensure sure keep until debe deve doit muss должен");
+
+/// They make a sentence the report of a run.
+pub const REPORTED: Words =
+    Words("passed succeeded exited failed ran was were currently already today");
+
 /// A program that is judged by these waits for a person.
-pub const ON_SCREEN: Words = Words("window windows click clicking dialog browser screen");
+pub const ON_SCREEN: Words = Words(
+    "window windows click clicking dialog browser screen gui ui page launches opens starts boots \
+     serves listens server port localhost visit navigate loads",
+);
 
 /// What people write where there is no criterion.
 pub const NOT_CRITERIA: &[&str] = &[

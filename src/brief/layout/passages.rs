@@ -1,0 +1,70 @@
+//! The text that no heading claims, cut into passages that may yet be criteria by their shape.
+
+use super::blocks::{Block, Kind};
+use super::outline::points_forward;
+use super::topic::Hint;
+
+pub struct Passage<'a> {
+    pub blocks: &'a [Block],
+    pub heading: Hint,
+    /// What the words that lead into its list or code block suggest.
+    pub lead_in: Hint,
+}
+
+/// Below a heading that hints at checking, the whole section is one passage.
+/// Elsewhere each paragraph starts one, with the list or the code blocks below it.
+pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
+    let mut passages = Vec::new();
+    let mut headings: Vec<(usize, Hint)> = Vec::new();
+    let is_body = |at: usize| {
+        is_unclaimed[at]
+            && matches!(
+                blocks[at].kind,
+                Kind::Text(_) | Kind::Code(_) | Kind::Row(_)
+            )
+    };
+    let mut at = 0;
+    while at < blocks.len() {
+        if let Kind::Heading(level, prose) = &blocks[at].kind {
+            headings.retain(|(open, _)| open < level);
+            // A title names the work, whatever its words.
+            let own = if *level == 1 {
+                Hint::None
+            } else {
+                Hint::of(&prose.text)
+            };
+            let around = headings.last().map_or(Hint::None, |&(_, hint)| hint);
+            headings.push((*level, own.max(around)));
+        }
+        if !is_body(at) {
+            at += 1;
+            continue;
+        }
+        let heading = headings.last().map_or(Hint::None, |&(_, hint)| hint);
+        let goes_on = |&next: &usize| {
+            is_body(next) && (heading == Hint::Proof || !starts_passage(&blocks[next]))
+        };
+        let end = (at + 1..blocks.len()).find(|next| !goes_on(next));
+        let end = end.unwrap_or(blocks.len());
+        let lead_in = match &blocks[at].kind {
+            Kind::Text(prose) if blocks[at].depth == 0 && points_forward(prose) => {
+                Hint::of(&prose.text)
+            }
+            _ => Hint::None,
+        };
+        if heading.max(lead_in) != Hint::Against {
+            passages.push(Passage {
+                blocks: &blocks[at..end],
+                heading,
+                lead_in,
+            });
+        }
+        at = end;
+    }
+    passages
+}
+
+fn starts_passage(block: &Block) -> bool {
+    block.depth == 0
+        && matches!(&block.kind, Kind::Text(prose) if !prose.is_verdict() && !prose.speaks_of_commands())
+}
