@@ -8,6 +8,7 @@ use std::ops::Range;
 use serde_yaml::Value;
 
 use super::Settings;
+use super::command::Shape;
 use super::layout::topic::Topics;
 use super::lines::{Lines, with_offsets};
 use super::vocabulary::headings::Topic;
@@ -112,9 +113,13 @@ fn demands(field: &Field) -> Option<Vec<Demand>> {
         Value::Sequence(items) => items,
         one => vec![one],
     };
-    // One word is a state or a mode, as in `verification: pending`.
-    let texts = values.iter().filter_map(text_of);
-    let texts = texts.filter(|text| is_command || text.contains([' ', '/']));
+    // A word or two is a state or a mode, as in `verification: not started`.
+    let is_demand = |text: &String| {
+        is_command
+            || text.split(' ').count() > 2
+            || matches!(Shape::of(text), Some(Shape::Known | Shape::Lone))
+    };
+    let texts = values.iter().filter_map(text_of).filter(is_demand);
     let demand = |text| Demand {
         text,
         is_command,

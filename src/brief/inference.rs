@@ -18,8 +18,7 @@ pub fn add(drafts: &mut Vec<Draft>, blocks: &[Block], is_unclaimed: &[bool], sou
     let has_checks = drafts
         .iter()
         .any(|draft| draft.has_checks() && !draft.is_step);
-    let decisions = drafts.iter().flat_map(|draft| &draft.decisions);
-    let steps: HashSet<usize> = decisions.map(|decision| decision.source.start).collect();
+    let known: HashSet<usize> = drafts.iter().flat_map(places).collect();
     for passage in passages::cut(blocks, is_unclaimed) {
         let rank = match passage.heading {
             Hint::Proof => Rank::Proof,
@@ -27,10 +26,7 @@ pub fn add(drafts: &mut Vec<Draft>, blocks: &[Block], is_unclaimed: &[bool], sou
             _ => Rank::Incidental,
         };
         let mut found = draft::all(&outline::read_as(passage.blocks, rank), source);
-        found.retain(|draft| {
-            let is_read = |decision: &Decision| steps.contains(&decision.source.start);
-            !draft.decisions.iter().any(is_read)
-        });
+        found.retain(|draft| !places(draft).any(|start| known.contains(&start)));
         found.iter_mut().for_each(keep_sure_checks);
         if reads_as_criteria(&passage, &found) {
             drafts.extend(found.into_iter().map(|draft| Draft {
@@ -40,6 +36,12 @@ pub fn add(drafts: &mut Vec<Draft>, blocks: &[Block], is_unclaimed: &[bool], sou
         }
     }
     drafts.sort_by_key(|draft| draft.start);
+}
+
+/// Where a draft and its commands start, by which one that was read already is known.
+fn places(draft: &Draft) -> impl Iterator<Item = usize> {
+    let commands = draft.decisions.iter().map(|decision| decision.source.start);
+    commands.chain([draft.start])
 }
 
 /// With no heading to vouch for it, a command needs a verdict or has to be a suite.

@@ -43,6 +43,14 @@ fn commands_with_verdicts_are_criteria_under_any_heading() {
 fn a_heading_that_hints_at_checking_needs_a_suite() {
     assert_briefs(&[
         (
+            "## Verification for the handover\n\n- `make a`\n- Verify: `make b`\n- It loads",
+            "make a / make b / manual",
+        ),
+        (
+            "## Step 2: Verify the build\n\n- `make b`\n\n## Done when\n\n- `make a`",
+            "make a",
+        ),
+        (
             "## Done when\n\n- `make a`\n\n## Verification for the handover\n\n- `make b`\n- It loads",
             "make a / make b / manual",
         ),
@@ -58,6 +66,22 @@ fn a_heading_that_hints_at_checking_needs_a_suite() {
 }
 
 #[test]
+fn headings_combine_in_other_languages_and_in_lists() {
+    assert_briefs(&[
+        ("## Prüfung und Abnahme\n\n- `./a x`", "./a x"),
+        (
+            "## Done when\n\n- It works\n\n## Tests manuels (vérification)\n\n- `./a x`",
+            "manual",
+        ),
+        ("**Готово, когда:**\n\n- `./a x`", "./a x"),
+        (
+            "1. **Write it**\n   - Run `make a`\n2. **Last round of verification**\n   - Run `make b`",
+            "make b !",
+        ),
+    ]);
+}
+
+#[test]
 fn reports_references_and_designs_are_not_criteria() {
     for text in [
         "## Where things stand\n\n- `make a` passed\n- `make b` was green",
@@ -66,9 +90,14 @@ fn reports_references_and_designs_are_not_criteria() {
         "## The bug\n\n`make a` passes on Linux only.",
         "## Commands\n\n```sh\nnpm run dev\nnpm test\nnpm run lint\n```",
         "## Validation of names\n\n- `./app check-name x` rejects capitals",
+        "## Actual behaviour\n\n- `make a` exits 0\n- `./a x` prints `1`",
+        "## Background\n\n- `make a` passes on main",
+        "## Do not run\n\n- `make a`\n- `npm test`",
+        "## Optional extras\n\n- `make a`\n- `npm test`",
+        "## Step 2: Verify that it fails\n\n```sh\nmake a\n```",
         "## Ideas\n\n- Speed up `npm test`\n- Drop `make old`",
         "| Key | Value |\n|-|-|\n| Acceptance | `accepted` |",
-        "---\nverification: pending\n---\n# Plan",
+        "---\nverification: not started\n---\n# Plan",
     ] {
         assert!(Brief::parse(&Source::new("b", text)).is_err(), "{text}");
     }

@@ -146,6 +146,15 @@ fn expectations_combine_from_their_words() {
          Unlike `make a`, `make b` passes ==> make b
          After `./prepare x`, `make b` must pass ==> make b !
          `npm.cmd run check` passes ==> npm.cmd run check
+         `npm audit --prod` exits 0 ==> npm audit --prod
+         `vercel --prod` succeeds ==> manual !
+         `node tools/send-digest.js` succeeds ==> manual !
+         `git merge-base --is-ancestor v1 HEAD` succeeds ==> git merge-base --is-ancestor v1 HEAD
+         `make a`, `make b` and the slow `make c` are not run ==> manual !
+         `grep -q slug a.ts` — imports the helper (not a copy) ==> grep -q slug a.ts !
+         `grep -q slug a.ts` — the helper is gone ==> grep -q slug a.ts FAILS
+         `grep slug a.ts` — helper moved (not a copy) ==> manual !
+         A look at the logs + `make a` ==> make a !
          `make site` — `tsc` compiles cleanly ==> make site !
          New cases are passing in `pytest tests/a.py` ==> pytest tests/a.py
          `frob check --strict` ==> frob check --strict

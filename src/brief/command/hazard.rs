@@ -118,7 +118,8 @@ fn effect_by_name(call: &Call) -> Option<Hazard> {
         && (program == "pre-commit"
             || SUITES.has(program)
             || READERS.has(program)
-            || VIEWERS.has(program))
+            || VIEWERS.has(program)
+            || (program == "git" && GIT_READERS.has_any(call.operands().take(1))))
     {
         return None;
     }

@@ -17,11 +17,10 @@ pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
     let mut passages = Vec::new();
     let mut headings: Vec<(usize, Hint)> = Vec::new();
     let is_body = |at: usize| {
-        is_unclaimed[at]
-            && matches!(
-                blocks[at].kind,
-                Kind::Text(_) | Kind::Code(_) | Kind::Row(_)
-            )
+        matches!(
+            blocks[at].kind,
+            Kind::Text(_) | Kind::Code(_) | Kind::Row(_)
+        )
     };
     let mut at = 0;
     while at < blocks.len() {
@@ -36,18 +35,20 @@ pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
             let around = headings.last().map_or(Hint::None, |&(_, hint)| hint);
             headings.push((*level, own.max(around)));
         }
-        if !is_body(at) {
+        if !is_body(at) || !is_unclaimed[at] {
             at += 1;
             continue;
         }
         let heading = headings.last().map_or(Hint::None, |&(_, hint)| hint);
         let goes_on = |&next: &usize| {
-            is_body(next) && (heading == Hint::Proof || !starts_passage(&blocks[next]))
+            is_body(next)
+                && (heading == Hint::Proof
+                    || (is_unclaimed[next] && !starts_passage(&blocks[next])))
         };
         let end = (at + 1..blocks.len()).find(|next| !goes_on(next));
         let end = end.unwrap_or(blocks.len());
         let lead_in = match &blocks[at].kind {
-            Kind::Text(prose) if blocks[at].depth == 0 && points_forward(prose) => {
+            Kind::Text(prose) if starts_passage(&blocks[at]) && points_forward(prose) => {
                 Hint::of(&prose.text)
             }
             _ => Hint::None,
@@ -65,6 +66,10 @@ pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
 }
 
 fn starts_passage(block: &Block) -> bool {
-    block.depth == 0
-        && matches!(&block.kind, Kind::Text(prose) if !prose.is_verdict() && !prose.speaks_of_commands())
+    match (&block.kind, block.depth) {
+        (Kind::Text(prose), 0) => !prose.is_verdict() && !prose.speaks_of_commands(),
+        // An item that is all in bold heads its sub-items.
+        (Kind::Text(prose), 1) => prose.is_bold() && prose.spans.is_empty(),
+        _ => false,
+    }
 }

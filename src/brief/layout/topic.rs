@@ -1,7 +1,8 @@
 //! What a heading, a label or a tag is about.
 
-use crate::brief::vocabulary::headings::{TERMS, Topic};
-use crate::brief::vocabulary::{fold, word_length};
+use crate::brief::vocabulary::headings::{NO_DEMAND, ORDERS, TERMS, Topic};
+use crate::brief::vocabulary::wordings::{CUES, Cue};
+use crate::brief::vocabulary::{fold, is_unspaced, word_length};
 
 /// A longer line is a sentence.
 const LONGEST: usize = 200;
@@ -18,7 +19,10 @@ impl Topics {
         if heading.len() > LONGEST {
             return Self(topics);
         }
-        let heading = fold(heading).replace('_', " ").replace(" - ", ":");
+        let heading = fold(heading)
+            .replace('_', " ")
+            .replace(" - ", ":")
+            .replace([',', '"'], "");
         for (index, bracketed) in heading.split(['(', '（', '[']).enumerate() {
             for part in bracketed.split([':', '：', '—', '–']) {
                 let (terms, is_whole) = terms(part);
@@ -75,13 +79,22 @@ pub enum Hint {
     Checking,
     /// It, or a part of it, begins with a word for proof: "Verification before the handover".
     Proof,
-    /// It begins or ends with a word for a report, set-up or the like: "Current status".
+    /// It tells, forbids or waives: "Current status", "Do not run".
     Against,
 }
 
 impl Hint {
     pub fn of(text: &str) -> Self {
         let text = fold(&text[..text.floor_char_boundary(LONGEST)]).replace(" and ", "&");
+        let mut starts = text.char_indices().map(|(at, _)| at);
+        let rules_out = |at: usize| {
+            let cue = CUES.longest(&text[at..]).map(|(_, cue)| cue);
+            !text[..at].ends_with(|c: char| c.is_alphabetic() && !is_unspaced(c))
+                && matches!(cue, Some(Cue::Forbid | Cue::Waived | Cue::Fail))
+        };
+        if starts.any(rules_out) || NO_DEMAND.has_any(text.split(|c: char| !c.is_alphabetic())) {
+            return Self::Against;
+        }
         let of_part = |part: &str| {
             let part = part.trim_matches(|c: char| !c.is_alphabetic());
             let topic = |text| TERMS.longest(text).map(|(_, topic)| topic);
@@ -92,7 +105,8 @@ impl Hint {
                 (Some(Topic::Barred | Topic::Manual), _) | (_, Some(Topic::Barred)) => {
                     Self::Against
                 }
-                (Some(Topic::Proof), _) => Self::Proof,
+                // "Verify the build" is a step on the way.
+                (Some(Topic::Proof), _) if !ORDERS.has_any(part.split(' ').take(1)) => Self::Proof,
                 _ if terms(part).0.iter().any(checks) => Self::Checking,
                 _ => Self::None,
             }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::context::is_said_not_to_run;
 use super::explicit::{self, Explicit};
 use super::tokens::{Kind, Token, significant};
 use crate::brief::command::Shape;
@@ -34,6 +35,13 @@ pub fn find<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
             Some((_, shared))
                 if is_joiner(&tokens[start..limit])
                     && !ends_opening_phrase(tokens, found[index].at) =>
+            {
+                shared
+            }
+            // "`a`, `b` and the full `c` are not run" forbids them all.
+            Some((_, shared))
+                if is_loose_joiner(&tokens[start..limit])
+                    && is_said_not_to_run(&tokens[shared.clone()]) =>
             {
                 shared
             }
@@ -173,6 +181,14 @@ fn is_joiner(between: &[Token]) -> bool {
     let joins =
         |token: &Token| token.kind == Kind::Comma || token.is(Cue::And) || token.text == "+";
     !between.is_empty() && between.iter().all(joins)
+}
+
+/// Whether these tokens join two commands, with no more than a few plain words.
+fn is_loose_joiner(between: &[Token]) -> bool {
+    let is_plain = |token: &Token| token.kind == Kind::Word || token.is(Cue::Filler);
+    between.split_at_checked(1).is_some_and(|(joiner, words)| {
+        is_joiner(joiner) && words.len() <= 4 && words.iter().all(is_plain)
+    })
 }
 
 /// In "Unlike `a`, `b` passes" and "After `a`, `b` passes", the comma makes no list.

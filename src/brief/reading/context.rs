@@ -30,12 +30,8 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
             Kind::Comma | Kind::Colon | Kind::Open | Kind::Close
         ) || matches!(token.cue(), Some(Cue::By | Cue::If | Cue::When))
     });
-    let after: Vec<&Token> = tail
-        .iter()
-        .filter(|token| !token.is_slight())
-        .take(2)
-        .collect();
-    if any(clause, &[Cue::Forbid]) || forbids(sentence) || is_said_not_to_run(&after) {
+    let after = first_words(tail);
+    if any(clause, &[Cue::Forbid]) || forbids(sentence) || is_said_not_to_run(tail) {
         return Stance::Forbidden;
     }
     if waives(sentence) || is_waived_by_remark(tail) {
@@ -71,11 +67,19 @@ pub fn stance(topic: &[Token], tail: &[Token]) -> Stance {
         | Some(
             Kind::Colon | Kind::Open | Kind::Cue(Cue::Run | Cue::By | Cue::Prints | Cue::Pass),
         ) => Stance::Offered,
+        Some(Kind::Cue(Cue::Bound)) if sentence.last().is_some_and(|last| last.text == "+") => {
+            Stance::Subject
+        }
         Some(Kind::Cue(Cue::In)) if any(clause, &[Cue::NoOutput, Cue::NoErrors, Cue::Nothing]) => {
             Stance::Offered
         }
         _ => Stance::Embedded,
     }
+}
+
+fn first_words<'t, 'a>(tail: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let words = tail.iter().filter(|token| !token.is_slight());
+    words.take(2).collect()
 }
 
 fn any(tokens: &[Token], cues: &[Cue]) -> bool {
@@ -105,8 +109,8 @@ fn is_waived_by_remark(tail: &[Token]) -> bool {
 }
 
 /// "… is not run", or the same with the verb first, as Japanese and Korean have it.
-fn is_said_not_to_run(after: &[&Token]) -> bool {
-    match after {
+pub fn is_said_not_to_run(tail: &[Token]) -> bool {
+    match first_words(tail)[..] {
         [verb, not] if verb.is(Cue::Run) => not.is(Cue::Not) && not.text.starts_with(is_unspaced),
         [not, verb] if not.is(Cue::Not) || not.is(Cue::Forbid) => {
             verb.is(Cue::Run) || verb.is(Cue::Mention) && !verb.text.ends_with('s')

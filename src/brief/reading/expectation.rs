@@ -102,8 +102,11 @@ pub fn read(
             .ok_or(Refusal::ProvesNothing);
     }
     // Words that are not understood may well say that a search finds nothing.
-    let says_it_finds =
-        verdict.status.is_some() || verdict.describes_output || verdict.bound.is_some();
+    // With `-q` it is written for its status, and would have a `!` if so.
+    let says_it_finds = role == Role::QuietSearch
+        || verdict.status.is_some()
+        || verdict.describes_output
+        || verdict.bound.is_some();
     if role.lists() && verdict.has_other_words && !says_it_finds {
         return Err(Refusal::Unclear);
     }

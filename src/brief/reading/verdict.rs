@@ -50,7 +50,10 @@ impl<'a> Verdict<'a> {
         }
         let whole = Scanner::scan(tokens, role, code);
         let adds_output = plain.status == Some(Status::Success) && whole.is_empty && role.lists();
-        if (!plain.is_stated() && whole.is_stated()) || adds_output {
+        // "Imports the helper (not a copy)" does not say that a search finds nothing.
+        let says_nothing = |token: &Token| token.is(Cue::Nothing) || token.is(Cue::NoOutput);
+        let is_stray = plain.has_other_words && whole.is_empty && !tokens.iter().any(says_nothing);
+        if !is_stray && ((!plain.is_stated() && whole.is_stated()) || adds_output) {
             return whole;
         }
         Self {

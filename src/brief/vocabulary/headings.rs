@@ -50,7 +50,7 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
          kriteria penerimaan, критерії приймання, критерий готовности, готово когда,
          definición de terminado, critérios de aceitação, critérios de aceite, critérios de conclusão,
          critérios de sucesso, definição de pronto, critères d'acceptation, critères d’acceptation,
-         critères de succès, critères de réussite, définition de terminé, akzeptanzkriterien,
+         critères de done, done 标准, critères de succès, critères de réussite, définition de terminé, akzeptanzkriterien,
          abnahmekriterien, erfolgskriterien, fertig wenn, criteri di accettazione, acceptatiecriteria,
          kryteria akceptacji, критерии приемки, критерии приёмки, критерии готовности, критерии успеха",
     ),
@@ -63,13 +63,13 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
          before opening a pr, before you open a pr, before you open the pr,
          验收, 验证, 驗收, 驗證, 検証, 動作確認, 검증, 게이트, verificación, validación, verificação, validação,
          vérification, verificacion, validacion, verificar, vérifications, verifikation, verifizierung,
-         validierung, abnahme, prüfung, verifica, verificatie, weryfikacja, doğrulama, verifikasi,
+         validierung, abnahme, prüfung, verifica, verificatie, weryfikacja, odbiór, aceite, doğrulama, verifikasi,
          kiểm tra, nghiệm thu, проверка, проверки, верификация, приёмка, приемка, перевірка",
     ),
     (
         Topic::Manual,
         "manual, manually, by hand, human, 手动, 人工, 手動, 수동, manuales, manuais, manuel, manuelle,
-         manuell, вручную, ручная",
+         manuels, manuelles, manuell, manuali, manualne, 手工, вручную, ручная, ручные, ручное",
     ),
     (Topic::Automated, "automated, automatic, by machine, 自动, 自動, 자동"),
     (
@@ -104,9 +104,18 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
          quality, merge, pre-merge, ci, local, independent, end-to-end, e2e, unit, integration, smoke,
          command, commands, checklist, list, contract, step, steps, loop, plan, strategy, method,
          procedure, matrix, scenarios, cases, requirements, phase, task, level, milestone, additional,
-         completion, 命令, 方法, 方式, 步骤, 清单, 最终, 手順, コマンド, 項目, 방법, 완료, 시나리오, de, comandos",
+         completion, 命令, 方法, 方式, 步骤, 清单, 最终, 手順, コマンド, 項目, 방법, 완료, 시나리오, de, comandos,
+         und, et, и, 与, 和, 及, と, 및",
     ),
 ]);
+
+/// Anywhere in a heading that is not known, they show that its commands are no demand.
+pub const NO_DEMAND: Words = Words(
+    "background context actual observed existing previous skipped deferred banned disallowed prohibited",
+);
+
+/// Words for proof that begin a step, and not the name of a section.
+pub const ORDERS: Words = Words("verify validate");
 
 /// What a column of a table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

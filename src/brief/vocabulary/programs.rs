@@ -128,6 +128,8 @@ pub const SEARCHES: Words = Words("grep egrep fgrep rg ag ack");
 pub const VIEWERS: Words =
     Words("echo printf cat find fd wc du tree sort uniq curl cd mkdir touch sleep true");
 pub const GIT_VIEWERS: Words = Words("status diff log show branch ls-files tag");
+/// They only look, though their names say otherwise.
+pub const GIT_READERS: Words = Words("merge-base merge-tree");
 /// Flags that make a viewer's exit status mean something.
 pub const STATUS_FLAGS: Words =
     Words("--exit-code --quiet --check --error-unmatch --fail --fail-with-body");
@@ -175,19 +177,20 @@ pub const CHANGING: Words = Words(
      makemigrations upgrade downgrade update seed deploy \
      publish release push pull commit merge rebase checkout switch stash clone apply init setup \
      bootstrap generate codegen write download insert sync \
-     backfill rotate rollout bump upload wipe nuke venv virtualenv ansible-playbook \
+     send notify backfill rotate rollout bump upload wipe nuke venv virtualenv ansible-playbook \
      provision create login down stop restart kill pkill killall fix tidy link \
      sudo ssh scp rsync mv cp chmod chown dd mkfs shutdown reboot flushall flushdb",
 );
 pub const CHANGING_FLAGS: Words = Words(
     "--fix --write --in-place -delete --delete --force --update-snapshots --updateSnapshot \
-     --snapshot-update --prod --auto-approve -auto-approve --autocorrect --bless",
+     --snapshot-update --auto-approve -auto-approve --autocorrect --bless",
 );
 /// A program and a word that together change things.
 pub const CHANGING_PAIRS: &[(Words, Words)] = &[
     (Words("sed perl clang-format"), Words("-i -pi")),
     (Words("gofmt goimports gofumpt prettier"), Words("-w")),
     (Words("jest vitest"), Words("-u")),
+    (Words("vercel netlify"), Words("--prod")),
     (Words("rubocop"), Words("-a -A")),
     (Words("find"), Words("rm mv")),
     (

@@ -178,7 +178,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         "must, should, shall, will, has to, have to, needs to, is, are, be, to, it, they, the, a, an,
          all, both, each, every, still, now, also, does, which, that, of, exactly, just, code,
          produce, produces, these, this, following, again, stays, remains, comes back, 应, 应该, 必须, 全部, 均, 为, 是, 后, が, は, を, で,
-         debe, deve, doit, muss, должен",
+         debe, deve, doit, muss, должен, también, também, aussi, auch, также",
     ),
 ]);
 
