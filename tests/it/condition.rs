@@ -252,3 +252,20 @@ fn every_command_has_help_with_examples() {
         );
     }
 }
+
+#[test]
+fn the_explicit_form_survives_small_slips() {
+    let items = [
+        "`make a` must fial",
+        "`make b` must not pass",
+        "`sh add.sh 1 1` must print 2",
+    ];
+    let world = project(&format!(
+        "## Definition of done\n{}",
+        items.map(|item| format!("- Check: {item}.\n")).concat()
+    ));
+    assert_holds(
+        condition(&world, &[]),
+        "`make a` failing, `make b` failing, `sh add.sh 1 1` printing `2`",
+    );
+}

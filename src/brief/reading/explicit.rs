@@ -2,7 +2,7 @@
 
 use super::tokens::{Kind, Token};
 use crate::brief::{Check, Expect};
-use crate::text::one_line;
+use crate::text::{meant, one_line};
 
 pub struct Explicit<'a> {
     pub alternatives: Vec<&'a str>,
@@ -36,13 +36,15 @@ pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
     }
     let (expect, after) = match rest.split_first().filter(|(must, _)| must.says("must"))?.1 {
         [verb, after @ ..] if verb.says("pass") => (Expect::Success, after),
-        [verb, after @ ..] if verb.says("fail") => (Expect::Failure, after),
+        // Read as plain wording, a slip here would ask for the opposite.
+        [verb, after @ ..] if meant(&verb.text.to_lowercase(), ["fail"]).is_some() => {
+            (Expect::Failure, after)
+        }
+        [not, verb, after @ ..] if not.says("not") && verb.says("pass") => (Expect::Failure, after),
         [verb, what, after @ ..] if verb.says("print") && what.says("nothing") => {
             (Expect::Empty, after)
         }
-        [verb, what, after @ ..]
-            if verb.says("print") && what.is_code() && !what.text.is_empty() =>
-        {
+        [verb, what, after @ ..] if verb.says("print") && is_literal(what) => {
             let text = what.text.to_owned();
             (Expect::Output { text }, after)
         }
@@ -57,6 +59,12 @@ pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
             expect,
             length: tokens.len() - at - after.len(),
         })
+}
+
+/// Text in backticks, or a bare number.
+fn is_literal(token: &Token) -> bool {
+    !token.text.is_empty()
+        && (token.is_code() || token.text.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// The whole sentence, on one line, that asks for this check.
