@@ -32,10 +32,10 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
         console::json(&claim)?;
         return Ok(Exit::Success);
     }
-    let reason = one_line(&claim.reason, 300);
+    let (lead, reason) = (claim.kind.acknowledgement(), claim.short_reason());
     console::result(match claim.kind {
         Kind::Done => format!(
-            "Claimed done{}: {reason}\nWhen you stop, the hook checks {}.",
+            "{lead}{}: {reason}\nWhen you stop, the hook checks {}.",
             match claim.criteria.as_slice() {
                 [] => " (with a brief, name the criteria with --criterion)".to_owned(),
                 numbers => format!(", for criterion {}", shorten_list(numbers, 20)),
@@ -43,9 +43,9 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
             one_line(&shorten_list(&claim.evidence, 10), 600),
         ),
         Kind::Blocked => {
-            format!("Claimed blocked: {reason}\nStop now, and the goal ends as not met.")
+            format!("{lead}: {reason}\nStop now, and the goal ends as not met.")
         }
-        Kind::Progress => format!("Noted: {reason}"),
+        Kind::Progress => format!("{lead}: {reason}"),
     })?;
     Ok(Exit::Success)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Terms;
 use super::call::ShellCall;
@@ -33,6 +33,7 @@ pub struct Claims {
     /// The runs of each cited command and test.
     pub cited: Vec<(Evidence, Runs)>,
     /// A claim comes after the run that it cites, so the latest calls are kept for it.
+    #[serde(serialize_with = "storable")]
     recent: Vec<ShellCall>,
 }
 
@@ -49,7 +50,7 @@ impl Claims {
             }
             self.recent.push(call.clone());
         }
-        for claim in claims_in(&call.command) {
+        for claim in claims_made(call, steps) {
             let dir = steps.last().and_then(|step| step.dir.clone());
             self.add(terms, claim, dir.or(call.cwd.clone()));
         }
@@ -61,19 +62,23 @@ impl Claims {
         }
         let criteria = std::mem::take(&mut claim.criteria);
         self.gives_up = claim.kind == Kind::Blocked;
-        if claim.kind == Kind::Done {
-            let manual = terms
-                .criteria
-                .iter()
-                .filter(|c| c.is_manual())
-                .map(|c| c.number);
-            let named = manual.filter(|n| !terms.claims_are_numbered || criteria.contains(n));
-            let named: Vec<_> = named.collect();
-            self.misdirected = named.is_empty();
-            self.done
-                .extend(named.into_iter().map(|n| (n, (claim.clone(), dir.clone()))));
-            self.follow_cited(terms);
+        let manual = terms
+            .criteria
+            .iter()
+            .filter(|c| c.is_manual())
+            .map(|c| c.number);
+        let named = manual.filter(|n| !terms.claims_are_numbered || criteria.contains(n));
+        let named: Vec<_> = named.collect();
+        match claim.kind {
+            Kind::Done => {
+                self.misdirected = named.is_empty();
+                self.done
+                    .extend(named.into_iter().map(|n| (n, (claim.clone(), dir.clone()))));
+            }
+            Kind::Blocked => self.done.retain(|number, _| !named.contains(number)),
+            Kind::Progress => {}
         }
+        self.follow_cited(terms);
         self.latest = Some(claim);
     }
 
@@ -110,18 +115,36 @@ impl Claims {
         let latest = self.recent.iter().rfind(runs_tests)?;
         matches!(latest.ending, Ending::Exited(1..) | Ending::Failed).then_some(&latest.command)
     }
+}
 
-    /// Cuts the recent calls down to what may be stored: short, and free of secrets.
-    pub fn shrink(&mut self) {
-        let is_storable =
-            |call: &ShellCall| call.command.len() <= 1000 && mask(&call.command) == call.command;
-        self.recent.retain(is_storable);
-        for call in &mut self.recent {
-            let steps = trace(&call.command, call.cwd.as_deref()).unwrap_or_default();
-            let kept = if shows_files(&steps) { 0 } else { 1500 };
-            call.output = call.output.as_deref().map(|text| mask(tail(text, kept)));
+/// The claims in a call, less those that the shell may have passed over, as in `check && goalify claim`.
+fn claims_made(call: &ShellCall, steps: &[Step]) -> Vec<Claim> {
+    let is_claim = |step: &&Step| step.stages[0].arguments().next() == Some("claim");
+    let ran = |step: &Step| {
+        step.always_runs || (step.implied_by_success && call.exit_codes(steps) == [0])
+    };
+    let all_ran = !steps.is_empty() && steps.iter().filter(is_claim).all(ran);
+    let mut claims = claims_in(&call.command);
+    claims.retain(|claim| all_ran || call.lines().any(|line| claim.is_acknowledged_by(line)));
+    claims
+}
+
+/// Writes only what may be stored of the recent calls: short, and free of secrets.
+fn storable<S: Serializer>(recent: &[ShellCall], serializer: S) -> Result<S::Ok, S::Error> {
+    let is_storable =
+        |call: &&ShellCall| call.command.len() <= 1000 && mask(&call.command) == call.command;
+    let shortened = |call: &ShellCall| {
+        let output = call.output.as_deref().map(|text| {
+            let is_dropped = text.is_empty()
+                || shows_files(&trace(&call.command, call.cwd.as_deref()).unwrap_or_default());
+            mask(tail(text, if is_dropped { 0 } else { 1500 }))
+        });
+        ShellCall {
+            output,
+            ..call.clone()
         }
-    }
+    };
+    serializer.collect_seq(recent.iter().filter(is_storable).map(shortened))
 }
 
 /// Whether the line may be only printing a file, which is no run of tests.

@@ -7,6 +7,7 @@ use clap::Parser;
 use serde::{Deserialize, Serialize};
 
 use crate::shell;
+use crate::text::one_line;
 
 pub const EXAMPLE: &str = "goalify claim done --criterion 2 --reason 'The README explains the new flag' \
                            --evidence file:README.md --evidence 'command:npm test'";
@@ -20,6 +21,17 @@ pub enum Kind {
     Blocked,
     /// Report how far the work has come
     Progress,
+}
+
+impl Kind {
+    /// How `goalify claim` begins its answer.
+    pub fn acknowledgement(self) -> &'static str {
+        match self {
+            Self::Done => "Claimed done",
+            Self::Blocked => "Claimed blocked",
+            Self::Progress => "Noted",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +92,21 @@ pub struct Claim {
     pub criteria: Vec<usize>,
     pub evidence: Vec<Evidence>,
     pub next: Option<String>,
+}
+
+impl Claim {
+    /// The reason as `goalify claim` repeats it.
+    pub fn short_reason(&self) -> String {
+        one_line(&self.reason, 300)
+    }
+
+    /// Whether `line` is from the answer to this claim, as text or as JSON.
+    pub(super) fn is_acknowledged_by(&self, line: &str) -> bool {
+        let may_be_expanded = self.reason.contains(['$', '`']);
+        let as_text = line.starts_with(self.kind.acknowledgement())
+            && (may_be_expanded || line.ends_with(&self.short_reason()));
+        as_text || line == format!("  \"kind\": {},", serde_json::json!(self.kind))
+    }
 }
 
 /// A claim as it was typed.

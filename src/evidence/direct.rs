@@ -11,7 +11,7 @@ use super::{Rule, Terms};
 use crate::brief::{Check, Expect};
 use crate::project::tidy;
 use crate::shell::variable::{self, Influence};
-use crate::shell::{Redirect, Stage, Step, Word, trace};
+use crate::shell::{Redirect, Stage, Step, Word, commands, trace};
 use crate::transcript::Ending;
 use crate::verify::{Miss, Observer, Termination};
 
@@ -94,14 +94,16 @@ struct Attempt<'a> {
 
 impl Attempt<'_> {
     /// The call is the check and nothing else, so its syntax need not be understood.
-    /// A pipe is the exception: `verify` sets `pipefail`, and a host's shell does not.
+    /// A pipe and `set -e` are the exceptions: `verify` sets `pipefail` and honours `set -e`,
+    /// and a host's shell may do neither.
     fn verbatim(&self) -> Option<Found> {
         let has_pipe = match self.steps {
             [] => self.command.replace("||", "").contains('|'),
             steps => steps.iter().any(|step| step.stages.len() > 1),
         };
         let cwd = self.call.cwd.as_deref()?;
-        if self.call.command.trim() != self.command.trim() || has_pipe {
+        if self.call.command.trim() != self.command.trim() || has_pipe || sets_errexit(self.command)
+        {
             return None;
         }
         let root = self.terms.root_for(cwd);
@@ -257,6 +259,15 @@ impl Attempt<'_> {
         };
         Found { run, steps }
     }
+}
+
+fn sets_errexit(command: &str) -> bool {
+    let is_errexit =
+        |word: &String| word == "errexit" || (word.starts_with('-') && word.contains('e'));
+    let sets_it = |words: &Vec<String>| {
+        words.first().is_some_and(|first| first == "set") && words.iter().any(is_errexit)
+    };
+    command.contains("set") && commands(command).iter().any(sets_it)
 }
 
 /// Not `cd` and the like, whose effect is in the other steps' folder and variables.

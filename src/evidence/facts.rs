@@ -37,6 +37,8 @@ pub struct Facts {
     pub detached: Vec<String>,
     /// The worktrees that the agent has written in.
     pub worktrees: BTreeSet<PathBuf>,
+    /// Whether its shell has failed to find `goalify`, as a login shell that resets PATH may.
+    pub lacks_goalify: bool,
     /// The files that it has written, for a verdict with no tree to look at. Never stored.
     #[serde(skip)]
     written: BTreeSet<PathBuf>,
@@ -124,6 +126,10 @@ fn remember<T>(list: &mut Vec<T>, item: T) {
 impl Facts {
     pub fn add_shell_call(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
         let is_running = matches!(call.ending, Ending::Background(_));
+        self.lacks_goalify |= call.ending == Ending::Exited(127)
+            && steps
+                .iter()
+                .any(|step| step.stages[0].program() == "goalify");
         let mut is_check: Vec<_> = steps.iter().map(packet::is_verify).collect();
         is_check.resize(steps.len().max(1), false);
         for (index, check) in terms.checks.iter().enumerate() {

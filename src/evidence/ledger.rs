@@ -410,6 +410,10 @@ impl Ledger {
         self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
     }
 
+    pub fn lacks_goalify(&self) -> bool {
+        self.facts.lacks_goalify
+    }
+
     pub fn latest_claim(&self) -> Option<&Claim> {
         self.claims.latest.as_ref()
     }

@@ -150,7 +150,7 @@ impl Reading {
         }
     }
 
-    /// Settles the calls that will get no result, and keeps only what may be stored.
+    /// Settles the calls that will get no result.
     /// `running` holds the background tasks that the host still lists, if it lists them.
     pub fn close_turn(&mut self, terms: &Terms, running: Option<&[String]>, has_subagents: bool) {
         for at in (0..self.ledger.pending.len()).rev() {
@@ -163,6 +163,5 @@ impl Reading {
                 self.ledger.give_up_on(terms, at);
             }
         }
-        self.ledger.claims.shrink();
     }
 }

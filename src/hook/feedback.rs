@@ -44,7 +44,7 @@ impl Commands {
         {
             arguments += &format!(" --copy-of {}", word(brief));
         }
-        let program = program().map_or_else(|| "goalify".to_owned(), |path| word(&path));
+        let program = program(goal).map_or_else(|| "goalify".to_owned(), |path| word(&path));
         Self {
             verify: format!("{program} verify {arguments}"),
             program,
@@ -53,11 +53,12 @@ impl Commands {
     }
 }
 
-/// The `goalify` beside this hook, if there is none on PATH.
-fn program() -> Option<std::path::PathBuf> {
+/// The `goalify` beside this hook, if there is none on our PATH or on the agent's.
+fn program(goal: &Goal) -> Option<std::path::PathBuf> {
     let name = format!("goalify{}", std::env::consts::EXE_SUFFIX);
     let folders = std::env::var_os("PATH").unwrap_or_default();
-    if std::env::split_paths(&folders).any(|folder| folder.join(&name).is_file()) {
+    let is_on_path = std::env::split_paths(&folders).any(|folder| folder.join(&name).is_file());
+    if is_on_path && !goal.reading.ledger.lacks_goalify() {
         return None;
     }
     let beside = std::env::current_exe().ok()?.with_file_name(name);

@@ -116,7 +116,9 @@ fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
         }
         ("sed", _) if has_flag('f') || arguments.iter().any(|a| sed_script_acts(a)) => false,
         ("sed", _) if has_flag('i') || any(&["--in-place"]) => {
-            let scripts = arguments.iter().filter(|a| **a == "-e").count().max(1);
+            let apart = arguments.iter().filter(|a| **a == "-e").count();
+            // The first operand is the script, unless an option holds one.
+            let scripts = apart.max(usize::from(!any(&["-e", "--expression"]) && !has_flag('e')));
             let given = operands().filter(|word| !word.text().is_empty());
             return Some(given.skip(scripts).collect());
         }

@@ -279,6 +279,7 @@ impl<'a> Reader<'a> {
             "file_redirect" | "herestring_redirect" => self.redirect(node, spaced)?,
             "<<" | "<<-" | "heredoc_end" => {}
             "heredoc_start" => {
+                (self.heredoc_ends_as_in_bash(node) == Some(true)).then_some(())?;
                 let input = Redirect::Input(Word::Literal(String::new()));
                 self.current.redirects.push(input);
             }
@@ -323,6 +324,26 @@ impl<'a> Reader<'a> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// The grammar also ends a here-document at a line that merely resembles its delimiter.
+    fn heredoc_ends_as_in_bash(&self, start: Node) -> Option<bool> {
+        let parts = children(start.parent()?);
+        let end = parts.iter().find(|part| part.kind() == "heredoc_end")?;
+        let strips_tabs = parts.iter().any(|part| part.kind() == "<<-");
+        let written = &self.source[start.byte_range()];
+        let delimiter = unquote(written)?;
+        let (mut at, mut is_continued) = (start.end_byte(), true);
+        for line in self.source[at..].split('\n') {
+            at += line.len();
+            let text = line.trim_start_matches(|c| strips_tabs && c == '\t');
+            if text == delimiter && !is_continued {
+                return Some(at == end.end_byte());
+            }
+            is_continued = written == delimiter && line.ends_with('\\');
+            at += 1;
+        }
+        None
     }
 
     fn argument(&mut self, node: Node, spaced: bool) -> Option<()> {

@@ -14,6 +14,8 @@ pub struct Step {
     pub negated: bool,
     /// `None` once a `cd` could not be followed.
     pub dir: Option<PathBuf>,
+    /// It ran whatever came before, given that `dir` exists.
+    pub always_runs: bool,
     /// If the line exited 0, this ran and its status was 0.
     pub implied_by_success: bool,
     /// This ran, given that `dir` exists, and the line's exit status is its own.
@@ -110,6 +112,8 @@ fn link(pipeline: &[Command]) -> Link {
 
 impl Shell {
     const DEEPEST: usize = 8;
+    /// Each step holds a copy of them.
+    const MOST_VARIABLES: usize = 64;
 
     fn run(mut self, script: &Script) -> Option<Vec<Step>> {
         let commands = script.commands.split_inclusive(|c| c.link != Link::Pipe);
@@ -164,13 +168,16 @@ impl Shell {
         steps: &mut Vec<Step>,
     ) -> Option<bool> {
         let (first, rest) = pipeline.split_first()?;
-        if rest.iter().any(|c| c.negated || c.subshell.is_some()) {
+        if rest.iter().any(|c| c.negated || c.subshell.is_some())
+            || self.variables.len() > Self::MOST_VARIABLES
+        {
             return None;
         }
         let step = Step {
             stages: pipeline.iter().map(|c| self.stage(c)).collect(),
             negated: first.negated,
             dir: self.dir.clone(),
+            always_runs: position.always_runs && !self.errexit && !self.tampered,
             implied_by_success: position.implied_by_success,
             decides: position.decides,
             may_decide: position.may_decide,
@@ -291,6 +298,7 @@ fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
     let is_alone = filters.is_empty() && !outer.negated;
     let keeps_failure = is_alone || (outer.pipefail && !outer.negated);
     for step in &mut inner {
+        step.always_runs &= outer.always_runs;
         step.implied_by_success &= outer.implied_by_success && keeps_failure;
         step.decides &= outer.decides && is_alone && !shell.is_launched();
         step.may_decide &= outer.may_decide;

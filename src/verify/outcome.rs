@@ -129,7 +129,8 @@ impl<'a> Observer<'a> {
             Termination::Exited(code) => code,
         };
         // A search of a folder that is gone finds nothing, and that must not read as success.
-        let searched_nothing = || self.something_missing && self.searches();
+        let searched_nothing =
+            || self.something_missing && self.searches() && !self.every_part_succeeded(code);
         let no_test_ran = || self.tally.no_test_ran() && !runs_no_test_by_design(self.command);
         match (self.expect, code) {
             (Expect::Failure, 0) => Some(Miss::Succeeded),
@@ -154,16 +155,33 @@ impl<'a> Observer<'a> {
         }
     }
 
+    /// If so, each search in the command found something.
+    fn every_part_succeeded(&self, code: i32) -> bool {
+        let succeeded = |step: &shell::Step| {
+            step.implied_by_success && !step.negated && (step.pipefail || step.stages.len() == 1)
+        };
+        let steps = shell::trace(&format!("set -o pipefail\n{}", self.command), None);
+        code == 0
+            && !self.command.contains("$(")
+            && !self.command.contains('`')
+            && steps.is_some_and(|steps| steps[1..].iter().all(succeeded))
+    }
+
     fn searches(&self) -> bool {
         self.runs(&["grep", "egrep", "fgrep", "rg", "ag", "ack"])
     }
 
     fn runs(&self, programs: &[&str]) -> bool {
-        let is_one = |word: &String| programs.contains(&shell::program_name(word));
+        let is_one = |word: &str| programs.contains(&shell::program_name(word));
+        // Only the steps show what runs behind a launcher or `bash -c`.
+        let in_steps = || {
+            let steps = shell::trace(self.command, None).unwrap_or_default();
+            let mut stages = steps.iter().flat_map(|step| &step.stages);
+            stages.any(|stage| is_one(stage.program()))
+        };
+        let in_words = |words: &Vec<String>| words.iter().take(2).any(|word| is_one(word));
         programs.iter().any(|name| self.command.contains(name))
-            && shell::commands(self.command)
-                .iter()
-                .any(|words| words.iter().take(2).any(is_one))
+            && (shell::commands(self.command).iter().any(in_words) || in_steps())
     }
 }
 

@@ -11,6 +11,7 @@ mod condition;
 mod docs;
 mod doctor;
 mod eval;
+mod evidence;
 mod goal;
 mod guard;
 mod hook;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::brief::{Check, Expect};
-use crate::evidence::call::Span;
+use crate::evidence::call::{ShellCall, Span};
 use crate::evidence::direct::{Outcome, Run};
 use crate::evidence::facts::{Runs, runs_a_check};
 use crate::evidence::freshness::Freshness;
@@ -12,7 +12,7 @@ use crate::evidence::packet::PacketRun;
 use crate::evidence::{Ledger, Rule, Standing, Status};
 use crate::seal::identity;
 use crate::secrets::mask;
-use crate::shell::trace;
+use crate::shell::{Step, trace};
 use crate::text::{one_line, shorten_list};
 
 /// A status, with the words that follow the command's name in a reason.
@@ -87,13 +87,15 @@ impl<'a> Checks<'a> {
         let mut flaky = Vec::new();
         for (index, check) in terms.checks.iter().enumerate() {
             let runs = facts.runs.get(&index);
-            let finding = match unfinished
-                .iter()
-                .any(|(steps, call)| runs_a_check(terms, call, steps, check))
-            {
-                true => Finding::new(Status::Running, "is still running"),
-                false => checks.finding(index, runs),
+            let (span, mut finding) = checks.finding(index, runs);
+            // A run that hangs is not waited for once a later one has passed.
+            let is_awaited = |(steps, call): &(Vec<Step>, ShellCall)| {
+                (finding.status != Status::Proven || call.span.start > span.start)
+                    && runs_a_check(terms, call, steps, check)
             };
+            if unfinished.iter().any(is_awaited) {
+                finding = Finding::new(Status::Running, "is still running");
+            }
             let failed_here = |span: Span| freshness.of_run(span, &[]).is_none();
             if finding.status == Status::Proven
                 && (flaky_packets.iter().any(|failed| failed.include(index + 1))
@@ -124,7 +126,8 @@ impl<'a> Checks<'a> {
         on_this_tree.map(|seal| &seal.failed).collect()
     }
 
-    fn finding(&self, index: usize, runs: Option<&Runs>) -> Finding {
+    /// How the check stands, and the run that this rests on.
+    fn finding(&self, index: usize, runs: Option<&Runs>) -> (Span, Finding) {
         let by_packet = self.packet.as_ref().map(|(packet, stale)| {
             let finding = match (packet.seal.failed.include(index + 1), stale) {
                 (true, _) => Finding::new(Status::Failed, "failed in `goalify verify`"),
@@ -167,10 +170,12 @@ impl<'a> Checks<'a> {
             }));
         }
         let latest = results.into_iter().max_by_key(|(span, _)| span.order());
-        latest.map_or_else(
-            || Finding::new(Status::NotRun, "has not been run"),
-            |(_, finding)| finding,
-        )
+        latest.unwrap_or_else(|| {
+            (
+                Span::default(),
+                Finding::new(Status::NotRun, "has not been run"),
+            )
+        })
     }
 
     pub fn of_run(&self, run: &Run, excused: &[u64]) -> Finding {

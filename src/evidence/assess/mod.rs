@@ -90,7 +90,7 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
         .then(|| ledger.claims.failing_tests())
         .flatten()
     {
-        let command = crate::text::one_line(command, 80);
+        let command = crate::text::one_line(&crate::secrets::mask(command), 80);
         assessment.notes.push(format!(
             "the agent's last run of tests, `{command}`, failed"
         ));
@@ -105,7 +105,25 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
             add_review(&mut assessment, &workspace.review(tree)?);
         }
     }
+    if ledger.claims.gives_up && assessment.is_met() {
+        withdraw_attestations(&mut assessment);
+    }
     Ok(assessment)
+}
+
+/// An agent that gives up with nothing else open no longer stands by what it attested.
+fn withdraw_attestations(assessment: &mut Assessment) {
+    let attested = assessment
+        .criteria
+        .iter_mut()
+        .filter(|s| s.status == Status::Attested);
+    for standing in attested {
+        *standing = Standing::new(
+            standing.number,
+            Status::Unattested,
+            "it was claimed, but the agent then gave up",
+        );
+    }
 }
 
 /// A pass in a linked worktree counts if the agent worked there, or nowhere. Otherwise a

@@ -1,0 +1,165 @@
+//! What counts as evidence in a live session, where the order of calls and stops matters.
+
+use serde_json::json;
+
+use crate::session::{BRIEF, FIX, MANUAL, Session, VERIFY, assert_holds};
+
+const DOCUMENT: &str = "echo explained > README.md";
+const CLAIM: &str = "goalify claim done --criterion 2 --reason Wrote --evidence file:README.md";
+const GIVE_UP: &str = "goalify claim blocked --reason 'It is wrong after all'";
+
+fn with_check(command: &str) -> Session {
+    Session::with_goal(&format!(
+        "# Fix it\n\n## Definition of done\n\n- Check: `{command}` exits 0.\n"
+    ))
+}
+
+/// All that is left is to claim criterion 2.
+fn ready_to_claim() -> Session {
+    let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
+    for command in [FIX, DOCUMENT, VERIFY] {
+        session.run(command).exits(0);
+    }
+    session
+}
+
+/// Returns the tasks that the host would list at a stop.
+fn leave_running(session: &Session, command: &str) -> serde_json::Value {
+    let id = session.call("Bash", json!({"command": command}));
+    session.result(&id, "", json!({"backgroundTaskId": "b1"}));
+    json!({"background_tasks": [{"id": "b1", "type": "shell", "status": "running"}]})
+}
+
+#[test]
+fn a_claim_that_the_shell_passed_over_was_not_made() {
+    for line in [
+        format!("grep -q flag README.md && {CLAIM}"),
+        format!("if grep -q flag README.md; then {CLAIM}; fi"),
+        format!("grep -q flag README.md && ({CLAIM}); true"),
+        format!("grep -q explained README.md || {GIVE_UP}"),
+    ] {
+        let session = ready_to_claim();
+        session.run(&line);
+        assert_holds(session.is_sent_back(), "no claim has cited");
+    }
+}
+
+#[test]
+fn a_claim_that_the_shell_reached_was_made() {
+    for line in [
+        format!("grep -q explained README.md && {CLAIM} > /dev/null"),
+        format!("if grep -q explained README.md; then {CLAIM}; fi"),
+        format!("grep -q flag README.md || {CLAIM} --json"),
+        format!("cd . && {CLAIM} > /dev/null; false"),
+    ] {
+        let session = ready_to_claim();
+        session.run(&line);
+        session.ends("complete");
+    }
+}
+
+#[test]
+fn giving_up_takes_back_an_attestation() {
+    let session = ready_to_claim();
+    session.run(CLAIM);
+    session.run(GIVE_UP);
+    assert_holds(session.ends("blocked"), "wrong after all");
+
+    session.prompt("goalify goal make the README clear");
+    session.run("echo clearer > README.md");
+    session.run("goalify claim done --reason Wrote --evidence file:README.md");
+    session.run(GIVE_UP);
+    session.ends("blocked");
+    session.prompt("goalify goal resume");
+    session.is_sent_back();
+}
+
+#[test]
+fn a_check_that_leans_on_set_e_is_not_proven_by_the_hosts_shell() {
+    for check in [
+        "set -e; sh test.sh; test -f state",
+        "set -o errexit; for n in 1 2; do sh test.sh; test -f state; done",
+    ] {
+        // Claude Code runs the line where `set -e` has no effect, and so reports success.
+        let session = with_check(check);
+        let id = session.call("Bash", json!({"command": check}));
+        session.result(&id, "", json!({"stdout": "", "stderr": ""}));
+        assert_holds(session.is_sent_back(), "goalify verify");
+    }
+}
+
+#[test]
+fn every_spelling_of_an_edit_by_sed_makes_a_pass_stale() {
+    for script in ["--expression=s/fixed/x/", "-es/fixed/x/", "-e s/fixed/x/"] {
+        let session = Session::with_goal(BRIEF);
+        session.run(FIX);
+        session.run(&format!("sh test.sh && sed -i {script} state"));
+        assert_holds(session.is_sent_back(), "came after it");
+    }
+}
+
+#[test]
+fn a_run_that_hangs_does_not_outweigh_a_later_pass() {
+    let session = Session::with_goal(BRIEF);
+    let tasks = leave_running(&session, "sh test.sh");
+    session.run(FIX);
+    session.run(VERIFY).exits(0);
+    session.stop_with(tasks);
+    assert_eq!(session.status()["state"], "complete");
+}
+
+#[test]
+fn a_run_that_began_after_a_pass_is_waited_for() {
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    session.run(VERIFY).exits(0);
+    let answer = session.stop_with(leave_running(&session, "sh test.sh"));
+    assert_holds(answer, "waiting");
+}
+
+#[test]
+fn a_search_that_must_find_something_passes_whatever_else_is_missing() {
+    let session = with_check("sh noisy.sh && grep -q fixed state");
+    session.world.write("noisy.sh", "cat optional.conf || :\n");
+    session.run(FIX);
+    session.run(VERIFY).exits(0);
+    for check in [
+        "! grep -q x gone",
+        "bash -c 'grep x gone | wc -l'",
+        "! timeout 9 grep x gone",
+    ] {
+        with_check(check).run(VERIFY).exits(1);
+    }
+}
+
+#[test]
+fn an_agent_whose_path_lacks_goalify_is_given_the_whole_path() {
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    let id = session.call("Bash", json!({"command": VERIFY}));
+    let complaint = "Exit code 127\nbash: goalify: command not found";
+    session.result(&id, complaint, json!("Error"));
+    let reason = session.is_sent_back();
+    let command = reason.lines().find(|line| line.starts_with("  /"));
+    session.run(command.expect(&reason)).exits(0);
+    session.ends("complete");
+}
+
+#[test]
+fn what_the_agent_has_read_is_not_stored_when_the_user_interrupts() {
+    let secret = "sk-proj-4fT9xQ2mV7bN1cR8zL5kH3wJ6yD0";
+    for message in ["Wait a moment", "goalify goal pause"] {
+        let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
+        session.world.write(".env", format!("API_KEY={secret}\n"));
+        session.run("cat .env");
+        session.run(&format!("API_KEY={secret} sh test.sh"));
+        session.prompt(message);
+        assert!(!session.world.read(session.goal_file()).contains(secret));
+    }
+}
+
+#[test]
+fn a_line_with_hundreds_of_variables_is_not_followed() {
+    let line = format!("{}true", "a=1; ".repeat(500));
+    assert!(goalify::shell::trace(&line, None).is_none());
+}
