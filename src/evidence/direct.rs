@@ -99,7 +99,7 @@ impl Attempt<'_> {
     fn verbatim(&self) -> Option<Found> {
         let has_pipe = match self.steps {
             [] => self.command.replace("||", "").contains('|'),
-            steps => steps.iter().any(|step| step.stages.len() > 1),
+            steps => steps.iter().any(Step::has_pipe),
         };
         let cwd = self.call.cwd.as_deref()?;
         if self.call.command.trim() != self.command.trim() || has_pipe || sets_errexit(self.command)
@@ -174,10 +174,11 @@ impl Attempt<'_> {
         }
         let codes = self.call.exit_codes(self.steps);
         let is_implied = all(&|own, theirs| {
-            let covers_it = theirs.stages.len() == 1 || (theirs.pipefail && !theirs.negated);
+            let covers_it = !theirs.has_pipe() || (theirs.pipefail && !theirs.negated);
             own.implied_by_success && theirs.implied_by_success && covers_it
         });
-        let decides = matches!(pairs, [(own, theirs)] if own.decides && theirs.decides && theirs.stages.len() == 1);
+        let decides =
+            matches!(pairs, [(own, theirs)] if own.decides && theirs.decides && !theirs.has_pipe());
         let is_trusted = is_implied || !self.terms.applies(Rule::ExitStatus);
         match (&self.check.expect, codes.as_slice()) {
             (Expect::Success, [0]) if is_trusted => self.judged(0),
@@ -272,7 +273,9 @@ fn sets_errexit(command: &str) -> bool {
 
 /// Not `cd` and the like, whose effect is in the other steps' folder and variables.
 fn is_work(step: &Step) -> bool {
-    step.stages.len() > 1 || !matches!(step.stages[0].program(), "" | "cd" | "export" | "set")
+    step.has_pipe()
+        || step.captured().next().is_some()
+        || !matches!(step.stages[0].program(), "" | "cd" | "export" | "set")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -345,6 +348,10 @@ fn is_steered(own: &Step, theirs: &Step) -> bool {
                 .variables
                 .iter()
                 .any(|word| !theirs.variables.contains(word))
+            || own
+                .exported
+                .iter()
+                .any(|word| !theirs.exported.contains(word))
     };
     theirs.tampered || own.stages.iter().zip(&theirs.stages).any(differs)
 }

@@ -34,7 +34,7 @@ pub struct Facts {
     /// The latest steps that made a commit, and so may have run a hook.
     pub commits: Vec<Span>,
     /// The file names in commands that were left running.
-    pub detached: Vec<String>,
+    pub detached: Vec<Detached>,
     /// The worktrees that the agent has written in.
     pub worktrees: BTreeSet<PathBuf>,
     /// Whether its shell has failed to find `goalify`, as a login shell that resets PATH may.
@@ -42,6 +42,15 @@ pub struct Facts {
     /// The files that it has written, for a verdict with no tree to look at. Never stored.
     #[serde(skip)]
     written: BTreeSet<PathBuf>,
+}
+
+/// A file that a command left running may write.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Detached {
+    pub name: String,
+    /// Set once the agent is sent back to run its checks again: runs that start after this
+    /// many events are not doubted. A check that writes the file itself could else never pass.
+    pub until: Option<u64>,
 }
 
 /// The runs of one check that can matter.
@@ -295,12 +304,13 @@ impl Facts {
     }
 
     fn add_detached(&mut self, command: &str) {
+        let command = crate::secrets::mask(command);
         let words = command.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
         let is_file_name = |word: &&str| Path::new(word).extension().is_some() && word.len() < 100;
         for name in words.filter(is_file_name) {
-            if !self.detached.iter().any(|known| known == name) {
-                remember(&mut self.detached, name.to_owned());
-            }
+            self.detached.retain(|known| known.name != name);
+            let name = name.to_owned();
+            remember(&mut self.detached, Detached { name, until: None });
         }
     }
 }

@@ -113,7 +113,8 @@ impl Freshness<'_> {
             self.facts
                 .detached
                 .iter()
-                .any(|n| n == program_name(&file.path))
+                .filter(|named| named.until.is_none_or(|until| run.start.1 <= until))
+                .any(|named| named.name == program_name(&file.path))
         };
         let written_by_this_call = self
             .facts

@@ -410,6 +410,19 @@ impl Ledger {
         self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
     }
 
+    /// The agent is to run its checks again, and commands left running are not held against that run.
+    pub fn expect_a_rerun(&mut self) {
+        for named in &mut self.facts.detached {
+            named.until.get_or_insert(self.events);
+        }
+    }
+
+    /// Whether the latest packet is from `root`, and no edit shows that the work is there.
+    pub fn has_only_verified_in(&self, root: &Path) -> bool {
+        self.facts.packet.as_ref().is_some_and(|p| p.root == root)
+            && !self.facts.worktrees.contains(root)
+    }
+
     pub fn lacks_goalify(&self) -> bool {
         self.facts.lacks_goalify
     }

@@ -140,6 +140,12 @@ fn seal_line(line: &str) -> Option<SealLine> {
 /// A wrong guess here only fails to match the fingerprint.
 fn root_of(terms: &Terms, step: &Step) -> PathBuf {
     let dir = step.dir.as_deref().unwrap_or(terms.root);
+    let mut from_option = step.stages[0]
+        .arguments()
+        .skip_while(|word| *word != "--root");
+    if let Some(root) = from_option.nth(1) {
+        return terms.root_for(&tidy(&dir.join(root)));
+    }
     let given = step.stages[0]
         .arguments()
         .skip(1)

@@ -21,11 +21,13 @@ impl Commands {
     pub fn new(goal: &Goal, store: &Store, cwd: &Path) -> Self {
         let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
         let sealed = checks_digest(&distinct_checks(&goal.criteria));
-        let root = goal
-            .assessment
-            .worktree
-            .clone()
-            .unwrap_or_else(|| working_root(&goal.root, cwd));
+        let here = working_root(&goal.root, cwd);
+        let root = match &goal.assessment.worktree {
+            Some(worktree) => worktree.clone(),
+            // A packet from here has not counted, so another would not either.
+            None if goal.reading.ledger.has_only_verified_in(&here) => goal.root.clone(),
+            None => here,
+        };
         let on_disk = goal
             .brief
             .as_deref()

@@ -202,6 +202,9 @@ impl Request<'_> {
             may_wait: is_busy.then_some(patience),
             now: Moment::now(),
         });
+        if decision == Decision::SendBack && goal.assessment.count(Status::Stale) > 0 {
+            ledger.expect_a_rerun();
+        }
         if decision != Decision::Wait {
             goal.tool_calls = ledger.tool_calls;
             // A free stop is part of the turn before it.

@@ -29,6 +29,24 @@ pub struct Step {
     pub tampered: bool,
 }
 
+impl Step {
+    /// What `x=$(…)` runs. Its exit status is the assignment's.
+    pub fn captured(&self) -> impl Iterator<Item = &Script> {
+        let stage = &self.stages[0];
+        let assignments = stage.variables.iter().filter(|_| stage.words.is_empty());
+        assignments.flat_map(|word| match word {
+            Word::Running(_, scripts) => scripts.as_slice(),
+            _ => &[],
+        })
+    }
+
+    /// Whether its exit status depends on `pipefail`.
+    pub fn has_pipe(&self) -> bool {
+        let mut captured = self.captured().flat_map(|script| &script.commands);
+        self.stages.len() > 1 || captured.any(|command| command.link == Link::Pipe)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub words: Vec<Word>,
@@ -36,6 +54,8 @@ pub struct Stage {
     program_at: usize,
     /// Each `NAME=value` that the line has set for it.
     pub variables: Vec<Word>,
+    /// Those of them that surely reach it: in front of it, or exported whatever happened.
+    pub exported: Vec<Word>,
     pub redirects: Vec<Redirect>,
 }
 
@@ -84,8 +104,13 @@ struct Shell {
     dir: Option<PathBuf>,
     /// `dir` holds only if it exists: the `cd` was not followed by `&&`.
     dir_is_assumed: bool,
+    /// How many times `cd` has been followed.
+    moves: usize,
     variables: Vec<Word>,
+    exported: Vec<Word>,
     pipefail: bool,
+    /// `pipefail` was set after `cd DIR &&`, so it too holds only if `dir` exists.
+    pipefail_is_assumed: bool,
     /// `set -e` can end the shell early. It is never trusted to: hosts wrap the
     /// line in an `&&` list, where it has no effect.
     errexit: bool,
@@ -144,20 +169,30 @@ impl Shell {
                 always_runs &= is_set_up && link(pipeline) == Link::And;
             }
             may_have_ended |= self.errexit;
-            if background {
-                self = Self {
-                    tampered: self.tampered,
-                    ..before
-                };
-            } else if self.dir != before.dir || self.pipefail != before.pipefail {
-                self.dir_is_assumed |= self.dir != before.dir;
-                if changed_on_a_condition {
-                    self.dir.take_if(|dir| Some(&*dir) != before.dir.as_ref());
-                    self.pipefail &= before.pipefail;
-                }
-            }
+            self.leave_list(before, background, changed_on_a_condition);
         }
         Some(steps)
+    }
+
+    /// What follows a list runs however far the list got, so only what is sure is kept.
+    fn leave_list(&mut self, before: Self, background: bool, changed_on_a_condition: bool) {
+        if background {
+            *self = Self {
+                tampered: self.tampered,
+                ..before
+            };
+            return;
+        }
+        let has_moved = self.dir != before.dir;
+        self.dir_is_assumed |= has_moved;
+        self.pipefail_is_assumed |= has_moved && self.pipefail && !before.pipefail;
+        if self.moves > before.moves + 1 || (has_moved && changed_on_a_condition) {
+            self.dir = None;
+        }
+        if changed_on_a_condition {
+            self.pipefail &= before.pipefail;
+            self.exported = before.exported;
+        }
     }
 
     /// Adds the pipeline's steps. Says whether it only set the shell up, as `cd` does.
@@ -202,11 +237,13 @@ impl Shell {
 
     fn stage(&self, command: &Command) -> Stage {
         let (program_at, launcher_variables) = launcher::skip(&command.words);
-        let variables = self.variables.iter().chain(&command.assignments);
+        let own = command.assignments.iter().chain(launcher_variables);
+        let after = |inherited: &[Word]| inherited.iter().chain(own.clone()).cloned().collect();
         Stage {
             words: command.words.clone(),
             program_at,
-            variables: variables.chain(launcher_variables).cloned().collect(),
+            variables: after(&self.variables),
+            exported: after(&self.exported),
             redirects: command.redirects.clone(),
         }
     }
@@ -219,7 +256,7 @@ impl Shell {
             return Some(inner.run(script));
         }
         let InnerShell { line, pipefail } = launcher::inner_shell(stage.bare())?;
-        inner.variables = stage.variables.clone();
+        (inner.variables, inner.exported) = (stage.variables.clone(), stage.exported.clone());
         (inner.pipefail, inner.errexit) = (pipefail, true);
         let script = Script::parse(line).filter(|_| inner.depth <= Self::DEEPEST);
         Some(script.and_then(|script| inner.run(&script)))
@@ -243,6 +280,9 @@ impl Shell {
             ("cd", _) => self.change_dir(stage, position.guards_the_rest),
             ("export", names) if names.iter().all(|name| !name.starts_with('-')) => {
                 self.variables.extend_from_slice(&stage.words[1..]);
+                if is_sure {
+                    self.exported.extend_from_slice(&stage.words[1..]);
+                }
             }
             ("set", options) => {
                 let Some(pipefail) = launcher::strict_options(options) else {
@@ -281,6 +321,8 @@ impl Shell {
             _ => None,
         });
         self.dir_is_assumed = false;
+        self.pipefail &= !std::mem::take(&mut self.pipefail_is_assumed);
+        self.moves += 1;
     }
 }
 

@@ -10,7 +10,7 @@ const GIVE_UP: &str = "goalify claim blocked --reason 'It is wrong after all'";
 
 fn with_check(command: &str) -> Session {
     Session::with_goal(&format!(
-        "# Fix it\n\n## Definition of done\n\n- Check: `{command}` exits 0.\n"
+        "# Fix it\n\n## Definition of done\n\n- Check: `{command}` must pass.\n"
     ))
 }
 
@@ -162,4 +162,69 @@ fn what_the_agent_has_read_is_not_stored_when_the_user_interrupts() {
 fn a_line_with_hundreds_of_variables_is_not_followed() {
     let line = format!("{}true", "a=1; ".repeat(500));
     assert!(goalify::shell::trace(&line, None).is_none());
+}
+
+#[test]
+fn a_background_command_is_blamed_for_a_checks_own_writing_only_once() {
+    let session = with_check("sh test.sh && echo $$ > report.txt");
+    session.run(FIX);
+    session.run("sh test.sh x > report.txt & wait");
+    session.run(VERIFY).exits(0);
+    assert_holds(session.is_sent_back(), "a background command may have");
+    assert_holds(session.is_sent_back(), "a background command may have");
+    session.run(VERIFY).exits(0);
+    session.ends("complete");
+}
+
+#[test]
+fn an_agent_that_stands_in_a_spare_worktree_is_pointed_at_its_work() {
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    session.world.commit();
+    session.run("git worktree add -q ../spare").exits(0);
+    let spare = session.world.project.with_file_name("spare");
+    for _ in 0..3 {
+        let answer = session.stop_with(json!({"cwd": spare}));
+        let mut lines = answer["reason"].as_str().unwrap_or("").lines();
+        if let Some(verify) = lines.find(|line| line.starts_with("  goalify verify")) {
+            session.run(&format!("cd {} && {verify}", spare.display()));
+        }
+    }
+    assert_eq!(session.status()["state"], "complete");
+}
+
+#[test]
+fn a_status_lost_in_an_assignment_proves_nothing() {
+    for (check, line) in [
+        (
+            "out=$(sh test.sh) && test -f state",
+            "out=$(sh test.sh); test -f state",
+        ),
+        (
+            "out=$(sh test.sh | tail) && test -f state",
+            "out=$(sh test.sh | tail) && test -f state",
+        ),
+    ] {
+        let session = with_check(check);
+        session.run(line).exits(0);
+        assert_holds(session.is_sent_back(), "masked");
+        session.run(FIX);
+        session.run(&format!("set -o pipefail; {check}")).exits(0);
+        session.ends("complete");
+    }
+}
+
+#[test]
+fn a_checks_own_variable_must_reach_it() {
+    let session = with_check("STRICT=1 sh strict.sh");
+    session
+        .world
+        .write("strict.sh", "[ -z \"$STRICT\" ] || sh test.sh\n");
+    for set_up in ["STRICT=1 &&", "STRICT=1;", "false && export STRICT=1;"] {
+        session.run(&format!("{set_up} sh strict.sh")).exits(0);
+        assert_holds(session.is_sent_back(), "masked");
+    }
+    session.run(FIX);
+    session.run("cd . && export STRICT=1 && sh strict.sh");
+    session.ends("complete");
 }

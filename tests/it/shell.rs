@@ -125,6 +125,7 @@ fn simple() -> impl Strategy<Value = String> {
         "cd sub extra",
         "cd ''",
         "cd sub && cd missing && cd ../..",
+        "cd sub && false && cd ..",
         "cd missing && set -o pipefail",
         "cd ROOT/missing && cd ..",
         "CI=1 cd sub",
@@ -280,10 +281,26 @@ fn the_usual_honest_forms_are_proofs() {
         "set -o pipefail; probe all 2>&1 | tail -5",
         "set -euo pipefail\nprobe all | tee /tmp/log",
         "(. .venv/bin/activate && probe all)",
+        "cd . && set -o pipefail; probe all | tail",
+        "cat > a <<-E\n\tx\n\tE\nprobe all",
+        "cat > a <<'E'\nx \\\nE\nprobe all",
         "bash -o pipefail -c 'probe all | tail'",
         "export PATH=\"$HOME/.cargo/bin:$PATH\" && mise exec -- probe all",
     ] {
         assert!(is_proof(&world, line, 0), "{line}");
+    }
+}
+
+#[test]
+fn set_up_that_may_not_have_happened_is_not_relied_on() {
+    let world = World::default();
+    for line in [
+        "cd sub && make && cd ..; probe all",
+        "cd missing && cd ROOT; probe all",
+        "cd missing && set -o pipefail; cd ROOT && probe all | tail",
+    ] {
+        let line = line.replace("ROOT", world.project.to_str().unwrap());
+        assert!(!is_proof(&world, &line, 0), "{line}");
     }
 }
 
