@@ -10,21 +10,19 @@ use super::attest::Claims;
 use super::call::{ShellCall, Span, Tick};
 use super::claim::Claim;
 use super::facts::{Facts, Write, WriteKind, runs_a_check};
-use crate::condition::Condition;
+use super::host_goal::HostGoalState;
+use super::output::{ends_of, load};
 use crate::moment::Moment;
 use crate::project::tidy;
 use crate::seal::digest;
 use crate::secrets::mask;
 use crate::shell::trace;
-use crate::text::{clip, tail};
-use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed, Transcript};
+use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
 
 /// Calls whose results never come are given up on beyond this many.
 const MOST_PENDING: usize = 64;
 /// How many ids are remembered, so that a record written twice counts once.
 const MOST_IDS: usize = 64;
-/// Of a longer output, this much is kept from each end.
-const OUTPUT_END: usize = 128 * 1024;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -47,31 +45,6 @@ pub struct Ledger {
     /// Whether the main transcript's latest news is the agent's closing words.
     #[serde(skip)]
     pub has_spoken: bool,
-}
-
-/// The host's own `/goal`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum HostGoalState {
-    #[default]
-    Absent,
-    /// It holds a goalify condition, and is driving the agent.
-    Ours,
-    OursPaused,
-    Foreign,
-    /// The user has cleared it, and ours goes with it.
-    Cleared,
-}
-
-impl HostGoalState {
-    /// What holds for a goal that replaces this one's.
-    pub fn carried_over(self) -> Self {
-        if self == Self::Cleared {
-            Self::Absent
-        } else {
-            self
-        }
-    }
 }
 
 /// One transcript file's running state.
@@ -380,18 +353,9 @@ impl Ledger {
     }
 
     fn follow_host_goal(&mut self, change: &HostGoal) {
-        use HostGoalState::{Absent, Cleared, Foreign, Ours, OursPaused};
+        use HostGoalState::{Ours, OursPaused};
         let before = self.host_goal;
-        self.host_goal = match (before, change) {
-            (_, HostGoal::Set(condition)) if Condition::read(condition).is_ours() => Ours,
-            (Cleared, _) => Cleared,
-            // A host may write the record of an earlier `/goal clear` after our goal was set.
-            (Absent, HostGoal::Cleared) if self.tool_calls == 0 && !self.has_spoken => Absent,
-            (_, HostGoal::Set(_)) | (Foreign, HostGoal::Paused) => Foreign,
-            (Ours | OursPaused, HostGoal::Paused) => OursPaused,
-            (Absent | Ours | OursPaused, HostGoal::Cleared) => Cleared,
-            _ => Absent,
-        };
+        self.host_goal = before.after(change, self.tool_calls > 0 || self.has_spoken);
         self.host_goal_toggled |= matches!(
             (before, self.host_goal),
             (Ours, OursPaused) | (OursPaused, Ours)
@@ -442,31 +406,5 @@ impl Ledger {
     /// Forgets all evidence, as when its transcript can no longer be vouched for.
     pub(super) fn forget_evidence(&mut self) {
         (self.facts, self.claims, self.pending) = Default::default();
-    }
-}
-
-fn ends_of(text: &str) -> String {
-    match text.len() > 2 * OUTPUT_END {
-        true => format!("{}\n{}", clip(text, OUTPUT_END), tail(text, OUTPUT_END)),
-        false => text.to_owned(),
-    }
-}
-
-/// The host's file where there is one, since the text is then only the start.
-fn load(output: &Output) -> Option<String> {
-    let from_file = |path: &PathBuf| {
-        let mut file = Transcript::open(path).ok()?;
-        let (end, length) = (OUTPUT_END as u64, file.length);
-        let mut bytes = file.bytes(0..end).ok()?;
-        bytes.extend(
-            file.bytes(length.saturating_sub(end).max(end)..length)
-                .ok()?,
-        );
-        Some(String::from_utf8_lossy(&bytes).into_owned())
-    };
-    let recorded = || (!output.text.is_empty()).then(|| ends_of(&output.text));
-    match &output.file {
-        Some(path) => from_file(path).or_else(recorded),
-        None => Some(ends_of(&output.text)),
     }
 }
