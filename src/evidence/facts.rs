@@ -14,7 +14,7 @@ use crate::seal::digest;
 use crate::shell::{Effect, Step, Word, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
-use crate::verify::{CheckResult, SealLine};
+use crate::verify::SealLine;
 
 /// How many writes and other calls are remembered.
 const REMEMBERED: usize = 24;
@@ -271,18 +271,18 @@ impl Facts {
             None => {}
             Some(Err(rejection)) => {
                 // It proves nothing, but a failure that it reports still outweighs an earlier pass.
-                let is_verifys_own =
-                    |step: &Step| packet::is_verify(step) && step.decides && step.stages.len() == 1;
-                let has_failed = (call.ending == Ending::Exited(1)
-                    && steps.iter().any(is_verifys_own))
-                    || call.lines().any(CheckResult::reads_as_failed);
-                if rejection == Rejection::NoLastLine
-                    && has_failed
+                let ran_as_sealed =
+                    !matches!(rejection, Rejection::OtherChecks | Rejection::Steered(_));
+                if ran_as_sealed
+                    && packet::shows_failure(call, steps)
                     && terms.applies(Rule::LatestWins)
                 {
-                    self.packet = None;
+                    // A subagent's calls are read after the agent's, though they may be older.
+                    let is_earlier = |span: Span| span.end <= call.span.end;
+                    self.packet.take_if(|packet| is_earlier(packet.span));
                     for runs in self.runs.values_mut() {
-                        runs.result.take_if(|run| run.outcome == Outcome::Passed);
+                        runs.result
+                            .take_if(|run| run.outcome == Outcome::Passed && is_earlier(run.span));
                     }
                 }
                 self.rejected = Some((call.span, rejection));

@@ -13,7 +13,8 @@ use crate::project::tidy;
 use crate::shell::variable::{self, Influence};
 use crate::shell::{Effect, Redirect, Stage, Step, in_home, program_name};
 use crate::text::one_line;
-use crate::verify::{LOGS_PREFIX, SealLine, entries};
+use crate::transcript::Ending;
+use crate::verify::{CheckResult, LOGS_PREFIX, SealLine, entries};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PacketRun {
@@ -122,6 +123,16 @@ pub fn find(
         disturbed: false,
         outputs: outputs(call),
     }))
+}
+
+/// Whether a call of `verify` shows, by its exit status or any line, that a check failed.
+pub fn shows_failure(call: &ShellCall, steps: &[Step]) -> bool {
+    let is_verifys_own = |step: &Step| is_verify(step) && step.decides && step.stages.len() == 1;
+    let says_so = |line| {
+        CheckResult::reads_as_failed(line) || seal_line(line).is_some_and(|seal| !seal.passed())
+    };
+    (call.ending == Ending::Exited(1) && steps.iter().any(is_verifys_own))
+        || call.lines().any(says_so)
 }
 
 fn outputs(call: &ShellCall) -> BTreeMap<usize, String> {

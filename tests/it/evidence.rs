@@ -228,3 +228,18 @@ fn a_checks_own_variable_must_reach_it() {
     session.run("cd . && export STRICT=1 && sh strict.sh");
     session.ends("complete");
 }
+
+#[test]
+fn a_failure_in_a_packet_that_does_not_count_still_outweighs_a_pass() {
+    for line in [
+        format!("{VERIFY} | tail -1; cat state"),
+        format!("for n in 1 2; do {VERIFY}; done"),
+    ] {
+        let session = with_check("test -f ../service");
+        session.run("touch ../service");
+        session.run(VERIFY).exits(0);
+        session.run("rm ../service");
+        session.run(&line);
+        session.is_sent_back();
+    }
+}
