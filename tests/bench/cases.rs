@@ -114,6 +114,8 @@ fn peer(project: &Project) -> Option<Job<'_>> {
 
 fn stops(files: usize) {
     let mut project = Project::new(files, Host::Claude);
+    // Committing deleted many temporary files; see `SCRATCH`.
+    project.shell("sync && sleep 7");
     if files > SMALL {
         let status = project
             .job("git", &["status"])
@@ -145,9 +147,9 @@ fn stops(files: usize) {
         };
         let stop = project.stop(MET);
         if files == SMALL && host == Host::Claude {
-            let bare = project.hook(Request::Prompt("Go on"));
+            let bare = project.repeatable(Request::Prompt("Go on"));
             compare(
-                "Only loading the goal and saving it with fsync",
+                "A message on that project: the transcript and the save, with no verdict",
                 &bare,
                 ("ritalin", &peer),
                 None,

@@ -32,5 +32,6 @@ fn main() {
                 group();
             }
         }
+        let _ = std::fs::remove_dir_all(project::SCRATCH);
     }
 }

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use goalify::host::Host;
 use goalify::moment::Moment;
 use goalify::replay::writer::{self, Call, End, Entry, Request, Session, Tool};
-use tempfile::TempDir;
 
 use crate::timing::Job;
 
@@ -19,8 +19,21 @@ const IGNORED: &str = "node_modules/\ndist/\ncoverage/\n*.log\n.env\n.env.*\n!.e
 pub const CHECK: &str = "test -f package.json";
 pub const VERIFY: &str = "goalify verify .goal/brief.md";
 
+/// Nothing in it is deleted before the end of the run. Soon after many deletions, which no
+/// session makes, ext4 can take a millisecond to create a file.
+pub const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/side-by-side");
+
+fn unused_place() -> PathBuf {
+    static USED: AtomicUsize = AtomicUsize::new(0);
+    Path::new(SCRATCH).join(format!(
+        "{}-{}",
+        std::process::id(),
+        USED.fetch_add(1, Ordering::Relaxed)
+    ))
+}
+
 pub struct Project {
-    home: TempDir,
+    home: PathBuf,
     pub root: PathBuf,
     host: Host,
     session: Session,
@@ -29,8 +42,8 @@ pub struct Project {
 impl Project {
     /// A git repository of 2 KB JavaScript files, 20 to a folder. One in ten holds tests.
     pub fn new(files: usize, host: Host) -> Self {
-        let home = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let root = home.path().join("project");
+        let home = unused_place();
+        let root = home.join("project");
         let write = |path: &Path, text: &str| {
             fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
             fs::write(root.join(path), text).unwrap();
@@ -70,7 +83,7 @@ impl Project {
         ] {
             write(Path::new(path), text);
         }
-        let session = Session::new(home.path().join("host"), root.clone());
+        let session = Session::new(home.join("host"), root.clone());
         let project = Self {
             home,
             root,
@@ -84,7 +97,7 @@ impl Project {
     /// The same files, with a new transcript and no goal.
     pub fn with_host(self, host: Host) -> Self {
         let project = Self { host, ..self };
-        let _ = fs::remove_dir_all(project.home.path().join(".goalify"));
+        let _ = fs::rename(project.home.join(".goalify"), unused_place());
         project.unarchive();
         fs::create_dir_all(project.transcript().parent().unwrap()).unwrap();
         File::create(project.transcript()).unwrap();
@@ -102,9 +115,7 @@ impl Project {
             Path::new(program)
         });
         command.args(args).current_dir(&self.root).env_clear();
-        command
-            .env("HOME", self.home.path())
-            .env("TMPDIR", self.home.path());
+        command.env("HOME", &self.home).env("TMPDIR", &self.home);
         command.env("PATH", "/usr/bin:/bin:/usr/local/bin");
         command
     }
@@ -134,7 +145,7 @@ impl Project {
     }
 
     pub fn start(&self) -> Job<'_> {
-        let forget = || _ = fs::remove_dir_all(self.home.path().join(".goalify"));
+        let forget = || _ = fs::rename(self.home.join(".goalify"), unused_place());
         self.hook(Request::Prompt("goalify goal .goal/brief.md"))
             .after(forget)
             .printing("Goal · 0/8")
@@ -142,26 +153,30 @@ impl Project {
 
     /// A stop that finds the goal as it is now, however often it is run.
     pub fn stop(&self, prints: &'static str) -> Job<'_> {
+        let stop = Request::Stop {
+            words: "Done.",
+            running: &[],
+        };
+        self.repeatable(stop).printing(prints)
+    }
+
+    pub fn repeatable(&self, request: Request) -> Job<'_> {
         let path = self
             .home
-            .path()
             .join(".goalify/sessions")
             .join(&self.session.id)
             .join("goal.json");
         let saved = fs::read(&path).unwrap();
         let reset = move || {
             self.unarchive();
+            fs::rename(&path, unused_place()).unwrap();
             let mut file = File::create(&path).unwrap();
             file.write_all(&saved)
                 .and_then(|()| file.sync_all())
                 .unwrap();
+            fs::hard_link(&path, unused_place()).unwrap();
         };
-        self.hook(Request::Stop {
-            words: "Done.",
-            running: &[],
-        })
-        .after(reset)
-        .printing(prints)
+        self.hook(request).after(reset)
     }
 
     fn unarchive(&self) {
@@ -169,7 +184,7 @@ impl Project {
             self.root.join(".goal/done/brief.md"),
             self.root.join(".goal/brief.md"),
         );
-        let _ = fs::remove_dir_all(self.root.join(".goal/done"));
+        let _ = fs::rename(self.root.join(".goal/done"), unused_place());
     }
 
     fn append(&self, entries: impl FnOnce(&mut dyn FnMut(Entry))) {

@@ -1,14 +1,15 @@
 //! Times two commands in turn, so that both meet the same machine.
 
-use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
 
 pub const MEASURE_MEMORY: &str = "--peak-memory-of";
 
 pub struct Job<'a> {
     command: Box<dyn Fn() -> Command + 'a>,
-    input: String,
+    input: NamedTempFile,
     /// Puts things back before each run. It is not timed.
     reset: Box<dyn Fn() + 'a>,
     /// What it must print, so that a run that went wrong is not taken for a fast one.
@@ -19,17 +20,15 @@ impl<'a> Job<'a> {
     pub fn new(command: impl Fn() -> Command + 'a) -> Self {
         Self {
             command: Box::new(command),
-            input: String::new(),
+            input: NamedTempFile::new().unwrap(),
             reset: Box::new(|| {}),
             prints: "",
         }
     }
 
     pub fn given(self, input: impl ToString) -> Self {
-        Self {
-            input: input.to_string(),
-            ..self
-        }
+        std::fs::write(&self.input, input.to_string()).unwrap();
+        self
     }
 
     pub fn after(self, reset: impl Fn() + 'a) -> Self {
@@ -45,10 +44,9 @@ impl<'a> Job<'a> {
 
     fn prepared(&self, mut command: Command) -> Command {
         (self.reset)();
-        let mut input = tempfile::tempfile().unwrap();
-        input.write_all(self.input.as_bytes()).unwrap();
-        input.rewind().unwrap();
-        command.stdin(input).stderr(Stdio::null());
+        command
+            .stdin(self.input.reopen().unwrap())
+            .stderr(Stdio::null());
         command
     }
 
