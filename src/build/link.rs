@@ -46,9 +46,9 @@ fn link_statically() -> Option<()> {
     let is_merged = std::fs::metadata(find("libpthread.a")?).ok()?.len() < 1024;
     is_merged.then(|| {
         instruct(&format!("rustc-link-arg-bins=-L{}", folder.display()));
-        instruct("rustc-link-arg-bin=goalify=-static-pie");
-        instruct("rustc-link-arg-bin=goal-hook=-no-pie");
-        instruct("rustc-link-arg-bin=goal-hook=-static");
+        // At a fixed address there are no relocations to apply at each start.
+        instruct("rustc-link-arg-bins=-no-pie");
+        instruct("rustc-link-arg-bins=-static");
     })
 }
 

@@ -21,13 +21,17 @@ pub const GROUPS: [(&str, fn()); 7] = [
 const SMALL: usize = 40;
 const MET: &str = "Goal met";
 
+/// The environment is emptied, as ours is: cargo's library path would slow its start.
 fn nothing() -> Job<'static> {
-    Job::new(|| {
-        Command::new(if cfg!(target_os = "macos") {
-            "/usr/bin/true"
-        } else {
-            "/bin/true"
-        })
+    let path = if cfg!(target_os = "macos") {
+        "/usr/bin/true"
+    } else {
+        "/bin/true"
+    };
+    Job::new(move || {
+        let mut command = Command::new(path);
+        command.env_clear();
+        command
     })
 }
 
