@@ -101,6 +101,11 @@ pub fn meant<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Optio
     nearest.filter(|word| slips(word) <= if word.len() > 5 { 2 } else { 1 })
 }
 
+/// Whether `word` is one of the words of `list`.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
 /// The start of `text`, in at most `bytes` bytes.
 pub fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]

@@ -10,7 +10,7 @@ use super::{Goal, Locked, Session, Target, start};
 use crate::condition::Limits;
 use crate::evidence::{Standing, Status};
 use crate::project::{BriefFile, root_of};
-use crate::text::meant;
+use crate::text::{among, meant};
 use crate::tree::Globs;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -39,9 +39,7 @@ pub const VERBS: [&str; 4] = ["status", "pause", "resume", "clear"];
 fn is_a_slip(argument: &str) -> bool {
     const GUESSES: &str =
         "cancel continue done end help info list none off reset show start state stop";
-    argument.starts_with('-')
-        || meant(argument, VERBS).is_some()
-        || GUESSES.split(' ').any(|word| word == argument)
+    argument.starts_with('-') || meant(argument, VERBS).is_some() || among(GUESSES, argument)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Redirect, Script, Stage, Step, Word, in_home, program_name};
 use crate::project::tidy;
+use crate::text::among;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -26,10 +27,6 @@ const GIT_READERS: &str = "add blame branch cat-file check-ignore commit describ
 
 /// Programs that write only to the paths among their arguments.
 const FILE_TOOLS: &str = "chmod cp mkdir mv rm rmdir tee touch";
-
-fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
 
 impl Step {
     pub fn effect(&self) -> Effect {

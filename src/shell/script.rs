@@ -9,6 +9,8 @@ use std::cell::RefCell;
 
 use tree_sitter::{Node, Parser, Tree};
 
+use crate::text::among;
+
 /// Longer lines, which are nearly always a file being written, are not read.
 const LONGEST: usize = 256 * 1024;
 
@@ -103,7 +105,7 @@ fn plain_words(line: &str) -> Option<Command> {
     let plain = |c: char| c.is_ascii_alphanumeric() || " -_./:@,+".contains(c);
     let first = line.split_whitespace().next()?;
     let words = line.split_whitespace();
-    (line.chars().all(plain) && !RESERVED.split(' ').any(|word| word == first)).then(|| Command {
+    (line.chars().all(plain) && !among(RESERVED, first)).then(|| Command {
         words: words.map(|word| Word::Literal(word.into())).collect(),
         ..Command::default()
     })

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::launcher::{self, InnerShell};
 use super::{Command, Link, Redirect, Script, Word};
 use crate::project::tidy;
+use crate::text::among;
 
 /// One pipeline. Subshells and `bash -c` are flattened into the steps that they hold.
 #[derive(Clone, Debug)]
@@ -371,6 +372,6 @@ fn alters_the_shell(stage: &Stage) -> bool {
         Some(None) => program.is_some_and(|word| in_home(word.text()).is_none()),
         Some(Some("printf")) => only_looks_up,
         Some(Some("command")) => !only_looks_up,
-        Some(Some(name)) => BUILTINS.split_whitespace().any(|builtin| builtin == name),
+        Some(Some(name)) => among(BUILTINS, name),
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Claude, results};
+use crate::text::among;
 use crate::transcript::json::{Field, fields, records};
 use crate::transcript::{Action, Ended, Event, Format, HostGoal, Timed};
 
@@ -145,7 +146,7 @@ pub fn action(tool: &str, input: Field, cwd: Option<PathBuf>) -> Action {
             Some(Action::Schedule(text.unwrap_or_default()))
         }
         "Agent" | "Task" => Some(Action::Delegate),
-        _ => (READ_ONLY.split_whitespace().any(|name| name == tool)).then_some(Action::Read),
+        _ => among(READ_ONLY, tool).then_some(Action::Read),
     };
     action.unwrap_or(Action::Unknown)
 }

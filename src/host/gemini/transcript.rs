@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Gemini;
 use crate::moment::Moment;
+use crate::text::among;
 use crate::transcript::json::{Field, fields, records};
 use crate::transcript::{Action, Ended, Ending, Event, Format, Timed};
 
@@ -148,7 +149,7 @@ pub fn action(tool: &str, arguments: Field) -> Action {
         }),
         "replace" | "write_file" => arguments.file_path.path().map(|p| Action::Edit(vec![p])),
         "invoke_agent" => Some(Action::Delegate),
-        _ => (READ_ONLY.split_whitespace().any(|name| name == tool)).then_some(Action::Read),
+        _ => among(READ_ONLY, tool).then_some(Action::Read),
     };
     action.unwrap_or(Action::Unknown)
 }
