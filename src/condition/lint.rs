@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{CAP, Condition, PASTE_LIMIT, expectation, length, over_the_cap};
+use super::read::own_words;
+use super::{CAP, Condition, PASTE_LIMIT, expectation, length, over_the_cap, quotable};
 use crate::brief::{Check, Criterion};
 use crate::finding::{Finding, Place};
 use crate::project::{BriefFile, real};
@@ -12,7 +13,6 @@ use crate::seal::{Sentinel, distinct_checks};
 use crate::text::{Source, one_line};
 
 const REWRITE: &str = "print a new condition with `goalify BRIEF`";
-const MOST_FINDINGS: usize = 200;
 
 /// By the file that they point into.
 #[derive(Default)]
@@ -34,22 +34,7 @@ pub fn cross_check(file: &BriefFile, source: &Source) -> Findings {
         start: source.text.trim_end().len() - text.len(),
         findings: Findings::default(),
     };
-    let condition = Condition::read(text);
-    let is_only_a_path = |(_, span): &(_, Range<usize>)| {
-        !text[span.end..].contains(char::is_alphanumeric)
-            && text[..span.start].split_whitespace().count() <= 1
-    };
-    if condition.path.as_ref().is_some_and(is_only_a_path) {
-        let message = "the condition is only a path, and the host's judge cannot open a file";
-        lint.error(message, 0..text.len());
-    } else if length(text) > CAP {
-        lint.error(over_the_cap(length(text)), 0..text.len());
-    } else {
-        lint.shape();
-        lint.parts(&condition);
-        lint.coverage(&condition);
-    }
-    lint.findings.brief.truncate(MOST_FINDINGS);
+    lint.all();
     lint.findings
 }
 
@@ -70,6 +55,25 @@ impl Lint<'_> {
     fn error(&mut self, message: impl Into<String>, span: Range<usize>) {
         let finding = Finding::error(message, REWRITE, self.place(span));
         self.findings.condition.push(finding);
+    }
+
+    fn all(&mut self) {
+        let text = self.text;
+        if length(text) > CAP {
+            return self.error(over_the_cap(length(text)), 0..text.len());
+        }
+        let condition = Condition::read(text);
+        let is_only_a_path = |(_, span): &(_, Range<usize>)| {
+            !text[span.end..].contains(char::is_alphanumeric)
+                && text[..span.start].split_whitespace().count() <= 1
+        };
+        if condition.path.as_ref().is_some_and(is_only_a_path) {
+            let message = "the condition is only a path, and the host's judge cannot open a file";
+            return self.error(message, 0..text.len());
+        }
+        self.shape();
+        self.parts(&condition);
+        self.coverage(&condition);
     }
 
     fn shape(&mut self) {
@@ -139,7 +143,9 @@ impl Lint<'_> {
             self.error(format!("the brief has no check {last}"), span);
         }
         for (code, span) in spans {
-            self.named_in_condition(&code, span, &checks);
+            if !self.is_no_command(&code, &span) {
+                self.named_in_condition(&code, span, &checks);
+            }
         }
         let is_open = |criterion: &&Criterion| criterion.is_manual() && !self.covers(criterion);
         if let Some(criterion) = criteria.iter().find(is_open) {
@@ -151,39 +157,42 @@ impl Lint<'_> {
         }
     }
 
-    fn named_in_condition(&mut self, code: &str, span: Range<usize>, checks: &[Check]) {
+    /// Whether this code is a check's folder or output, or one of the condition's own parts.
+    fn is_no_command(&self, code: &str, span: &Range<usize>) -> bool {
         let before = self.text[..span.start].trim_end();
-        let is_detail = before.ends_with(" in") || before.ends_with("printing");
-        let is_part = code.starts_with("goalify ")
+        before.ends_with(" in")
+            || before.ends_with("printing")
+            || code.starts_with("goalify ")
             || code.starts_with(Sentinel::PREFIX)
-            || code.ends_with(".md") && !code.contains(' ');
+            || (code.ends_with(".md") && !code.contains(' '))
+    }
+
+    fn named_in_condition(&mut self, code: &str, span: Range<usize>, checks: &[Check]) {
         let is_it = |check: &&Check| check.commands().any(|command| fold(command) == code);
         let matching: Vec<_> = checks.iter().filter(is_it).collect();
         let after = self.text[span.end..].trim_start();
-        let states_one = ["passing", "failing", "printing"].map(|word| after.starts_with(word));
+        let verbs = ["passing", "failing", "printing"];
+        let says_how_it_ends = verbs.iter().any(|verb| after.starts_with(verb));
         let agrees = |check: &&Check| after.starts_with(&expectation(&check.expect));
-        if matching.is_empty() && !is_detail && !is_part {
+        if matching.is_empty() {
             self.findings.condition.push(Finding::error(
                 "the condition names a check that the brief lacks",
                 "add it to the definition of done, or remove it from the condition",
                 self.place(span),
             ));
-        } else if states_one.contains(&true)
-            && !is_detail
-            && !is_part
-            && !matching.iter().any(agrees)
-        {
+        } else if says_how_it_ends && !matching.iter().any(agrees) {
             self.error("the brief expects something else of this check", span);
         }
     }
 
     /// The last number of "checks 1-200" or "check 1".
     fn numbered(&self) -> Option<(usize, Range<usize>)> {
+        let words = own_words(self.text);
         ["checks 1-", "checks 1–", "checks 1 to ", "check "]
             .iter()
             .find_map(|lead| {
-                let at = self.text.find(lead)?;
-                let rest = &self.text[at + lead.len()..];
+                let at = words.find(lead)?;
+                let rest = &words[at + lead.len()..];
                 let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
                 Some((digits.parse().ok()?, at..at + lead.len() + digits.len()))
             })
@@ -195,7 +204,7 @@ impl Lint<'_> {
 
     fn covers(&self, manual: &Criterion) -> bool {
         self.text.contains("goalify claim")
-            || self.text.contains(&manual.text.replace('`', "'"))
+            || self.text.contains(&quotable(manual))
             || self.points_at_line(manual.line)
     }
 }

@@ -19,7 +19,9 @@ use crate::text::{count, shell_word};
 /// The least that any host version takes, in UTF-16 units.
 pub const CAP: usize = 4000;
 /// Claude Code takes a longer paste for an attachment, and sets no goal.
-pub const PASTE_LIMIT: usize = 780;
+const PASTE_LIMIT: usize = 780;
+/// So many checks never fit a paste by name, so that form is not tried.
+const MOST_NAMED: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Budget {
@@ -89,7 +91,7 @@ impl Request<'_> {
         let checks = distinct_checks(&self.brief.criteria);
         let forms: &[Form] = match self.standalone {
             true => &[Form::Standalone],
-            false if checks.len() < 100 && checks.iter().all(can_be_named) => {
+            false if checks.len() < MOST_NAMED && checks.iter().all(can_be_named) => {
                 &[Form::Named, Form::Numbered, Form::Shortest]
             }
             false => &[Form::Numbered, Form::Shortest],
@@ -174,8 +176,13 @@ fn expectation(expect: &Expect) -> String {
     }
 }
 
+/// A criterion's text without the marks that would end its quotation in a condition.
+fn quotable(criterion: &Criterion) -> String {
+    criterion.text.replace(['`', '"'], "'")
+}
+
 fn manual_demand(criterion: &Criterion) -> String {
-    let text = criterion.text.replace('`', "'");
+    let text = quotable(criterion);
     match is_portable(&text) {
         true => format!("evidence for \"{text}\""),
         false => format!(

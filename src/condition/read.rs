@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Limits;
 use crate::seal::Sentinel;
+use crate::text::clip;
 
 const VERIFY: &str = "goalify verify ";
 
@@ -29,13 +30,14 @@ impl Condition {
         let path = (named.into_iter().chain([0]).chain(starts))
             .filter_map(|at| word_at(text, at))
             .find(|(word, span)| is_path(word) || Some(span.start) == after_verify);
+        let words = own_words(text).to_lowercase();
         Self {
             path: path.map(|(word, span)| (word.into(), span)),
             demands_verify: after_verify.is_some(),
             sentinel: Sentinel::find(text).map(|(at, found)| (found, at..at + Sentinel::LENGTH)),
             limits: Limits {
-                turns: number_before(text, "turn"),
-                tokens: number_before(text, "token"),
+                turns: number_before(&words, "turn"),
+                tokens: number_before(&words, "token"),
             },
         }
     }
@@ -49,7 +51,7 @@ impl Condition {
 /// The shell word that starts at `start`, less the punctuation of the sentence around it.
 fn word_at(text: &str, start: usize) -> Option<Spanned<String>> {
     const LONGEST_PATH: usize = 4096;
-    let rest = crate::text::clip(text.get(start..)?, LONGEST_PATH);
+    let rest = clip(text.get(start..)?, LONGEST_PATH);
     let (mut quote, mut escaped) = (None, false);
     let end = rest.find(|c: char| {
         match (quote, c) {
@@ -67,12 +69,24 @@ fn word_at(text: &str, start: usize) -> Option<Spanned<String>> {
     Some((word, start..start + source.len()))
 }
 
-/// The last positive number that stands before `unit`, outside backticks.
+/// `text` with blanks for what it quotes, so that offsets hold.
+///
+/// A check in backticks, or a manual criterion in double quotes, may speak of turns and checks too.
+pub(super) fn own_words(text: &str) -> String {
+    let mut words = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(open) = rest.find(['`', '"']) {
+        let (before, quoted) = rest.split_at(open);
+        let length = quoted[1..].find(&quoted[..1]).map_or(1, |inner| inner + 2);
+        words.extend([before, &" ".repeat(length)]);
+        rest = &quoted[length..];
+    }
+    words + rest
+}
+
+/// The last number that stands before `unit`, unless it is 0.
 fn number_before<N: std::str::FromStr + Default + PartialEq>(text: &str, unit: &str) -> Option<N> {
-    // A manual criterion spelled out in the condition may speak of turns and tokens too.
-    let prose: Vec<_> = text.split(['`', '"']).step_by(2).collect();
-    let prose = prose.join(" ").to_lowercase();
-    let words: Vec<_> = prose.split_whitespace().collect();
+    let words: Vec<_> = text.split_whitespace().collect();
     let before_unit = words.windows(2).filter(|pair| pair[1].starts_with(unit));
     let mut numbers = before_unit.filter_map(|pair| pair[0].replace(',', "").parse().ok());
     numbers.next_back().filter(|number| *number != N::default())

@@ -96,6 +96,24 @@ fn no_form_holds_a_dollar_and_each_passes_its_own_check() {
 }
 
 #[test]
+fn what_a_condition_quotes_is_no_part_of_its_bounds() {
+    for item in [
+        "Check: `cargo check 2>&1` must pass.",
+        r#"Check: `grep -q "5 tokens" a` must pass."#,
+        r#"Check: `grep -q '"' a` must pass."#,
+        r#"It fits a 5" screen"#,
+        r#"It says "up to 2 tokens" at the top"#,
+    ] {
+        let world = project(&format!("## Definition of done\n- {item}"));
+        for options in [&[][..], &["--standalone"]] {
+            let text = condition(&world, options);
+            let limits = goalify::condition::Condition::read(&text).limits;
+            assert_eq!((limits.turns, limits.tokens), (Some(8), None), "{text}");
+        }
+    }
+}
+
+#[test]
 fn each_fault_in_a_condition_gets_a_finding_at_its_line() {
     let world = project(BRIEF);
     let good = condition(&world, &[]);
