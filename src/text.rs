@@ -116,6 +116,19 @@ pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
+/// `fix-the-login`, in at most `bytes` bytes and cut between words. `None` if `text` has no word.
+pub fn slug(text: &str, bytes: usize) -> Option<String> {
+    let text = text.to_lowercase().replace(['\'', '’'], "");
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let mut slug = words.join("-");
+    if slug.len() > bytes {
+        let last_gap = clip(&slug, bytes + 1).rfind('-');
+        slug.truncate(last_gap.unwrap_or(clip(&slug, bytes).len()));
+    }
+    (!slug.is_empty()).then_some(slug)
+}
+
 /// `a, b and 3 more`.
 pub fn shorten_list(items: &[impl ToString], most: usize) -> String {
     let shown: Vec<_> = items.iter().take(most).map(ToString::to_string).collect();

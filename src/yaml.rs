@@ -1,4 +1,4 @@
-//! Spots YAML that would hold up the parser.
+//! Parses YAML, after a look for what would hold up the parser.
 //!
 //! The parser visits every open `[` and `{` for each token that it reads, and applies its own
 //! depth limit only afterwards. So 100,000 brackets take it seconds to refuse.

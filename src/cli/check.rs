@@ -1,3 +1,5 @@
+//! `goalify check`.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -8,10 +10,11 @@ use crate::brief::Expect;
 use crate::condition::{Findings, cross_check};
 use crate::exit::Exit;
 use crate::finding::{Finding, Severity};
+use crate::init;
 use crate::project::BriefFile;
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
-use crate::text::{Source, count, plain_spaces};
+use crate::text::{Source, count, plain_spaces, printable};
 
 /// Lint a brief, and cross-check a condition against it
 ///
@@ -76,7 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(ok))
 }
 
-/// The reader's findings, and a warning for each check that cannot fail.
+/// The reader's findings, and a warning for each check that cannot fail or placeholder that is left.
 pub fn lint(file: &BriefFile) -> Vec<Finding> {
     let checks = distinct_checks(&file.brief.criteria);
     let by_status = checks.iter().filter(|c| c.expect == Expect::Success);
@@ -88,13 +91,8 @@ pub fn lint(file: &BriefFile) -> Vec<Finding> {
             check.place.clone(),
         ))
     });
-    let mut findings: Vec<_> = file
-        .brief
-        .findings
-        .iter()
-        .cloned()
-        .chain(toothless)
-        .collect();
+    let mut findings = file.brief.findings.clone();
+    findings.extend(toothless.chain(init::unfilled(&file.source)));
     findings.sort_by_key(|finding| finding.place.line);
     findings
 }
@@ -115,7 +113,7 @@ pub fn summary(file: &BriefFile) -> String {
     let criteria = &file.brief.criteria;
     format!(
         "{} has {} ({}, {} manual)",
-        crate::text::printable(&file.source.name),
+        printable(&file.source.name),
         count(criteria.len(), "criterion", "criteria"),
         count(distinct_checks(criteria).len(), "check", "checks"),
         criteria.iter().filter(|c| c.is_manual()).count(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::text::Source;
+use crate::text::{Source, among};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
@@ -26,6 +26,11 @@ impl Purpose {
             Self::Check => "The project's checks pass.",
         }
     }
+
+    /// Whether `criterion` begins with the words of some purpose.
+    pub fn words_begin(criterion: &str) -> bool {
+        (TASKS.iter()).any(|(purpose, _)| criterion.starts_with(purpose.words()))
+    }
 }
 
 type Found = Vec<(Purpose, String)>;
@@ -46,22 +51,26 @@ const TASKS: [(Purpose, &[&str]); 6] = [
 /// A recipe is how a project wants a thing done, so it replaces the tools' own commands.
 pub fn find(root: &Path) -> Found {
     let project = Project(root);
-    let mut found = project.recipes("just", &["justfile", "Justfile", ".justfile"]);
-    for more in [
-        project.recipes("make", &["GNUmakefile", "makefile", "Makefile"]),
-        [
-            project.cargo(),
-            project.node(),
-            project.python(),
-            project.go(),
-        ]
-        .concat(),
-    ] {
-        let served: Vec<Purpose> = found.iter().map(|&(purpose, _)| purpose).collect();
-        found.extend(
-            more.into_iter()
-                .filter(|(purpose, _)| !served.contains(purpose)),
-        );
+    let just = project.recipes(
+        "just",
+        &["justfile", "Justfile", ".justfile"],
+        is_just_recipe,
+    );
+    let make = project.recipes(
+        "make",
+        &["GNUmakefile", "makefile", "Makefile"],
+        is_make_target,
+    );
+    let tools = [
+        project.cargo(),
+        project.node(),
+        project.python(),
+        project.go(),
+    ];
+    let mut found = Found::new();
+    for mut more in [just, make, tools.concat()] {
+        more.retain(|(purpose, _)| found.iter().all(|(served, _)| served != purpose));
+        found.extend(more);
     }
     found.sort_by_key(|&(purpose, _)| purpose);
     found
@@ -74,6 +83,18 @@ fn tasks(has: impl Fn(&str) -> bool, command: impl Fn(&str) -> String) -> Found 
     found.collect()
 }
 
+/// One that needs an argument cannot be run as it is.
+fn is_just_recipe(head: &str, name: &str) -> bool {
+    let mut words = head.split_whitespace();
+    let is_optional = |parameter: &str| parameter.starts_with('*') || parameter.contains('=');
+    words.next() == Some(name) && words.all(is_optional)
+}
+
+fn is_make_target(head: &str, name: &str) -> bool {
+    !head.contains('=') && among(head, name)
+}
+
+/// The options whose first part holds.
 fn those<const N: usize>(options: [(bool, Purpose, String); N]) -> Found {
     let present = options.into_iter().filter(|(is_present, ..)| *is_present);
     present
@@ -94,29 +115,18 @@ impl Project<'_> {
             .map(|source| source.text)
     }
 
-    fn recipes(&self, program: &str, files: &[&str]) -> Found {
-        let text = files
-            .iter()
-            .find_map(|name| self.read(name))
-            .unwrap_or_default();
-        let defines = |line: &str, name: &str| {
-            let Some((head, rest)) = line
-                .split_once(':')
-                .filter(|_| !line.starts_with([' ', '\t', '#']))
-            else {
-                return false;
-            };
-            let mut words = head.trim_start_matches('@').split_whitespace();
-            let is_optional =
-                |parameter: &str| parameter.starts_with('*') || parameter.contains('=');
-            !rest.starts_with('=')
-                && match program {
-                    "just" => words.next() == Some(name) && words.all(is_optional),
-                    _ => !head.contains('=') && words.any(|target| target == name),
-                }
-        };
+    /// `defines` gets what stands before a line's colon, and the name of a task.
+    fn recipes(&self, program: &str, files: &[&str], defines: fn(&str, &str) -> bool) -> Found {
+        let text = files.iter().find_map(|name| self.read(name));
+        let lines = text.iter().flat_map(|text| text.lines());
+        let heads: Vec<&str> = lines
+            .filter(|line| !line.starts_with([' ', '\t', '#']))
+            .filter_map(|line| line.split_once(':'))
+            .filter(|(_, rest)| !rest.starts_with('='))
+            .map(|(head, _)| head.trim_start_matches('@'))
+            .collect();
         tasks(
-            |name| text.lines().any(|line| defines(line, name)),
+            |name| heads.iter().any(|head| defines(head, name)),
             |name| format!("{program} {name}"),
         )
     }
@@ -164,12 +174,7 @@ impl Project<'_> {
             .map_or("npm", |(name, _)| name);
         let is_a_check = |name: &str| {
             package["scripts"][name].as_str().is_some_and(|script| {
-                let is_unfit = |word| {
-                    matches!(
-                        word,
-                        "--watch" | "--watchAll" | "watch" | "--fix" | "--write"
-                    )
-                };
+                let is_unfit = |word| among("--watch --watchAll watch --fix --write", word);
                 !script.contains("no test specified") && !script.split(' ').any(is_unfit)
             })
         };
@@ -245,15 +250,11 @@ impl Project<'_> {
             let first = names
                 .filter(|name| name.starts_with("test_") && name.ends_with(".py"))
                 .min()?;
-            Some(
-                match self
-                    .read(&format!("{folder}/{first}"))?
-                    .contains("TestCase")
-                {
-                    true => format!("python3 -m unittest discover -s {folder}"),
-                    false => "pytest".to_owned(),
-                },
-            )
+            let text = self.read(&format!("{folder}/{first}"))?;
+            Some(match text.contains("TestCase") {
+                true => format!("python3 -m unittest discover -s {folder}"),
+                false => "pytest".to_owned(),
+            })
         })
     }
 

@@ -1,6 +1,7 @@
 //! Starts a brief, with the checks that the project already has.
 
 mod checks;
+mod placeholders;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
+pub use placeholders::unfilled;
+
 use crate::brief::{Expect, explicit_form};
 use crate::project::GOAL_FOLDER;
 use crate::template;
-use crate::text::one_line;
+use crate::text::{one_line, slug};
 
 const TEMPLATE: &str = include_str!("../../templates/brief.md");
 
@@ -37,7 +40,8 @@ pub fn start(root: &Path, title: &str) -> Result<Started> {
     let text = template::render("brief.md", TEMPLATE, &values)?;
     let folder = root.join(GOAL_FOLDER);
     fs_err::create_dir_all(&folder)?;
-    let path = folder.join(format!("{}.md", slug(title)));
+    let name = slug(title, 60).unwrap_or_else(|| "brief".to_owned());
+    let path = folder.join(name + ".md");
     match std::fs::File::create_new(&path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => bail!(
             "{} already exists; edit it, or give another title: goalify init \"TITLE\"",
@@ -64,23 +68,6 @@ fn heading(title: &str) -> String {
         heading.push(c);
     }
     heading
-}
-
-fn slug(title: &str) -> String {
-    let title = title.to_lowercase().replace(['\'', '’'], "");
-    let words = title
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let slug: String = words
-        .collect::<Vec<_>>()
-        .join("-")
-        .chars()
-        .take(60)
-        .collect();
-    match slug.trim_end_matches('-') {
-        "" => "brief".to_owned(),
-        slug => slug.to_owned(),
-    }
 }
 
 #[cfg(test)]

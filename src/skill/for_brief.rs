@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{ENTRY, File};
 use crate::brief::{Brief, Criterion};
 use crate::template;
-use crate::text::{one_line, printable, shell_word};
+use crate::text::{one_line, printable, shell_word, slug};
 
 const TEMPLATE: &str = include_str!("../../templates/skill/for-brief.md");
 const NAME_LIMIT: usize = 64;
@@ -65,7 +65,8 @@ pub fn for_brief(brief: &Brief, brief_path: &Path, condition: &str) -> Result<Fi
 /// From the title, else from the file's name, else from a hash of its path.
 fn name(title: &str, path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    match slug(title).or_else(|| slug(&stem)) {
+    let ascii = |text: &str| slug(&text.replace(|c: char| !c.is_ascii(), " "), NAME_LIMIT);
+    match ascii(title).or_else(|| ascii(&stem)) {
         Some(slug) if COMMANDS.contains(&slug.as_str()) => format!("{slug}-brief"),
         Some(slug) => slug,
         None => {
@@ -73,16 +74,6 @@ fn name(title: &str, path: &Path) -> String {
             format!("brief-{:06x}", hash & 0xff_ffff)
         }
     }
-}
-
-fn slug(text: &str) -> Option<String> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    let mut slug = words.join("-").to_ascii_lowercase();
-    if slug.len() > NAME_LIMIT {
-        slug.truncate(slug[..=NAME_LIMIT].rfind('-').unwrap_or(NAME_LIMIT));
-    }
-    (!slug.is_empty()).then_some(slug)
 }
 
 /// A double-quoted YAML string that holds no `---`, which the reference validator takes

@@ -71,11 +71,11 @@ pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
         example_condition: EXAMPLE_CONDITION,
     };
     let entry = File {
-        path: format!("goalify/{ENTRY}"),
+        path: format!("{NAME}/{ENTRY}"),
         text: template::render(ENTRY, TEMPLATE, &values)?,
     };
     let references = REFERENCES.map(|(name, text)| File {
-        path: format!("goalify/references/{name}"),
+        path: format!("{NAME}/references/{name}"),
         text: text.to_owned(),
     });
     Ok(std::iter::once(entry).chain(references).collect())

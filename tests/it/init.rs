@@ -79,6 +79,25 @@ fn a_recipe_replaces_the_tools_own_command() {
 }
 
 #[test]
+fn check_points_at_each_placeholder_until_it_is_filled_in() {
+    for manifest in ["Cargo.toml", "notes.txt"] {
+        let world = World::default();
+        world.write(manifest, "").goalify(&["init", "a"]).exits(0);
+        let warned_lines = |text: String| {
+            world.write(".goal/a.md", text);
+            let checked = world.goalify(&["check", ".goal/a.md", "--json"]).json();
+            let findings = checked["findings"].as_array().unwrap().iter();
+            findings.map(|one| one["line"].clone()).collect::<Vec<_>>()
+        };
+        let started = world.read(".goal/a.md");
+        assert_eq!(warned_lines(started.clone()), [3, 7, 11]);
+        let with_criterion = started + "- [ ] Check: `./new` must pass.\n";
+        assert_eq!(warned_lines(with_criterion.clone()), [3, 7]);
+        assert!(warned_lines(with_criterion.replace(" -->", " -->\nMy words.")).is_empty());
+    }
+}
+
+#[test]
 fn never_overwrites() {
     let world = World::default();
     world.write(".goal/fix-the-login.md", "mine");
