@@ -55,17 +55,20 @@ impl Check {
 
     /// The check in the wording that has one reading only.
     pub fn explicit_form(&self) -> String {
-        let code = |text: &str| match text.contains('`') {
-            true => format!("`` {text} ``"),
-            false => format!("`{text}`"),
-        };
-        let commands = self.commands().map(code).collect::<Vec<_>>().join(" or ");
-        let dir = self.dir.as_deref().map(|dir| format!(" in {}", code(dir)));
+        let commands = self
+            .commands()
+            .map(code_span)
+            .collect::<Vec<_>>()
+            .join(" or ");
+        let dir = self
+            .dir
+            .as_deref()
+            .map(|dir| format!(" in {}", code_span(dir)));
         let must = match &self.expect {
             Expect::Success => "pass".to_owned(),
             Expect::Failure => "fail".to_owned(),
             Expect::Empty => "print nothing".to_owned(),
-            Expect::Output { text } => format!("print {}", code(text)),
+            Expect::Output { text } => format!("print {}", code_span(text)),
         };
         format!("{commands}{} must {must}", dir.unwrap_or_default())
     }
@@ -75,6 +78,14 @@ impl Check {
         std::iter::once(&self.command)
             .chain(&self.alternatives)
             .map(String::as_str)
+    }
+}
+
+/// `code` between as many backticks as Markdown needs.
+pub(super) fn code_span(code: &str) -> String {
+    match code.contains('`') {
+        true => format!("`` {code} ``"),
+        false => format!("`{code}`"),
     }
 }
 

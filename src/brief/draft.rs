@@ -4,16 +4,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::command::Role;
-use super::front_matter::Demand;
+use super::front_matter::{Demand, Wording};
 use super::layout::blocks;
-use super::layout::outline::{self, Entry, Outline, Part, Rank, Shape};
+use super::layout::entry::{Entry, Form, Part, Rank};
+use super::layout::outline::{self, Outline};
 use super::layout::prose::Prose;
 use super::reading::decide::{self, Decision, Ground};
-use super::reading::doubt::Refusal;
-use super::reading::{self, Introduction, Reading};
+use super::reading::doubt::Doubt;
+use super::reading::{self, Introduction, Line, Reading};
 use super::vocabulary::wordings::{Cue, NOT_CRITERIA};
 use super::{Check, Expect};
-use crate::text::one_line;
+use crate::text::{clip, one_line, tail};
 
 pub struct Draft {
     pub text: String,
@@ -31,6 +32,30 @@ pub struct Draft {
 }
 
 impl Draft {
+    fn new(entry: &Entry, text: &str, start: usize, mut decisions: Vec<Decision>) -> Self {
+        match Runs::of(entry) {
+            Runs::Any => {}
+            Runs::OnlyExplicit => decisions.retain(|one| one.ground() == Some(Ground::Explicit)),
+            Runs::None => decisions.clear(),
+        }
+        // "Validation" may head a design, which says what a program does.
+        for decision in decisions.iter_mut().filter(|_| entry.rank < Rank::Named) {
+            if decision.ground() == Some(Ground::Described) && decision.role == Role::Other {
+                decision.outcome = Err(Doubt::Unasked);
+            }
+        }
+        Self {
+            text: one_line(text, usize::MAX),
+            start,
+            rank: entry.rank,
+            is_step: entry.form == Form::Step,
+            is_listed: matches!(entry.form, Form::Item(_) | Form::Row),
+            is_inferred: false,
+            decisions,
+            unchecked_point: None,
+        }
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         let accepted = self
             .decisions
@@ -65,43 +90,44 @@ pub fn all(outline: &Outline, source: &str) -> Vec<Draft> {
     drafts
 }
 
-/// Adds the criteria of the front matter, less the commands that the text has already.
+/// Adds the criteria of the front matter, less the commands that the text is sure to run already.
 pub fn add_front_matter(drafts: &mut Vec<Draft>, demands: Vec<Demand>) {
-    let checks = drafts.iter().flat_map(Draft::checks);
-    let known: HashSet<String> = checks.map(|check| check.command.clone()).collect();
-    for Demand {
-        text,
-        is_command,
-        source,
-    } in demands
-    {
-        if known.contains(&text) {
-            continue;
-        }
-        if is_command {
-            drafts.push(Draft {
-                text: format!("`{}` passes", one_line(&text, usize::MAX)),
+    let sure = drafts.iter().filter(|draft| draft.rank > Rank::Incidental);
+    let known: HashSet<String> = (sure.flat_map(Draft::checks))
+        .filter(|check| **check == Check::new(&check.command, Expect::Success))
+        .map(|check| check.command.clone())
+        .collect();
+    for Demand { wording, source } in demands {
+        match wording {
+            Wording::Command(text) | Wording::Markdown(text) if known.contains(&text) => {}
+            Wording::Command(command) => drafts.push(Draft {
+                text: format!("`{}` passes", one_line(&command, usize::MAX)),
                 start: source.start,
                 rank: Rank::Proof,
                 is_step: false,
                 is_listed: false,
                 is_inferred: false,
-                decisions: decide::alone(text, source).into_iter().collect(),
+                decisions: decide::alone(command, source).into_iter().collect(),
                 unchecked_point: None,
-            });
-            continue;
-        }
-        // Like this tag, such a value holds words or a command with no backticks.
-        let tagged = format!("<verify>\n{text}\n</verify>");
-        for mut draft in all(&outline::read(&blocks::read(&tagged, 0..0)), &tagged) {
-            draft.start = source.start;
-            draft.unchecked_point = draft.unchecked_point.map(|_| source.clone());
-            for decision in &mut draft.decisions {
-                decision.source = source.clone();
-            }
-            drafts.push(draft);
+            }),
+            Wording::Markdown(text) => drafts.extend(of_value(&text, &source)),
         }
     }
+}
+
+/// The drafts in a value of the front matter, all of which point at its key.
+fn of_value(text: &str, key: &Range<usize>) -> Vec<Draft> {
+    // Like this tag, such a value holds words or a command with no backticks.
+    let tagged = format!("<verify>\n{text}\n</verify>");
+    let mut drafts = all(&outline::read(&blocks::read(&tagged, 0..0)), &tagged);
+    for draft in &mut drafts {
+        draft.start = key.start;
+        draft.unchecked_point = draft.unchecked_point.take().map(|_| key.clone());
+        for decision in &mut draft.decisions {
+            decision.source = key.clone();
+        }
+    }
+    drafts
 }
 
 fn proses<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Prose> {
@@ -110,93 +136,52 @@ fn proses<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Prose> {
 
 /// A step counts only if it says what to expect.
 fn is_worth_reading(entry: &Entry) -> bool {
-    entry.shape != Shape::Step
+    entry.form != Form::Step
         || proses(entry).any(|prose| {
-            prose.is_verdict()
-                || prose.text.contains("Check: `")
-                || prose.text.contains("Expected:")
+            prose.is_verdict() || prose.has_check() || prose.text.contains("Expected:")
         })
 }
 
 /// An item or a row is one criterion. Elsewhere each line of a code block is one.
-fn of_entry(entry: &Entry, mut reading: Reading) -> Vec<Draft> {
-    let first = proses(entry).next();
-    let is_marked_manual = first.is_some_and(|prose| is_marked_manual(&prose.text));
-    let draft = |text: String, start, mut decisions: Vec<Decision>| {
-        let is_explicit = |decision: &Decision| decision.ground() == Some(Ground::Explicit);
-        decisions.retain(|decision| !is_marked_manual && (!entry.by_hand || is_explicit(decision)));
-        // "Validation" may head a design, which says what a program does.
-        for decision in decisions.iter_mut().filter(|_| entry.rank < Rank::Named) {
-            if decision.ground() == Some(Ground::Described) && decision.role == Role::Other {
-                decision.outcome = Err(Refusal::Unasked);
-            }
-        }
-        Draft {
-            text: one_line(&text, usize::MAX),
-            start,
-            rank: entry.rank,
-            is_step: entry.shape == Shape::Step,
-            is_listed: matches!(entry.shape, Shape::Item(_) | Shape::Row),
-            is_inferred: false,
-            decisions,
-            unchecked_point: None,
-        }
-    };
-    let words = proses(entry).map(|prose| prose.text.as_str());
-    let words = join(
-        words,
-        if entry.shape == Shape::Row {
-            " | "
-        } else {
-            " "
-        },
-    );
-    let start = first
-        .map(|prose| prose.source.start)
-        .or(reading.lines.first().map(|line| line.start));
-    if entry.shape == Shape::Paragraph
-        && reading.decisions.is_empty()
-        && !reading.lines.is_empty()
-        && !entry.by_hand
-    {
+fn of_entry(entry: &Entry, reading: Reading) -> Vec<Draft> {
+    let Reading {
+        mut decisions,
+        lines,
+        ..
+    } = reading;
+    let separator = if entry.form == Form::Row { " | " } else { " " };
+    let words = join(proses(entry).map(|prose| prose.text.as_str()), separator);
+    let is_code_block = entry.form == Form::Paragraph && decisions.is_empty() && !lines.is_empty();
+    if is_code_block && !entry.by_hand {
         let label = one_line(&words, 120);
-        let lines = reading.lines.into_iter();
-        return lines
-            .map(|line| {
-                draft(
-                    format!("{label} {}", line.text),
-                    line.start,
-                    line.decision.into_iter().collect(),
-                )
-            })
-            .collect();
+        let of_line = |line: Line| {
+            let text = format!("{label} {}", line.text);
+            Draft::new(
+                entry,
+                &text,
+                line.start,
+                line.decision.into_iter().collect(),
+            )
+        };
+        return lines.into_iter().map(of_line).collect();
     }
-    let has_commands = !reading.decisions.is_empty() || !reading.lines.is_empty();
-    if !has_commands && (entry.shape == Shape::Step || is_no_criterion(entry, &words)) {
+    let has_commands = !decisions.is_empty() || !lines.is_empty();
+    if !has_commands && (entry.form == Form::Step || is_no_criterion(entry, &words)) {
         return Vec::new();
     }
-    let (text, start) = match start {
-        Some(start) => (
-            join(
-                std::iter::once(words.as_str())
-                    .chain(reading.lines.iter().map(|line| line.text.as_str())),
-                " ",
-            ),
-            start,
-        ),
-        None => match scenario(entry) {
-            Some(scenario) => scenario,
-            None => return Vec::new(),
-        },
+    let first = proses(entry).next().map(|prose| prose.source.start);
+    let worded = first.or(lines.first().map(|line| line.start)).map(|start| {
+        let code = lines.iter().map(|line| line.text.as_str());
+        (join([words.as_str()].into_iter().chain(code), " "), start)
+    });
+    let Some((text, start)) = worded.or_else(|| scenario(entry)) else {
+        return Vec::new();
     };
-    reading
-        .decisions
-        .extend(reading.lines.into_iter().filter_map(|line| line.decision));
+    decisions.extend(lines.into_iter().filter_map(|line| line.decision));
     let last_words = proses(entry).last().filter(|_| reading.says_more);
-    let unchecked_point = unchecked_point(entry).or(last_words.map(|prose| prose.source.clone()));
     vec![Draft {
-        unchecked_point,
-        ..draft(text, start, reading.decisions)
+        unchecked_point: unchecked_point(entry).or(last_words.map(|prose| prose.source.clone())),
+        ..Draft::new(entry, &text, start, decisions)
     }]
 }
 
@@ -204,19 +189,36 @@ fn join<'a>(parts: impl Iterator<Item = &'a str>, separator: &str) -> String {
     parts.collect::<Vec<_>>().join(separator)
 }
 
-fn is_marked_manual(text: &str) -> bool {
-    let start = text[..text.floor_char_boundary(32)].to_lowercase();
-    let label = start
-        .split_once([':', ')', ']'])
-        .map_or("", |(label, _)| label);
-    start.starts_with("manually ")
-        || label.trim_start_matches(['(', '[']).split(' ').next() == Some("manual")
-        || text.to_lowercase().ends_with("(manual)")
+/// Which of an entry's commands may be checks.
+#[derive(Clone, Copy)]
+enum Runs {
+    Any,
+    /// It seems to be for a person, but "Manual entry works" may as well name a feature.
+    OnlyExplicit,
+    /// It is marked `Manual:` or `(manual)`.
+    None,
+}
+
+impl Runs {
+    fn of(entry: &Entry) -> Self {
+        let first = entry.parts.first().and_then(|part| part.prose());
+        let text = first.map_or("", |prose| &prose.text);
+        let (start, end) = (clip(text, 32).to_lowercase(), tail(text, 8).to_lowercase());
+        let label = start.split_once([':', ')', ']']);
+        let label = label.map_or("", |(label, _)| label.trim_start_matches(['(', '[']));
+        if label.trim_end() == "manual" || end == "(manual)" {
+            Self::None
+        } else if entry.by_hand || label.starts_with("manual ") || start.starts_with("manually ") {
+            Self::OnlyExplicit
+        } else {
+            Self::Any
+        }
+    }
 }
 
 /// "N/A", or a line that only introduces the list below it.
 fn is_no_criterion(entry: &Entry, words: &str) -> bool {
-    let lower = words[..words.floor_char_boundary(80)].to_lowercase();
+    let lower = clip(words, 80).to_lowercase();
     let lower = lower.trim_matches(|c: char| !c.is_alphanumeric());
     let is_nothing = NOT_CRITERIA.iter().any(|phrase| {
         lower.strip_prefix(phrase).is_some_and(|rest| {
@@ -226,24 +228,25 @@ fn is_no_criterion(entry: &Entry, words: &str) -> bool {
                     .any(|tail| rest.starts_with(tail))
         })
     });
-    let is_lead_in = entry.introduces
-        && matches!(entry.parts[..], [only] if only.prose().is_some_and(|prose| {
-            let is_one_sentence = !prose.text.trim_end_matches('.').contains(". ") || prose.is_bold() || prose.text.len() < 60;
-            let is_label = prose.ends_with_colon() || prose.is_bold() || !matches!(entry.shape, Shape::Item(_));
-            is_one_sentence && is_label
-        }));
-    (is_nothing && entry.parts.len() == 1) || is_lead_in
+    let is_lead_in = |prose: &Prose| {
+        let is_brief = prose.text.len() < 60 || !prose.text.trim_end_matches('.').contains(". ");
+        let is_label = prose.ends_with_colon() || !matches!(entry.form, Form::Item(_));
+        prose.is_bold() || (is_brief && is_label)
+    };
+    match entry.parts[..] {
+        [only] => is_nothing || (entry.introduces && only.prose().is_some_and(is_lead_in)),
+        _ => false,
+    }
 }
 
-/// The text of a code block that holds no command and stands alone.
+/// The text of a code block that holds no command and stands alone. Source code is only a sample.
 fn scenario(entry: &Entry) -> Option<(String, usize)> {
     let Some(Part::Code(code)) = entry.parts.first() else {
         return None;
     };
     let text = join(code.lines.iter().map(|line| line.text.as_str()), " ");
     let start = code.lines.first()?.source.start;
-    (reading::may_be_criterion(code) && text.contains(char::is_alphanumeric))
-        .then_some((text, start))
+    (reading::is_readable(code) && text.contains(char::is_alphanumeric)).then_some((text, start))
 }
 
 fn unchecked_point(entry: &Entry) -> Option<Range<usize>> {

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::command::Role;
 use super::draft::{self, Draft};
 use super::layout::blocks::Block;
-use super::layout::outline::{self, Rank};
+use super::layout::entry::Rank;
+use super::layout::outline;
 use super::layout::passages::{self, Passage};
 use super::layout::topic::Hint;
 use super::reading::decide::{Decision, Ground};
-use super::reading::doubt::Refusal;
+use super::reading::doubt::Doubt;
 use super::vocabulary::wordings::{DUTY, REPORTED};
 use super::vocabulary::{Words, fold};
 
@@ -56,7 +57,7 @@ fn keep_sure_checks(draft: &mut Draft) {
             Some(Ground::Described) => false,
         };
         if !is_sure {
-            decision.outcome = Err(Refusal::Unasked);
+            decision.outcome = Err(Doubt::Unasked);
         }
     }
 }

@@ -16,12 +16,11 @@ mod layout;
 mod lines;
 mod reading;
 mod selection;
-mod settings;
 mod vocabulary;
 
 pub use criterion::{Check, Criterion, Expect};
+pub use front_matter::Settings;
 pub use reading::explicit::write as explicit_form;
-pub use settings::Settings;
 
 use crate::finding::Finding;
 use crate::text::{Source, one_line};

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::command::Role;
 use super::draft::Draft;
-use super::layout::outline::Rank;
+use super::layout::entry::Rank;
 use super::lines::Lines;
-use super::reading::decide::Decision;
-use super::reading::doubt::Refusal;
+use super::reading::doubt::Doubt;
 use super::{Check, Criterion, Expect};
 use crate::finding::Finding;
+use crate::seal::distinct_checks;
 use crate::text::one_line;
 
 pub fn criteria(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Criterion> {
@@ -67,11 +67,11 @@ fn passing(drafts: &[Draft]) -> HashSet<(String, Option<String>)> {
     let checks = drafts.iter().flat_map(Draft::checks);
     checks
         .filter(|check| check.expect == Expect::Success)
-        .map(identity)
+        .map(command_in_folder)
         .collect()
 }
 
-fn identity(check: &Check) -> (String, Option<String>) {
+fn command_in_folder(check: &Check) -> (String, Option<String>) {
     (check.command.clone(), check.dir.clone())
 }
 
@@ -85,7 +85,7 @@ fn without_red_steps(mut drafts: Vec<Draft>) -> Vec<Draft> {
             .all(|decision| decision.role == Role::Suite);
         let turns_green = draft
             .checks()
-            .all(|check| passing.contains(&identity(check)));
+            .all(|check| passing.contains(&command_in_folder(check)));
         !(draft.is_step && draft.expects_only_failure() && (runs_a_suite || turns_green))
     });
     drafts
@@ -94,15 +94,16 @@ fn without_red_steps(mut drafts: Vec<Draft>) -> Vec<Draft> {
 /// No work could make a command both pass and fail.
 fn refuse_contradictions(drafts: &mut [Draft]) {
     let passing = passing(drafts);
-    let clashes =
-        |check: &Check| check.expect == Expect::Failure && passing.contains(&identity(check));
+    let clashes = |check: &Check| {
+        check.expect == Expect::Failure && passing.contains(&command_in_folder(check))
+    };
     for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
         if decision
             .outcome
             .as_ref()
             .is_ok_and(|accepted| accepted.checks.iter().any(clashes))
         {
-            decision.outcome = Err(Refusal::Contradicted);
+            decision.outcome = Err(Doubt::Contradicted);
         }
     }
 }
@@ -116,57 +117,49 @@ fn criterion(draft: Draft, number: usize, lines: &Lines, findings: &mut Vec<Find
             lines.place(point),
         ));
     }
-    let (mut checks, mut seen) = (Vec::new(), HashSet::new());
-    for Decision {
-        code,
-        source,
-        outcome,
-        ..
-    } in draft.decisions
-    {
-        let place = lines.place(source);
-        match outcome {
+    let (effect, or_else) = match is_manual {
+        true => (
+            "is manual",
+            "To keep the criterion manual, start it with `Manual:`",
+        ),
+        false => (
+            "can be met without it",
+            "Or give it an item of its own that starts with `Manual:`",
+        ),
+    };
+    let mut checks = Vec::new();
+    for decision in draft.decisions {
+        let place = lines.place(decision.source);
+        match decision.outcome {
             Ok(accepted) => {
-                if let Some((message, help)) = accepted.caveat.map(|caveat| caveat.explain(&code)) {
+                if let Some(caveat) = accepted.caveat {
+                    let (message, help) = caveat.explain(&decision.code);
                     findings.push(Finding::warning(message, help, place.clone()));
                 }
-                let new = accepted
-                    .checks
-                    .into_iter()
-                    .filter(|check| seen.insert((identity(check), check.expect.clone())));
-                checks.extend(new.map(|check| Check {
+                checks.extend(accepted.checks.into_iter().map(|check| Check {
                     place: place.clone(),
                     ..check
                 }));
             }
-            Err(refusal) if is_manual || refusal.leaves_a_gap() => {
-                let (reason, help) = refusal.explain(&code);
-                let (effect, or_else) = match is_manual {
-                    true => (
-                        "is manual",
-                        "To keep the criterion manual, start it with `Manual:`",
-                    ),
-                    false => (
-                        "can be met without it",
-                        "Or give it an item of its own that starts with `Manual:`",
-                    ),
-                };
+            // A forbidden command leaves no gap beside a check.
+            Err(Doubt::Forbidden) if !is_manual => {}
+            Err(doubt) => {
+                let (reason, help) = doubt.explain(&decision.code);
+                let code = one_line(&decision.code, 60);
                 findings.push(Finding::warning(
-                    format!(
-                        "`{}` is not run, because {reason}; criterion {number} {effect}",
-                        one_line(&code, 60)
-                    ),
+                    format!("`{code}` is not run, because {reason}; criterion {number} {effect}"),
                     format!("{help}\n{or_else}"),
                     place,
                 ));
             }
-            Err(_) => {}
         }
     }
-    Criterion {
+    let mut criterion = Criterion {
         number,
         line: lines.number(draft.start),
         text: draft.text,
         checks,
-    }
+    };
+    criterion.checks = distinct_checks(std::slice::from_ref(&criterion));
+    criterion
 }

@@ -135,3 +135,45 @@ fn a_key_may_name_the_criteria() {
         ),
     ]);
 }
+
+#[test]
+fn no_criterion_of_the_front_matter_is_lost() {
+    assert_briefs(&[
+        (
+            "---\nacceptance_criteria:\n  - `make a` passes\n  - It loads\n# Later\n---\n# Plan",
+            "make a / manual",
+        ),
+        (
+            "---\nacceptance_criteria:\n  - Lint: npm run lint\n---\n# Plan",
+            "npm run lint",
+        ),
+        (
+            "---\nacceptance_criteria: [Loads fast]\n---\n# Plan",
+            "manual",
+        ),
+        (
+            "---\nexit_condition: `make a` passes\n---\n# Plan",
+            "make a",
+        ),
+        (
+            "---\ntest_command: make a\n---\n## Testing\n- `make a`\n## Done when\n- `make b`",
+            "make a / make b",
+        ),
+        (
+            "---\ntest_command: make a\n---\n## Done when\n- `make a` passes in `web/`",
+            "make a / make a @web",
+        ),
+        (
+            "---\ntest_command: make a\n---\n## Done when\n- `make a` passes",
+            "make a",
+        ),
+        (
+            "---\nverification:\n  - npm test\n  - status: open\n---\n# Plan",
+            "npm test",
+        ),
+        (
+            "---\ntest_commands:\n  unit: npm test\n  lint: make lint\n---\n# Plan",
+            "npm test AND make lint",
+        ),
+    ]);
+}

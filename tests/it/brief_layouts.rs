@@ -117,6 +117,22 @@ fn no_criterion_is_dropped_silently() {
             "## Done when\n\n- It works\n\n## Testing\n\n- `make b`",
             "manual / make b",
         ),
+        (
+            "## Done when\n\n- `make a`\n\n**Cleanup**\n\n- `rg b` finds nothing",
+            "make a !",
+        ),
+        (
+            "## Gates\n\n|What|Done when|\n|-|-|\n|A|`make a` passes|",
+            "make a",
+        ),
+        (
+            "## Gates\n\n|What|Exit criteria|\n|-|-|\n|A|`make a` passes|",
+            "make a",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\nCleanup: it is gone. Check: `make b` must pass.",
+            "make a / make b",
+        ),
         ("## Done when\n\n- None of the old routes answer", "manual"),
         (
             "## Done when\n\n- `./a x` passes\n- `./a x` fails",

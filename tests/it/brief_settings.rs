@@ -68,6 +68,8 @@ fn a_near_miss_is_reported_and_other_keys_are_not() {
         "turn",
         "time_out",
         "may_changes",
+        "token_budget",
+        "protected_paths",
     ] {
         assert_eq!(
             with(&format!("{key}: 3")).unwrap().findings.len(),
@@ -82,6 +84,8 @@ fn a_near_miss_is_reported_and_other_keys_are_not() {
         "time",
         "max_iterations",
         "priority",
+        "project",
+        "product_area",
     ] {
         assert_eq!(with(&format!("{key}: 3")).unwrap().findings, [], "{key}");
     }
@@ -97,5 +101,13 @@ fn front_matter_is_found_below_a_title() {
             (Some(3), 1),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_label_below_a_rule_is_no_front_matter() {
+    for label in ["Root cause", "Project", "Timeout handling"] {
+        let text = format!("# Bug\n\n---\n{label}: the cache\n{BODY}");
+        assert!(Brief::parse(&Source::new("b", &text)).is_ok(), "{label}");
     }
 }

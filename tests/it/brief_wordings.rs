@@ -71,6 +71,13 @@ fn the_explicit_form_has_one_reading() {
          `npm run lint` passes. Check: `npm test` must pass. ==> npm test !
          `npm run dev` starts. Check: `./smoke.sh` must pass. ==> ./smoke.sh
          The `slug` helper works. Check: `npm test` must pass. ==> npm test
+         Check: `frob` must pass (about a minute). ==> manual !
+         Check: `npm test` in `<folder>` must pass. ==> manual !
+         Check: `a` or `b` must pass. Check: `a` or `c` must pass. ==> a OR b AND a OR c
+         Manual entry works. Check: `npm test` must pass. ==> npm test
+         Manually set dates parse. Check: `npm test` must pass. ==> npm test
+         Manual test: `npm test` passes on a phone. ==> manual
+         Manual: it is quick. Check: `npm test` must pass. ==> manual
          Manual: `npm test` passes on a phone. ==> manual
          **Manual:** `npm run dev` looks right. ==> manual",
     );

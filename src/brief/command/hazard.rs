@@ -2,7 +2,11 @@
 
 use super::{Call, placeholder};
 use crate::brief::vocabulary::Words;
-use crate::brief::vocabulary::programs::*;
+use crate::brief::vocabulary::programs::{
+    CHANGING, CHANGING_FLAGS, CHANGING_PAIRS, CHANGING_SQL, CHANGING_STARTS, CHECKING,
+    DATABASE_CLIENTS, ENDLESS, ENDLESS_FLAGS, ENDLESS_PAIRS, FORMATTERS, FRAGMENTS, GIT_READERS,
+    GO_BETWEENS, HARMLESS_FLAGS, HARMLESS_TASKS, READERS, SEARCHES, SUITES, TASK_RUNNERS, VIEWERS,
+};
 use crate::shell;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

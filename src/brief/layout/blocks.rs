@@ -8,6 +8,7 @@ use super::prose::Prose;
 use super::regions::{self, Piece, Region};
 use super::table::{Cell, Table};
 use crate::brief::lines::with_offsets;
+use crate::text::clip;
 
 pub struct Block {
     pub kind: Kind,
@@ -15,6 +16,13 @@ pub struct Block {
     pub depth: usize,
     /// Set on the first block of a list item.
     pub item: Option<Item>,
+}
+
+impl Block {
+    /// Whether it is content, and no heading, rule or tag.
+    pub fn is_body(&self) -> bool {
+        matches!(self.kind, Kind::Text(_) | Kind::Code(_) | Kind::Row(_))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +91,9 @@ fn heading_level(tag: &str) -> Option<usize> {
     }
 }
 
+/// Stands in [`Prose::bold`] until the bold text ends.
+const STILL_BOLD: usize = usize::MAX;
+
 #[derive(Default)]
 struct Reader {
     blocks: Vec<Block>,
@@ -128,7 +139,7 @@ impl Reader {
 
     fn start(&mut self, tag: Tag) {
         match tag {
-            Tag::Strong if self.prose.text.len() <= "[x] ".len() => self.prose.bold = usize::MAX,
+            Tag::Strong if self.prose.text.len() <= "[x] ".len() => self.prose.bold = STILL_BOLD,
             Tag::Strong | Tag::Emphasis | Tag::Link { .. } | Tag::Image { .. } => {}
             _ => self.end_text(),
         }
@@ -160,7 +171,7 @@ impl Reader {
 
     fn end(&mut self, tag: TagEnd, raw: &str) {
         match tag {
-            TagEnd::Strong if self.prose.bold == usize::MAX => {
+            TagEnd::Strong if self.prose.bold == STILL_BOLD => {
                 self.prose.bold = self.prose.text.len()
             }
             TagEnd::Strong | TagEnd::Emphasis | TagEnd::Link | TagEnd::Image => {}
@@ -212,23 +223,22 @@ impl Reader {
     fn inline_html(&mut self, html: &str, source: Range<usize>) {
         match html.trim_matches(['<', '>', '/', ' ']) {
             "br" => self.prose.push_text(" "),
-            "code" => match self.code_tag.take() {
-                Some((at, start))
-                    if self
-                        .prose
-                        .spans
-                        .last()
-                        .is_none_or(|last| last.within.end <= at) =>
-                {
-                    let code = self.prose.text.split_off(at);
-                    self.prose.bold = self.prose.bold.min(at);
-                    self.span(code.trim().to_owned(), start..source.end);
-                }
-                _ => self.code_tag = Some((self.prose.text.len(), source.start)),
-            },
+            "code" => self.open_or_close_code(source),
             "b" | "strong" | "i" | "em" | "kbd" => {}
             _ if html.starts_with("<!--") => {}
             _ => self.text(html, source),
+        }
+    }
+
+    fn open_or_close_code(&mut self, tag: Range<usize>) {
+        let last_span_end = self.prose.spans.last().map_or(0, |last| last.within.end);
+        match self.code_tag.take() {
+            Some((at, start)) if last_span_end <= at => {
+                let code = self.prose.text.split_off(at);
+                self.prose.bold = self.prose.bold.min(at);
+                self.span(code.trim().to_owned(), start..tag.end);
+            }
+            _ => self.code_tag = Some((self.prose.text.len(), tag.start)),
         }
     }
 
@@ -294,7 +304,7 @@ impl Reader {
 
 /// Whether a line within a paragraph begins with a label, a box or a bullet of its own.
 fn starts_afresh(rest: &str) -> bool {
-    let start = rest[..rest.floor_char_boundary(64)].trim_start_matches([' ', '\t', '>']);
+    let start = clip(rest, 64).trim_start_matches([' ', '\t', '>']);
     let line = start.lines().next().unwrap_or_default();
     let is_label = line.split_once([':', '：']).is_some_and(|(name, value)| {
         let is_short = name.split(' ').count() <= 3 && !name.contains(['`', '.', ',']);

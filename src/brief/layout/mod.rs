@@ -1,11 +1,12 @@
 //! Where the criteria stand: from Markdown to the entries of the definition of done.
 //!
 //! [`regions`] cuts the text at XML-like tags, [`blocks`] flattens each region's
-//! Markdown, and [`outline`] walks the blocks and keeps those that are criteria.
-//! [`passages`] cuts up what is left.
+//! Markdown, and [`outline`] walks the blocks and makes an [`entry`] of each criterion,
+//! asking [`scopes`] what the headings above it say. [`passages`] cuts up what is left.
 //! Nothing here recurses, so nesting of any depth is safe.
 
 pub mod blocks;
+pub mod entry;
 pub mod outline;
 pub mod passages;
 pub mod prose;

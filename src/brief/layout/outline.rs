@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::blocks::{Block, Code, Kind};
+use super::entry::{Entry, Form, Part, Rank};
 use super::prose::Prose;
-pub use super::scopes::Rank;
-use super::scopes::{Reach, Scopes, Zone};
+use super::scopes::{Belongs, Reach, Scopes, Zone};
 use super::topic::{Topics, defines_done};
 use crate::brief::vocabulary::headings::Topic;
 use crate::brief::vocabulary::wordings::Cue;
@@ -14,55 +14,12 @@ use crate::brief::vocabulary::wordings::Cue;
 pub struct Outline<'a> {
     pub title: Option<&'a str>,
     pub entries: Vec<Entry<'a>>,
-    /// Headings such as "Rollback" inside the definition of done, whose text is not read.
+    /// Headings and labels such as "Rollback" inside the definition of done, whose text is not read.
     pub skipped: Vec<Range<usize>>,
     /// The first heading that names a definition of done.
     pub heading: Option<Range<usize>>,
     /// For each block, whether it stands under no heading or label that is known.
     pub is_unclaimed: Vec<bool>,
-}
-
-/// The blocks of one criterion, or of one code block and the words that introduce it.
-pub struct Entry<'a> {
-    pub parts: Vec<Part<'a>>,
-    pub shape: Shape,
-    pub rank: Rank,
-    pub by_hand: bool,
-    /// The earlier entry that introduces the list which this one is in.
-    pub introduced_by: Option<usize>,
-    /// Whether it introduces a list, and so may be no criterion itself.
-    pub introduces: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    /// A list item at this depth, with its sub-items.
-    Item(usize),
-    Paragraph,
-    Row,
-    /// `<verify>` and `<done>` in one `<task>`.
-    Task,
-    /// `Run: …` among the steps of a plan, which counts only with its `Expected: …`.
-    Step,
-}
-
-#[derive(Clone, Copy)]
-pub enum Part<'a> {
-    Text(&'a Prose),
-    /// The first line of a sub-item.
-    Point(&'a Prose),
-    /// Text in a place that is meant for a command.
-    Command(&'a Prose),
-    Code(&'a Code),
-}
-
-impl<'a> Part<'a> {
-    pub fn prose(self) -> Option<&'a Prose> {
-        match self {
-            Self::Text(prose) | Self::Point(prose) | Self::Command(prose) => Some(prose),
-            Self::Code(_) => None,
-        }
-    }
 }
 
 pub fn read(blocks: &[Block]) -> Outline<'_> {
@@ -75,6 +32,9 @@ pub fn read_as(blocks: &[Block], rank: Rank) -> Outline<'_> {
     walker.scopes.open(Reach::Heading(0), Zone::criteria(rank));
     walker.walk(blocks)
 }
+
+/// The depth of a row or a code block, of which every open introduction speaks.
+const IN_ANY_LIST: usize = usize::MAX;
 
 #[derive(Default)]
 struct Walker<'a> {
@@ -102,8 +62,7 @@ impl<'a> Walker<'a> {
     fn block(&mut self, block: &'a Block, next: Option<&Block>) {
         let before = self.scopes.zone();
         self.scopes.reach(block);
-        let is_boundary = !matches!(block.kind, Kind::Text(_) | Kind::Code(_) | Kind::Row(_));
-        if is_boundary || before != self.scopes.zone() {
+        if !block.is_body() || before != self.scopes.zone() {
             self.start_afresh();
         }
         match &block.kind {
@@ -117,9 +76,9 @@ impl<'a> Walker<'a> {
                 });
                 self.start(
                     self.scopes.zone().of_row(cells),
-                    Shape::Row,
+                    Form::Row,
                     parts.collect(),
-                    usize::MAX,
+                    IN_ANY_LIST,
                 );
                 self.is_open = false;
             }
@@ -127,7 +86,7 @@ impl<'a> Walker<'a> {
                 self.tags.push(name);
                 let topics = Topics::of(if name == "done" { "done when" } else { name });
                 self.scopes
-                    .open(Reach::Tag, self.scopes.zone().under(&topics, true));
+                    .open(Reach::Tag, self.scopes.zone().under(&topics));
             }
             Kind::Close => {
                 if self.tags.pop() == Some("task") {
@@ -145,7 +104,7 @@ impl<'a> Walker<'a> {
 
     fn heading(&mut self, level: usize, prose: &'a Prose, next: Option<&Block>) {
         let (around, topics) = (self.scopes.zone(), Topics::of(&prose.text));
-        let mut zone = around.under(&topics, true);
+        let mut zone = around.under(&topics);
         // The title may be "Notes", and a brief may have no title above its definition of done.
         let leads_to_list = next.is_some_and(|next| !matches!(next.kind, Kind::Heading(..)));
         if level == 1 && self.outline.title.is_none() && !(topics.has(Topic::Done) && leads_to_list)
@@ -162,18 +121,24 @@ impl<'a> Walker<'a> {
         if zone.rank() > Some(Rank::Incidental) {
             self.outline.heading.get_or_insert(prose.source.clone());
         }
-        if around.rank() > Some(Rank::Incidental) && zone.rank().is_none() && !is_empty {
-            self.outline.skipped.push(prose.source.clone());
+        if !is_empty {
+            self.note_if_skipped(around, zone, prose);
         }
         self.scopes.open(Reach::Heading(level), zone);
         // Among criteria, a heading may be one itself. So may "Done when `x` passes".
         let is_criterion = around.rank().is_some() && topics.main().is_none();
         if is_criterion || (topics.has(Topic::Done) && is_empty && !prose.spans.is_empty()) {
-            self.start(zone, Shape::Paragraph, vec![Part::Text(prose)], 0);
+            self.start(zone, Form::Paragraph, vec![Part::Text(prose)], 0);
             self.is_open = false;
             if !is_empty {
                 self.introduce(0);
             }
+        }
+    }
+
+    fn note_if_skipped(&mut self, around: Zone, below: Zone, heading: &Prose) {
+        if around.rank() > Some(Rank::Incidental) && below.rank().is_none() {
+            self.outline.skipped.push(heading.source.clone());
         }
     }
 
@@ -190,32 +155,32 @@ impl<'a> Walker<'a> {
             return;
         }
         let opening = prose.opening();
-        let is_run = matches!(opening, Some((_, Cue::Run))) || prose.text.contains("Check: `");
-        let shape = block
+        let is_run = matches!(opening, Some((_, Cue::Run))) || prose.has_check();
+        let form = block
             .item
-            .map_or(Shape::Paragraph, |_| Shape::Item(block.depth));
-        let (zone, shape) = match self.scopes.zone() {
-            Zone::Outside if defines_done(&prose.text) => (Zone::criteria(Rank::Proof), shape),
-            Zone::Outside if is_run => (Zone::criteria(Rank::Incidental), Shape::Step),
+            .map_or(Form::Paragraph, |_| Form::Item(block.depth));
+        let (zone, form) = match self.scopes.zone() {
+            Zone::Outside if defines_done(&prose.text) => (Zone::criteria(Rank::Proof), form),
+            Zone::Outside if is_run => (Zone::criteria(Rank::Incidental), Form::Step),
             // A box is a promise wherever it stands among the criteria.
             Zone::Barred(Some(rank)) if block.item.is_some_and(|item| item.boxed) => {
-                (Zone::criteria(rank), shape)
+                (Zone::criteria(rank), form)
             }
-            zone => (zone, shape),
+            zone => (zone, form),
         };
-        if let Some(Shape::Item(depth)) = self.open_entry().map(|entry| entry.shape)
+        if let Some(Form::Item(depth)) = self.open_entry().map(|entry| entry.form)
             && block.depth > depth
         {
             self.introduce(depth + 1);
         }
         let least_depth = if block.item.is_some() { block.depth } else { 0 };
-        self.start(zone, shape, vec![part], least_depth);
+        self.start(zone, form, vec![part], least_depth);
         let list_follows =
             next.is_some_and(|next| next.item.is_some() || matches!(next.kind, Kind::Row(_)));
         let text_follows = next.is_some_and(|next| matches!(next.kind, Kind::Text(_)));
         let is_lead_in =
-            (list_follows && points_forward(prose)) || (text_follows && prose.is_bold());
-        if self.is_open && shape == Shape::Paragraph && is_lead_in {
+            (list_follows && prose.points_forward()) || (text_follows && prose.is_bold());
+        if self.is_open && form == Form::Paragraph && is_lead_in {
             self.introduce(0);
             self.is_open = false;
         }
@@ -226,9 +191,9 @@ impl<'a> Walker<'a> {
         let Some(entry) = self.open_entry() else {
             return false;
         };
-        let is_nested = match (entry.shape, block.item) {
-            (Shape::Item(depth), Some(item)) => block.depth > depth && !item.boxed,
-            (Shape::Item(depth), None) => block.depth >= depth,
+        let is_nested = match (entry.form, block.item) {
+            (Form::Item(depth), Some(item)) => block.depth > depth && !item.boxed,
+            (Form::Item(depth), None) => block.depth >= depth,
             _ => false,
         };
         let first_word = |prose: &Prose| prose.opening().map(|(word, _)| word).unwrap_or_default();
@@ -254,16 +219,10 @@ impl<'a> Walker<'a> {
         let has_children = next.is_some_and(|next| {
             next.depth > block.depth || (next.depth == block.depth && next.item.is_none())
         });
+        let heads_a_section =
+            block.depth == 1 && !has_value && !has_children && before == Zone::Outside;
         let reach = match block.item {
-            Some(item)
-                if item.numbered
-                    && block.depth == 1
-                    && !has_value
-                    && !has_children
-                    && before == Zone::Outside =>
-            {
-                Reach::Numbered
-            }
+            Some(item) if item.numbered && heads_a_section => Reach::Numbered,
             // A box before "Verification" tracks progress, and "Setup: …" may word a criterion.
             Some(item) if item.boxed && before == Zone::Outside && !has_value => return false,
             Some(_)
@@ -274,36 +233,28 @@ impl<'a> Walker<'a> {
             }
             Some(_) => Reach::Item(block.depth),
             None if label.is_none() && topic.is_none() => {
-                if prose.spans.is_empty() && !points_forward(prose) {
+                if prose.spans.is_empty() && !prose.points_forward() {
                     self.scopes.reach_paragraph(block.depth);
                 }
                 return false;
             }
             None => {
-                let boxes_follow = next
-                    .and_then(|next| next.item)
-                    .is_some_and(|item| item.boxed);
-                let is_own = matches!(topic, Some(Topic::Manual | Topic::Automated));
-                let may_be_part = is_own || matches!(topic, None | Some(Topic::Testing));
-                let leads_on = boxes_follow || !prose.is_bold() && prose.bold == 0;
-                self.scopes.reach_label(
-                    block.depth,
-                    may_be_part,
-                    is_own || (may_be_part && leads_on),
-                );
+                self.scopes
+                    .reach_label(block.depth, belongs(prose, topic, next));
                 Reach::Label(block.depth)
             }
         };
         let around = self.scopes.zone();
-        let zone = around.under(&topics, false);
+        let zone = around.under_label(&topics);
         if topic.is_none() || (zone == around && zone.rank().is_none()) {
             return false;
         }
         self.start_afresh();
         if zone.rank().is_none() && has_value {
-            // "Note: …" is about its own line only.
-            return true;
+            // "Note: …" is about its own line only, and hides no explicit check among the criteria.
+            return around.rank().is_none() || !prose.has_check();
         }
+        self.note_if_skipped(around, zone, prose);
         self.scopes.open(reach, zone);
         !has_value && prose.spans.is_empty()
     }
@@ -311,17 +262,17 @@ impl<'a> Walker<'a> {
     fn code(&mut self, block: &Block, code: &'a Code) {
         let belongs = self.open_entry().is_some_and(|entry| {
             let last = entry.parts.last().and_then(|part| part.prose());
-            let is_nested = matches!(entry.shape, Shape::Item(depth) if block.depth >= depth);
-            block.item.is_none() && (is_nested || last.is_some_and(points_forward))
+            let is_nested = matches!(entry.form, Form::Item(depth) if block.depth >= depth);
+            block.item.is_none() && (is_nested || last.is_some_and(Prose::points_forward))
         });
         if belongs {
             return self.extend(Part::Code(code));
         }
-        let (zone, shape) = match self.scopes.zone() {
-            Zone::Outside => (Zone::criteria(Rank::Incidental), Shape::Step),
-            zone => (zone, Shape::Paragraph),
+        let (zone, form) = match self.scopes.zone() {
+            Zone::Outside => (Zone::criteria(Rank::Incidental), Form::Step),
+            zone => (zone, Form::Paragraph),
         };
-        self.start(zone, shape, vec![Part::Code(code)], usize::MAX);
+        self.start(zone, form, vec![Part::Code(code)], IN_ANY_LIST);
     }
 
     fn open_entry(&self) -> Option<&Entry<'a>> {
@@ -344,28 +295,22 @@ impl<'a> Walker<'a> {
     }
 
     /// Starts an entry, if `zone` holds criteria. A `depth` of 0 ends every list.
-    fn start(&mut self, zone: Zone, shape: Shape, parts: Vec<Part<'a>>, depth: usize) {
+    fn start(&mut self, zone: Zone, form: Form, parts: Vec<Part<'a>>, depth: usize) {
         self.is_open = false;
-        if shape != Shape::Step
-            && (depth > 0
-                || parts
-                    .iter()
-                    .any(|part| part.prose().is_some_and(|prose| !points_forward(prose))))
-        {
+        let says_something =
+            |part: &Part| part.prose().is_some_and(|prose| !prose.points_forward());
+        if form != Form::Step && (depth > 0 || parts.iter().any(says_something)) {
             self.scopes.fill();
         }
         let Zone::Criteria { rank, by_hand } = zone else {
             return;
         };
-        while self
-            .introductions
-            .pop_if(|&mut (_, least)| depth == 0 || depth < least)
-            .is_some()
-        {}
+        let has_ended = |&mut (_, least): &mut (usize, usize)| depth == 0 || depth < least;
+        while self.introductions.pop_if(has_ended).is_some() {}
         let entries = &mut self.outline.entries;
-        let innermost = self.tags.iter().rev().take(3);
+        let mut innermost = self.tags.iter().rev().take(3);
         let in_task = matches!(self.tags.last(), Some(&("verify" | "automated" | "done")))
-            && innermost.into_iter().any(|&tag| tag == "task");
+            && innermost.any(|&tag| tag == "task");
         if in_task && let Some(task) = self.task {
             return entries[task].parts.extend(parts);
         }
@@ -375,7 +320,7 @@ impl<'a> Walker<'a> {
         self.is_open = !in_task;
         entries.push(Entry {
             parts,
-            shape: if in_task { Shape::Task } else { shape },
+            form: if in_task { Form::Task } else { form },
             rank,
             by_hand,
             introduced_by: self.introductions.last().map(|&(entry, _)| entry),
@@ -384,14 +329,12 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Whether these words lead into a list or a code block below them.
-pub fn points_forward(prose: &Prose) -> bool {
-    let is_run = matches!(prose.opening(), Some((_, Cue::Run))) && prose.spans.is_empty();
-    let words = prose.text.split(|c: char| !c.is_alphabetic());
-    let names_it = |word: &str| {
-        ["these", "following", "below"]
-            .iter()
-            .any(|w| word.eq_ignore_ascii_case(w))
-    };
-    prose.ends_with_colon() || prose.is_bold() || is_run || words.into_iter().any(names_it)
+fn belongs(label: &Prose, topic: Option<Topic>, next: Option<&Block>) -> Belongs {
+    let boxes_follow = next.is_some_and(|next| next.item.is_some_and(|item| item.boxed));
+    match topic {
+        Some(Topic::Manual | Topic::Automated) => Belongs::Yes,
+        None | Some(Topic::Testing) if boxes_follow || label.bold == 0 => Belongs::Yes,
+        None | Some(Topic::Testing) => Belongs::Maybe,
+        _ => Belongs::No,
+    }
 }

@@ -1,7 +1,6 @@
 //! The text that no heading claims, cut into passages that may yet be criteria by their shape.
 
 use super::blocks::{Block, Kind};
-use super::outline::points_forward;
 use super::topic::Hint;
 
 pub struct Passage<'a> {
@@ -16,12 +15,6 @@ pub struct Passage<'a> {
 pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
     let mut passages = Vec::new();
     let mut headings: Vec<(usize, Hint)> = Vec::new();
-    let is_body = |at: usize| {
-        matches!(
-            blocks[at].kind,
-            Kind::Text(_) | Kind::Code(_) | Kind::Row(_)
-        )
-    };
     let mut at = 0;
     while at < blocks.len() {
         if let Kind::Heading(level, prose) = &blocks[at].kind {
@@ -35,20 +28,20 @@ pub fn cut<'a>(blocks: &'a [Block], is_unclaimed: &[bool]) -> Vec<Passage<'a>> {
             let around = headings.last().map_or(Hint::None, |&(_, hint)| hint);
             headings.push((*level, own.max(around)));
         }
-        if !is_body(at) || !is_unclaimed[at] {
+        if !blocks[at].is_body() || !is_unclaimed[at] {
             at += 1;
             continue;
         }
         let heading = headings.last().map_or(Hint::None, |&(_, hint)| hint);
         let goes_on = |&next: &usize| {
-            is_body(next)
+            blocks[next].is_body()
                 && (heading == Hint::Proof
                     || (is_unclaimed[next] && !starts_passage(&blocks[next])))
         };
         let end = (at + 1..blocks.len()).find(|next| !goes_on(next));
         let end = end.unwrap_or(blocks.len());
         let lead_in = match &blocks[at].kind {
-            Kind::Text(prose) if starts_passage(&blocks[at]) && points_forward(prose) => {
+            Kind::Text(prose) if starts_passage(&blocks[at]) && prose.points_forward() => {
                 Hint::of(&prose.text)
             }
             _ => Hint::None,

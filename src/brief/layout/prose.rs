@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::brief::vocabulary::{fold, wordings};
+use crate::brief::criterion::code_span;
+use crate::brief::vocabulary::fold;
+use crate::brief::vocabulary::wordings::{BELOW, CUES, Cue, THE_COMMANDS};
+use crate::text::clip;
 
 /// What people put in a box, or before an item, to show how far it has got.
 const TICKS: &[&str] = &[
@@ -48,12 +51,7 @@ impl Prose {
 
     pub fn push_span(&mut self, code: String, source: Range<usize>) {
         let start = self.text.len();
-        let (open, close) = if code.contains('`') {
-            ("`` ", " ``")
-        } else {
-            ("`", "`")
-        };
-        self.text.extend([open, &code, close]);
+        self.text += &code_span(&code);
         let within = start..self.text.len();
         self.spans.push(Span {
             code,
@@ -63,7 +61,7 @@ impl Prose {
     }
 
     /// Replaces the first `length` bytes, which hold no span.
-    pub fn replace_start(&mut self, length: usize, with: &str) {
+    pub(super) fn replace_start(&mut self, length: usize, with: &str) {
         self.text.replace_range(..length, with);
         self.bold = self.bold.saturating_sub(length);
         let moved = |at: usize| at + with.len() - length;
@@ -86,6 +84,11 @@ impl Prose {
         length > 0
     }
 
+    /// Whether it has the start of the explicit form.
+    pub fn has_check(&self) -> bool {
+        self.text.contains("Check: `")
+    }
+
     pub fn ends_with_colon(&self) -> bool {
         self.text.ends_with([':', '：'])
     }
@@ -96,10 +99,8 @@ impl Prose {
 
     pub fn label(&self) -> Option<Label<'_>> {
         const LONGEST: usize = 80;
-        let words = &self.text[..self
-            .spans
-            .first()
-            .map_or(self.text.len(), |span| span.within.start)];
+        let first_span = self.spans.first().map(|span| span.within.start);
+        let words = &self.text[..first_span.unwrap_or(self.text.len())];
         let colon = words
             .char_indices()
             .take(LONGEST)
@@ -118,26 +119,35 @@ impl Prose {
     }
 
     /// The first word or phrase, in lower case, and what it means.
-    pub fn opening(&self) -> Option<(String, wordings::Cue)> {
-        let mut start = fold(&self.text[..self.text.floor_char_boundary(24)]);
-        let (length, cue) = wordings::CUES.longest(&start)?;
+    pub fn opening(&self) -> Option<(String, Cue)> {
+        let mut start = fold(clip(&self.text, 24));
+        let (length, cue) = CUES.longest(&start)?;
         start.truncate(length);
         Some((start, cue))
     }
 
+    /// Whether it leads into a list or a code block below it.
+    pub fn points_forward(&self) -> bool {
+        let is_run = matches!(self.opening(), Some((_, Cue::Run))) && self.spans.is_empty();
+        self.ends_with_colon()
+            || self.is_bold()
+            || is_run
+            || BELOW.has_any(fold(&self.text).split(|c: char| !c.is_alphabetic()))
+    }
+
     /// Whether it begins as "Both commands must …" does.
     pub fn speaks_of_commands(&self) -> bool {
-        let start = fold(&self.text[..self.text.floor_char_boundary(40)]);
+        let start = fold(clip(&self.text, 40));
         let words: Vec<&str> = start.split(' ').take(5).collect();
         let duty = words
             .iter()
             .position(|word| matches!(*word, "must" | "should"));
-        duty.is_some_and(|at| at == 0 || wordings::THE_COMMANDS.has(words[at - 1]))
+        duty.is_some_and(|at| at == 0 || THE_COMMANDS.has(words[at - 1]))
     }
 
     /// Whether it begins as `Expected: …` does.
     pub fn is_verdict(&self) -> bool {
-        use wordings::Cue::{Exit, Expected, Prints};
+        use Cue::{Exit, Expected, Prints};
         match self.opening() {
             Some((word, Expected)) => word != "then",
             Some((_, Prints | Exit)) => self.label().is_some_and(|label| label.name.len() < 12),

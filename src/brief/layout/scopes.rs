@@ -59,8 +59,16 @@ impl Zone {
         }
     }
 
-    /// The zone below a heading that stands in this one.
-    pub fn under(self, topics: &Topics, is_heading: bool) -> Self {
+    /// The zone below a label that stands in this one. No label ends notes or a rollback.
+    pub fn under_label(self, topics: &Topics) -> Self {
+        match self {
+            Self::Barred(_) if !topics.has(Topic::Barred) => self,
+            _ => self.under(topics),
+        }
+    }
+
+    /// The zone below a heading or a tag that stands in this one.
+    pub fn under(self, topics: &Topics) -> Self {
         let named = [
             (Topic::Done, Rank::Named),
             (Topic::Proof, Rank::Proof),
@@ -71,7 +79,7 @@ impl Zone {
         if topics.has(Topic::Barred) {
             return Self::Barred(self.rank());
         }
-        if matches!(self, Self::Barred(_)) && !(is_heading && own == Some(Rank::Named)) {
+        if matches!(self, Self::Barred(_)) && own != Some(Rank::Named) {
             return self;
         }
         let was_by_hand = matches!(self, Self::Criteria { by_hand: true, .. });
@@ -94,6 +102,15 @@ pub enum Reach {
     Numbered,
     /// The next label, or the end of the item, at this depth.
     Label(usize),
+}
+
+/// Whether a label is a part of the label for criteria above it, or the next one after it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Belongs {
+    No,
+    /// Only if that one began with a part.
+    Maybe,
+    Yes,
 }
 
 struct Scope {
@@ -155,16 +172,16 @@ impl Scopes {
         }
     }
 
-    /// Closes the labels that a new one at `depth` replaces. `may_be_part` says that the new
-    /// one can belong under a label for criteria, and `must_be_part` that it does.
-    pub fn reach_label(&mut self, depth: usize, may_be_part: bool, must_be_part: bool) {
+    /// Closes the labels that a new one at `depth` replaces.
+    pub fn reach_label(&mut self, depth: usize, belongs: Belongs) {
+        let may_be_part = belongs != Belongs::No;
         while let Some(scope) = self
             .0
             .last_mut()
             .filter(|scope| scope.reach == Reach::Label(depth))
         {
             scope.has_parts |= !scope.is_filled && may_be_part;
-            let keeps = must_be_part || (may_be_part && scope.has_parts);
+            let keeps = belongs == Belongs::Yes || (may_be_part && scope.has_parts);
             let is_part = matches!(scope.zone, Zone::Criteria { by_hand: true, .. });
             if keeps && scope.zone.rank().is_some() && !(is_part && scope.is_filled) {
                 return;

@@ -1,7 +1,8 @@
 //! Turns a row of a table into the sentences that it stands for.
 
 use super::prose::Prose;
-use crate::brief::vocabulary::headings::{COLUMNS, Column};
+use super::topic::Topics;
+use crate::brief::vocabulary::headings::{COLUMNS, Column, Topic};
 
 pub struct Cell {
     pub prose: Prose,
@@ -60,12 +61,15 @@ fn column(header: &str) -> Column {
     let header = header.to_lowercase();
     let words = || header.split(|c: char| !c.is_alphanumeric());
     let named = COLUMNS.iter().find(|(_, names)| names.has_any(words()));
-    let unnamed = if words().all(str::is_empty) && header != "#" && !header.is_empty() {
-        Column::Progress
-    } else {
-        Column::Words
-    };
-    named.map_or(unnamed, |&(column, _)| column)
+    // "Done when" and "Exit criteria" hold the criteria themselves.
+    let holds_criteria = Topics::of(&header).main() == Some(Topic::Done);
+    let is_a_tick = words().all(str::is_empty) && header != "#" && !header.is_empty();
+    match named {
+        Some((Column::Progress | Column::ExitCode, _)) if holds_criteria => Column::Words,
+        Some(&(column, _)) => column,
+        None if is_a_tick => Column::Progress,
+        None => Column::Words,
+    }
 }
 
 /// `\|` is a pipe, except in the pattern of a plain `grep`, where the backslash makes it mean "or".

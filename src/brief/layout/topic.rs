@@ -3,6 +3,7 @@
 use crate::brief::vocabulary::headings::{NO_DEMAND, ORDERS, TERMS, Topic};
 use crate::brief::vocabulary::wordings::{CUES, Cue};
 use crate::brief::vocabulary::{fold, is_unspaced, word_length};
+use crate::text::clip;
 
 /// A longer line is a sentence.
 const LONGEST: usize = 200;
@@ -85,7 +86,7 @@ pub enum Hint {
 
 impl Hint {
     pub fn of(text: &str) -> Self {
-        let text = fold(&text[..text.floor_char_boundary(LONGEST)]).replace(" and ", "&");
+        let text = fold(clip(text, LONGEST)).replace(" and ", "&");
         let mut starts = text.char_indices().map(|(at, _)| at);
         let rules_out = |at: usize| {
             let cue = CUES.longest(&text[at..]).map(|(_, cue)| cue);
@@ -118,7 +119,7 @@ impl Hint {
 
 /// Whether a sentence goes "This is done when …".
 pub fn defines_done(sentence: &str) -> bool {
-    let start = fold(&sentence[..sentence.floor_char_boundary(60)]);
+    let start = fold(clip(sentence, 60));
     let phrases = [
         "done when ",
         "is complete when ",

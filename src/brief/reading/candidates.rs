@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use super::context::is_said_not_to_run;
 use super::explicit::{self, Explicit};
-use super::tokens::{Kind, Token, significant};
+use super::tokens::{Kind, REACH, Token, significant};
 use crate::brief::command::Shape;
 use crate::brief::vocabulary::wordings::{Cue, THE_COMMANDS};
-
-/// How many tokens on either side of a command can bear on it.
-const REACH: usize = 64;
 
 /// A piece of code or a code block, as indices into the entry's tokens.
 pub struct Candidate<'a> {
@@ -133,7 +130,9 @@ fn positions<'a>(tokens: &[Token<'a>]) -> Vec<Candidate<'a>> {
             }
         }
         let exits = after.first().is_some_and(|next| next.is(Cue::Exit));
-        if site.is_for_commands || exits || stands_as_command(shape, before, !found.is_empty()) {
+        let is_put_as_command =
+            site.is_for_commands || exits || explicit::is_attempted(before, after);
+        if is_put_as_command || stands_as_command(shape, before, !found.is_empty()) {
             found.push(candidate);
         }
     }
@@ -153,15 +152,10 @@ fn stands_as_command(shape: Shape, before: &[Token], follows_command: bool) -> b
                 .cue()
                 .is_none_or(|cue| matches!(cue, Cue::Run | Cue::And))
     });
+    // "Inside `nix develop`" is a place, but "no output from `grep …`" is not.
+    let names_a_place = |last: &Token| last.is(Cue::In) && !last.says("from") && !last.says("in");
     match shape {
-        _ if is_output && follows_command => false,
-        // "Inside `nix develop`" is a place, but "no output from `grep …`" is not.
-        _ if before
-            .last()
-            .is_some_and(|last| last.is(Cue::In) && !last.says("from") && !last.says("in")) =>
-        {
-            false
-        }
+        _ if (is_output && follows_command) || before.last().is_some_and(names_a_place) => false,
         Shape::Known => true,
         Shape::Lone => before.last().is_none_or(|last| !last.is(Cue::In)),
         Shape::Unknown => opens_clause,
@@ -195,9 +189,19 @@ fn is_loose_joiner(between: &[Token]) -> bool {
 fn ends_opening_phrase(tokens: &[Token], at: usize) -> bool {
     let mut before = tokens[..at].iter().rev().take(2);
     let opener = before.find(|word| !word.is(Cue::Run));
-    opener.is_some_and(|word| word.is(Cue::Forbid) || word.is(Cue::After))
-        && matches!(&tokens[at + 1..], [comma, _, verb, ..] if comma.kind == Kind::Comma
-            && matches!(verb.cue(), Some(Cue::Pass | Cue::Fail | Cue::Exit | Cue::Prints | Cue::Returns | Cue::Filler)))
+    let verbs = [
+        Cue::Pass,
+        Cue::Fail,
+        Cue::Exit,
+        Cue::Prints,
+        Cue::Returns,
+        Cue::Filler,
+    ];
+    let starts_clause = match &tokens[at + 1..] {
+        [comma, _, verb, ..] => comma.kind == Kind::Comma && verbs.iter().any(|&cue| verb.is(cue)),
+        _ => false,
+    };
+    opener.is_some_and(|word| word.is(Cue::Forbid) || word.is(Cue::After)) && starts_clause
 }
 
 /// How many of these tokens speak of the command before them, and not of the `next` one.

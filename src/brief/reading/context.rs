@@ -1,10 +1,8 @@
-//! What the words before a command say: whether to run it, and where.
+//! Whether the words around a command ask for it to be run.
 
-use super::tokens::{Kind, Token, significant};
-use super::verdict::{Status, Verdict};
-use crate::brief::command::Role;
+use super::tokens::{Kind, Token, any, last_run};
+use crate::brief::vocabulary::is_unspaced;
 use crate::brief::vocabulary::wordings::{AT_PRESENT, Cue, DOCUMENTS, FAULTS, MEND};
-use crate::brief::vocabulary::{Words, is_unspaced};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -82,13 +80,8 @@ fn first_words<'t, 'a>(tail: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
     words.take(2).collect()
 }
 
-fn any(tokens: &[Token], cues: &[Cue]) -> bool {
-    let mut found = tokens.iter().filter_map(Token::cue);
-    found.any(|cue| cues.contains(&cue))
-}
-
 /// Whether the command after these words is waived, and not some noun, as in "optional fields".
-fn waives(words: &[Token]) -> bool {
+pub fn waives(words: &[Token]) -> bool {
     let leads_on = |next: &Token| {
         next.is_slight() || matches!(next.kind, Kind::Comma | Kind::Close | Kind::Cue(Cue::Run))
     };
@@ -131,7 +124,7 @@ fn is_said_to_exist(after: &[&Token]) -> bool {
 }
 
 /// Whether the words go "the README shows" or "the workflow has", and ask for no result.
-fn quotes(words: &[Token]) -> bool {
+pub fn quotes(words: &[Token]) -> bool {
     let Some(at) = words.iter().position(|word| word.is_among(DOCUMENTS)) else {
         return false;
     };
@@ -170,7 +163,7 @@ pub fn only_tells_of_failure(topic: &[Token], tail: &[Token], stance: Stance) ->
 }
 
 /// Whether the words end as "do not run:" or "no" does.
-fn forbids(words: &[Token]) -> bool {
+pub fn forbids(words: &[Token]) -> bool {
     let is_passed_over = |token: &&Token| {
         token.is_slight()
             || token.is(Cue::Run)
@@ -182,135 +175,4 @@ fn forbids(words: &[Token]) -> bool {
     last.is_some_and(|last| {
         last.is(Cue::Forbid) || (last.is(Cue::Not) && !last.text.starts_with(is_unspaced))
     })
-}
-
-/// The tokens after the last one that `is_edge`.
-fn last_run<'t, 'a>(
-    tokens: &'t [Token<'a>],
-    is_edge: impl Fn(&Token<'a>) -> bool,
-) -> &'t [Token<'a>] {
-    tokens.rsplit(is_edge).next().unwrap_or_default()
-}
-
-/// The folder in "From `api/`, run …" or "… run in `api/`:".
-pub fn dir_before<'a>(topic: &[Token<'a>]) -> Option<&'a str> {
-    (0..topic.len()).rev().find_map(|at| {
-        let opener = topic[..at]
-            .iter()
-            .rev()
-            .find(|token| !token.is(Cue::Filler));
-        let opens = opener.is_none_or(|token| {
-            token.ends_sentence() || token.is(Cue::Run) || token.kind == Kind::Open
-        });
-        folder(&topic[at..]).filter(|_| opens)
-    })
-}
-
-/// The folder in "… from `api/` passes" or "… passes in `api/`".
-pub fn dir_after<'a>(tail: &[Token<'a>], role: Role) -> Option<&'a str> {
-    // A search "in `src/`" names what is searched.
-    let is_passed_over = |token: &Token| {
-        matches!(
-            token.kind,
-            Kind::Open | Kind::Comma | Kind::Cue(Cue::Run | Cue::Filler | Cue::When)
-        ) || (!role.lists() && matches!(token.cue(), Some(Cue::Pass | Cue::NoErrors | Cue::By)))
-    };
-    folder(&tail[tail.iter().position(|token| !is_passed_over(token))?..])
-}
-
-/// The folder that "in …" at the start of `tokens` names.
-fn folder<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
-    let (preposition, rest) = tokens
-        .split_first()
-        .filter(|(first, _)| first.is(Cue::In))?;
-    let (mut name, mut rest) = significant(rest)?;
-    let mut is_called_one = name.is(Cue::Folder);
-    if is_called_one {
-        (name, rest) = significant(rest)?;
-    }
-    is_called_one |= rest.first().is_some_and(|next| next.is(Cue::Folder));
-    let is_followed_by_noun = rest.first().is_some_and(|next| next.kind == Kind::Word);
-    let text = name.text;
-    let has_extension = text
-        .rsplit('/')
-        .next()?
-        .get(1..)
-        .is_some_and(|name| name.contains('.'));
-    let is_path = !has_extension && !text.contains(['<', '{', '*', '$', ':', '(']);
-    let is_folder = match name.kind {
-        Kind::Code(_) | Kind::Quote => {
-            let is_plain_name =
-                text.chars().all(|c| c.is_lowercase() || c == '-') && !is_followed_by_noun;
-            is_called_one
-                || text.contains('/')
-                || (is_plain_name && (preposition.says("from") || !NOT_FOLDERS.has(text)))
-        }
-        Kind::Word => {
-            (is_called_one || text.contains('/') && text.starts_with(char::is_lowercase))
-                && !NOT_FOLDERS.has(text)
-        }
-        _ => false,
-    };
-    (is_path && is_folder && !text.is_empty()).then_some(text)
-}
-
-const NOT_FOLDERS: Words = Words(
-    "root project repo repository current same working any temp temporary main master ci release debug production",
-);
-
-/// What the line that introduces a list says of all its commands.
-#[derive(Clone, Default)]
-pub struct Introduction<'a> {
-    pub dir: Option<&'a str>,
-    /// Set if its commands are forbidden, waived or only quoted.
-    pub stance: Option<Stance>,
-    /// "Each of these must fail", "These print nothing".
-    pub verdict: Option<Verdict<'a>>,
-    /// "All of these must pass".
-    pub asks_to_pass: bool,
-}
-
-impl<'a> Introduction<'a> {
-    /// What `words` say, and for the rest what an earlier introduction said.
-    pub fn then(&self, words: &[Token<'a>]) -> Self {
-        let words = &words[words.len().saturating_sub(64)..];
-        let speaks_of_all = words
-            .iter()
-            .any(|word| word.is_duty() || word.is_among(Words("these this following each all")));
-        let verdict = Some(Verdict::read(words, Role::Other, "")).filter(|verdict| {
-            speaks_of_all
-                && (verdict.status == Some(Status::Failure)
-                    || verdict.is_empty
-                    || words
-                        .iter()
-                        .any(|word| word.is(Cue::Nothing) && word.text.contains(' ')))
-        });
-        let verdict = verdict.map(|verdict| match verdict.status {
-            Some(Status::Failure) => verdict,
-            _ => Verdict {
-                is_empty: true,
-                ..Verdict::default()
-            },
-        });
-        let ending = words.iter().rposition(|word| !word.ends_sentence());
-        let sentence = last_run(
-            &words[..ending.map_or(0, |at| at + 1)],
-            Token::ends_sentence,
-        );
-        let stance = if forbids(words) {
-            Some(Stance::Forbidden)
-        } else if significant(sentence).is_some_and(|(first, _)| first.is(Cue::Waived))
-            && waives(sentence)
-        {
-            Some(Stance::Waived)
-        } else {
-            quotes(sentence).then_some(Stance::Mentioned)
-        };
-        Self {
-            dir: dir_before(words).or(self.dir),
-            asks_to_pass: self.asks_to_pass || (speaks_of_all && any(sentence, &[Cue::Pass])),
-            stance: stance.or(self.stance),
-            verdict: verdict.or_else(|| self.verdict.clone()),
-        }
-    }
 }

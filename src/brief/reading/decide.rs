@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::context::{self, Introduction, Stance};
-use super::doubt::{Caveat, Refusal};
+use super::context::{self, Stance};
+use super::doubt::{Caveat, Doubt};
 use super::expectation;
-use super::explicit::Explicit;
+use super::explicit::{Explicit, is_attempted};
+use super::folder;
+use super::introduction::Introduction;
 use super::tokens::{Kind, Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
@@ -17,7 +19,7 @@ pub struct Decision {
     pub code: String,
     pub source: Range<usize>,
     pub role: Role,
-    pub outcome: Result<Accepted, Refusal>,
+    pub outcome: Result<Accepted, Doubt>,
 }
 
 pub struct Accepted {
@@ -61,8 +63,11 @@ pub struct Plain<'t, 'a> {
 pub fn explicit(code: &str, source: Range<usize>, form: &Explicit) -> Decision {
     let commands = std::iter::once(&code).chain(&form.alternatives);
     let mut hazards = commands.filter_map(|code| Command::read(code).hazard);
-    let outcome = match hazards.find(|hazard| !hazard.is_the_authors_choice()) {
-        Some(hazard) => Err(Refusal::Hazard(hazard)),
+    let hazard = hazards.find(|hazard| !hazard.is_the_authors_choice());
+    // The author vouches for a folder such as `app/[id]`.
+    let gap = form.dir.filter(|dir| dir.starts_with('<'));
+    let outcome = match hazard.or(gap.map(|dir| Hazard::Placeholder(dir.to_owned()))) {
+        Some(hazard) => Err(Doubt::Hazard(hazard)),
         None => Ok(Accepted {
             checks: vec![check(
                 code,
@@ -99,83 +104,23 @@ pub fn alone(code: String, source: Range<usize>) -> Option<Decision> {
 /// `None` if it is a name or a phrase after all.
 pub fn plain(plain: Plain) -> Option<Decision> {
     let command = Command::read(&plain.code);
-    let mut verdict = Verdict::read(plain.tail, command.role, &plain.code);
     let mends = command.role == Role::Suite && context::asks_to_mend(plain.topic, plain.tail);
-    if mends {
-        verdict = Verdict::success();
-    }
-    let own_stance = || match context::stance(plain.topic, plain.tail) {
-        stance @ (Stance::Forbidden | Stance::Waived) => stance,
-        _ if plain.is_for_commands || mends => Stance::Offered,
-        stance => stance,
-    };
-    // After "The README has the flag:", a search is the proof and not the quotation.
-    let shared_stance = plain
-        .introduction
-        .stance
-        .filter(|&stance| stance != Stance::Mentioned || !command.role.lists());
-    let stance = shared_stance.unwrap_or_else(own_stance);
-    let last_word = plain
-        .tail
-        .iter()
-        .rfind(|word| !word.is_slight() && !word.ends_sentence());
-    // "Expected:" leads to a list, which may say anything of a program that is no suite.
-    let is_cut_short = command.role != Role::Suite
-        && last_word.is_some_and(|word| word.says("expected"))
-        && !verdict.is_stated()
-        && !verdict.has_other_words;
-    let is_only_told = verdict.status == Some(Status::Failure)
-        && context::only_tells_of_failure(plain.topic, plain.tail, stance);
-    if is_cut_short || is_only_told {
-        verdict.status = Some(Status::Unclear);
-    }
-    let objection = match plain.standing(stance, &verdict, &command) {
-        Standing::Command => None,
-        Standing::Doubtful(refusal) => Some(refusal),
-        Standing::Name => return None,
-    };
-    if let Some(shared) = plain
-        .introduction
-        .verdict
-        .as_ref()
-        .filter(|_| !verdict.is_stated())
-        && (command.role.lists() || !shared.is_empty || command.role == Role::Other)
-    {
-        verdict = shared.clone();
-    }
-    let accept = || {
-        let expectation = expectation::read(&verdict, plain.topic, command.role, &plain.code)?;
-        let dir = plain
-            .dir
-            .or_else(|| context::dir_after(plain.tail, command.role));
-        let dir = dir
-            .or_else(|| context::dir_before(plain.topic))
-            .or(plain.introduction.dir);
-        if let Some(gap) =
-            dir.filter(|dir| dir.contains(['<', '{', '$', '[']) || dir.contains("path/to"))
-        {
-            return Err(Refusal::Hazard(Hazard::Placeholder(gap.to_owned())));
+    let stance = plain.shared_stance(command.role).unwrap_or_else(|| {
+        match context::stance(plain.topic, plain.tail) {
+            stance @ (Stance::Forbidden | Stance::Waived) => stance,
+            _ if plain.is_for_commands || mends => Stance::Offered,
+            stance => stance,
         }
-        // A command that goes to its folder itself must not go there twice.
-        let dir = dir.filter(|_| plain.dir.is_some() || !plain.code.starts_with("cd "));
-        let is_safe = |code: &&str| Command::read(code).hazard.is_none();
-        let alternatives: Vec<&str> = plain.alternatives.iter().copied().filter(is_safe).collect();
-        let checks = expectation
-            .expects
-            .into_iter()
-            .map(|expect| check(&plain.code, expect, dir, &alternatives));
-        Ok(Accepted {
-            checks: checks.collect(),
-            caveat: expectation.caveat,
-            ground: plain.ground(stance, &verdict),
-        })
+    });
+    let verdict = match mends {
+        true => Verdict::success(),
+        false => plain.own_verdict(command.role, stance),
     };
-    let is_watched = command.role == Role::Other
-        && !verdict.is_stated()
-        && plain.tail.iter().any(|word| word.is_among(ON_SCREEN));
-    let hazard = command.hazard.or(is_watched.then_some(Hazard::Endless));
-    let refusal = objection.or(hazard.map(Refusal::Hazard));
-    let outcome = refusal.map_or_else(accept, Err);
+    let outcome = match plain.standing(stance, &verdict, &command) {
+        Standing::Name => return None,
+        Standing::Doubtful(doubt) => Err(doubt),
+        Standing::Command => plain.accept(&command, stance, &verdict),
+    };
     Some(Decision {
         code: plain.code,
         source: plain.source,
@@ -187,12 +132,79 @@ pub fn plain(plain: Plain) -> Option<Decision> {
 /// What a piece of code turns out to be.
 enum Standing {
     Command,
-    Doubtful(Refusal),
+    Doubtful(Doubt),
     /// A name or a phrase, which is not worth a warning.
     Name,
 }
 
-impl Plain<'_, '_> {
+impl<'t, 'a> Plain<'t, 'a> {
+    /// After "The README has the flag:", a search is the proof and not the quotation.
+    fn shared_stance(&self, role: Role) -> Option<Stance> {
+        let stance = self.introduction.stance;
+        stance.filter(|&stance| stance != Stance::Mentioned || !role.lists())
+    }
+
+    fn own_verdict(&self, role: Role, stance: Stance) -> Verdict<'a> {
+        let mut verdict = Verdict::read(self.tail, role, &self.code);
+        let last_word = (self.tail.iter()).rfind(|word| !word.is_slight() && !word.ends_sentence());
+        // "Expected:" leads to a list, which may say anything of a program that is no suite.
+        let is_cut_short = role != Role::Suite
+            && last_word.is_some_and(|word| word.says("expected"))
+            && !verdict.is_stated()
+            && !verdict.has_other_words;
+        let is_only_told = verdict.status == Some(Status::Failure)
+            && context::only_tells_of_failure(self.topic, self.tail, stance);
+        if is_cut_short || is_only_told {
+            verdict.status = Some(Status::Unclear);
+        }
+        verdict
+    }
+
+    /// The checks for code that is surely a command, unless it is unsafe or its result is unclear.
+    fn accept(
+        &self,
+        command: &Command,
+        stance: Stance,
+        own: &Verdict<'a>,
+    ) -> Result<Accepted, Doubt> {
+        let role = command.role;
+        // "These print nothing" is not said of a suite in the list.
+        let fits = |shared: &&Verdict| !shared.is_empty || role.lists() || role == Role::Other;
+        let shared = self.introduction.verdict.as_ref().filter(fits);
+        let verdict = shared.filter(|_| !own.is_stated()).unwrap_or(own);
+        let is_watched = role == Role::Other
+            && !verdict.is_stated()
+            && self.tail.iter().any(|word| word.is_among(ON_SCREEN));
+        if let Some(hazard) = (command.hazard.clone()).or(is_watched.then_some(Hazard::Endless)) {
+            return Err(Doubt::Hazard(hazard));
+        }
+        let expectation = expectation::read(verdict, self.topic, role, &self.code)?;
+        let dir = self.folder(role)?;
+        let is_safe = |code: &&str| Command::read(code).hazard.is_none();
+        let alternatives: Vec<&str> = self.alternatives.iter().copied().filter(is_safe).collect();
+        let expects = expectation.expects.into_iter();
+        Ok(Accepted {
+            checks: (expects.map(|expect| check(&self.code, expect, dir, &alternatives))).collect(),
+            caveat: expectation.caveat,
+            ground: self.ground(stance, verdict),
+        })
+    }
+
+    fn folder(&self, role: Role) -> Result<Option<&'t str>, Doubt> {
+        let dir = (self.dir)
+            .or_else(|| folder::after(self.tail, role))
+            .or_else(|| folder::before(self.topic))
+            .or(self.introduction.dir);
+        match dir {
+            Some(gap) if gap.contains(['<', '{', '$', '[']) || gap.contains("path/to") => {
+                Err(Doubt::Hazard(Hazard::Placeholder(gap.to_owned())))
+            }
+            // A command that goes to its folder itself must not go there twice.
+            _ if self.dir.is_none() && self.code.starts_with("cd ") => Ok(None),
+            dir => Ok(dir),
+        }
+    }
+
     /// The less a piece of code looks like a command, the more its words must show that it is one.
     fn standing(&self, stance: Stance, verdict: &Verdict, command: &Command) -> Standing {
         use Stance::{Embedded, Forbidden, Means, Mentioned, Offered, Subject, Waived};
@@ -205,22 +217,24 @@ impl Plain<'_, '_> {
             .find(|token| !token.is_slight() && !token.is(Cue::Not));
         let is_a_file = verb.is_some_and(|verb| verb.is(Cue::Holds));
         let can_prove = !matches!(command.role, Role::Other | Role::Viewer);
+        let is_put_as_command =
+            self.is_for_commands || cue == Some(Cue::Exit) || is_attempted(self.topic, self.tail);
         let shape = match Shape::of(&self.code) {
-            Some(Shape::Name) if cue == Some(Cue::Exit) || self.is_for_commands => {
-                return Standing::Doubtful(Refusal::Unknown);
+            Some(Shape::Name) if is_put_as_command => {
+                return Standing::Doubtful(Doubt::Unknown);
             }
             _ if self.is_for_commands => Shape::Known,
             Some(shape) => shape,
             None => return Standing::Name,
         };
         match (shape, stance) {
-            (Shape::Known, Forbidden) => Standing::Doubtful(Refusal::Forbidden),
-            (Shape::Known, Waived) => Standing::Doubtful(Refusal::Waived),
+            (Shape::Known, Forbidden) => Standing::Doubtful(Doubt::Forbidden),
+            (Shape::Known, Waived) => Standing::Doubtful(Doubt::Waived),
             // "`make ci` includes the new step" is about its recipe.
             (Shape::Known, _)
                 if is_a_file && command.role == Role::Suite && !verdict.is_stated() =>
             {
-                Standing::Doubtful(Refusal::Mentioned)
+                Standing::Doubtful(Doubt::Mentioned)
             }
             (Shape::Known, Offered | Subject) => Standing::Command,
             (Shape::Known, Means) if self.stands_alone() && can_prove => Standing::Command,
@@ -229,7 +243,7 @@ impl Plain<'_, '_> {
             }
             (Shape::Known, Embedded) if verdict.status.is_some() => Standing::Command,
             (Shape::Known, _) if has_verdict => Standing::Command,
-            (Shape::Known, _) => Standing::Doubtful(Refusal::Mentioned),
+            (Shape::Known, _) => Standing::Doubtful(Doubt::Mentioned),
             (Shape::Name, _) | (_, Forbidden | Waived | Mentioned) => Standing::Name,
             (Shape::Unknown, _) => self.standing_of_unknown(stance, verdict, command),
             (Shape::Lone, _) if is_a_file => Standing::Name,
@@ -240,7 +254,7 @@ impl Plain<'_, '_> {
             }
             (Shape::Lone, _) if has_verdict => Standing::Command,
             (Shape::Lone, Subject) if self.code.starts_with("./") => {
-                Standing::Doubtful(Refusal::Unknown)
+                Standing::Doubtful(Doubt::Unknown)
             }
             (Shape::Lone, _) => Standing::Name,
         }
@@ -271,9 +285,9 @@ impl Plain<'_, '_> {
                 && (verdict.describes_output || (is_for_proof && self.stands_alone())));
         match &command.hazard {
             _ if is_command => Standing::Command,
-            Some(gap @ Hazard::Placeholder(_)) => Standing::Doubtful(Refusal::Hazard(gap.clone())),
+            Some(gap @ Hazard::Placeholder(_)) => Standing::Doubtful(Doubt::Hazard(gap.clone())),
             _ if has_flag || is_run || verdict.status.is_some() => {
-                Standing::Doubtful(Refusal::Unknown)
+                Standing::Doubtful(Doubt::Unknown)
             }
             _ => Standing::Name,
         }

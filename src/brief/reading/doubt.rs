@@ -7,7 +7,7 @@ use crate::text::one_line;
 
 /// Why something that looks like a command is not a check.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum Doubt {
     Hazard(Hazard),
     Forbidden,
     /// It is optional, an example, or struck out.
@@ -39,64 +39,53 @@ pub enum Caveat {
     TakenAsEmpty,
 }
 
-impl Refusal {
-    /// Whether it matters even if the criterion has another check.
-    pub fn leaves_a_gap(&self) -> bool {
-        *self != Self::Forbidden
-    }
-
+impl Doubt {
     /// The reason, and what to do.
     pub fn explain(&self, command: &str) -> (String, String) {
-        let form = |expect| explicit::write(command, &expect);
-        let run_it = || format!("to run it, write: {}", form(Expect::Success));
-        let complete_it = || {
-            format!(
-                "write it out in full, as in: {}",
-                explicit::write("npm test", &Expect::Success)
-            )
-        };
-        let say_what = || {
-            let text = "TEXT".to_owned();
-            let form = form(Expect::Output { text });
-            format!(
-                "write: {form} The other endings are `must print nothing`, `must pass` and `must fail`"
-            )
-        };
-        let (reason, help) = match self {
-            Self::Hazard(Hazard::TooLong) => (
-                "it is too long".into(),
-                "move it to a script, and check that".into(),
-            ),
-            Self::Hazard(Hazard::Placeholder(text)) => (
-                format!("`{}` is a placeholder", one_line(text, 40)),
-                complete_it(),
-            ),
-            Self::Hazard(Hazard::Fragment) => ("it has nothing to act on".into(), complete_it()),
-            Self::Hazard(Hazard::Endless) => (
-                "it keeps running".into(),
-                "check it with a script that starts it, tests it and stops it".into(),
-            ),
-            Self::Hazard(Hazard::Changes) => {
-                ("it changes things outside the build".into(), run_it())
+        (self.reason(), self.help(command))
+    }
+
+    fn reason(&self) -> String {
+        let reason = match self {
+            Self::Hazard(Hazard::Placeholder(text)) => {
+                return format!("`{}` is a placeholder", one_line(text, 40));
             }
-            Self::Hazard(Hazard::Variable(name)) => (
-                format!("nothing in it sets `{}`", one_line(name, 40)),
-                run_it(),
-            ),
-            Self::Forbidden => ("the words around it forbid it".into(), run_it()),
-            Self::Waived => ("it seems to be optional, or an example".into(), run_it()),
-            Self::Mentioned => ("it seems to be only mentioned".into(), run_it()),
-            Self::Unasked => ("nothing says that it has to pass".into(), run_it()),
-            Self::Unknown => ("it may not be a command".into(), run_it()),
-            Self::Unclear => ("what is expected of it is not clear".into(), say_what()),
-            Self::ProvesNothing => ("it exits 0 whatever it shows".into(), say_what()),
-            Self::InLabel => ("it stands before `Check:`".into(), run_it()),
-            Self::Contradicted => (
-                "it is to fail here and to pass elsewhere".to_owned(),
-                "put what differs between the two runs into the command".to_owned(),
-            ),
+            Self::Hazard(Hazard::Variable(name)) => {
+                return format!("nothing in it sets `{}`", one_line(name, 40));
+            }
+            Self::Hazard(Hazard::TooLong) => "it is too long",
+            Self::Hazard(Hazard::Fragment) => "it has nothing to act on",
+            Self::Hazard(Hazard::Endless) => "it keeps running",
+            Self::Hazard(Hazard::Changes) => "it changes things outside the build",
+            Self::Forbidden => "the words around it forbid it",
+            Self::Waived => "it seems to be optional, or an example",
+            Self::Mentioned => "it seems to be only mentioned",
+            Self::Unasked => "nothing says that it has to pass",
+            Self::Unknown => "it may not be a command",
+            Self::Unclear => "what is expected of it is not clear",
+            Self::ProvesNothing => "it exits 0 whatever it shows",
+            Self::InLabel => "it stands before `Check:`",
+            Self::Contradicted => "it is to fail here and to pass elsewhere",
         };
-        (reason, help)
+        reason.to_owned()
+    }
+
+    fn help(&self, command: &str) -> String {
+        match self {
+            Self::Hazard(Hazard::TooLong) => "move it to a script, and check that".into(),
+            Self::Hazard(Hazard::Placeholder(_) | Hazard::Fragment) => {
+                format!("write it out in full, as in: {}", must_pass("npm test"))
+            }
+            Self::Hazard(Hazard::Endless) => {
+                "check it with a script that starts it, tests it and stops it".into()
+            }
+            Self::Unclear | Self::ProvesNothing => format!(
+                "write: {} The other endings are `must print nothing`, `must pass` and `must fail`",
+                must_print(command)
+            ),
+            Self::Contradicted => "put what differs between the two runs into the command".into(),
+            _ => format!("to run it, write: {}", must_pass(command)),
+        }
     }
 }
 
@@ -104,7 +93,6 @@ impl Caveat {
     /// The message, and what to do.
     pub fn explain(&self, command: &str) -> (String, String) {
         let name = one_line(command, 60);
-        let form = |command: &str, expect| explicit::write(command, &expect);
         match self {
             Self::StatusOnly => (
                 format!(
@@ -112,28 +100,32 @@ impl Caveat {
                 ),
                 format!(
                     "name its output, as in: {} Or give the rest an item of its own that starts with `Manual:`",
-                    form(
-                        command,
-                        Expect::Output {
-                            text: "TEXT".into()
-                        }
-                    )
+                    must_print(command)
                 ),
             ),
             Self::AnyFailure => (
                 format!("any failure of `{name}` will count, not just this one"),
                 format!(
                     "to require one exit code, write: {}",
-                    form(&format!("{command}; test $? -eq 2"), Expect::Success)
+                    must_pass(&format!("{command}; test $? -eq 2"))
                 ),
             ),
             Self::TakenAsEmpty => (
                 format!("`{name}` is taken to mean that it finds nothing"),
                 format!(
                     "to leave no doubt, write: {} If it should find something, end with `must pass`",
-                    form(command, Expect::Empty)
+                    explicit::write(command, &Expect::Empty)
                 ),
             ),
         }
     }
+}
+
+fn must_pass(command: &str) -> String {
+    explicit::write(command, &Expect::Success)
+}
+
+fn must_print(command: &str) -> String {
+    let text = "TEXT".to_owned();
+    explicit::write(command, &Expect::Output { text })
 }

@@ -1,7 +1,7 @@
 //! From what the words say and what the command is, to what is expected of it.
 
-use super::doubt::{Caveat, Refusal};
-use super::tokens::Token;
+use super::doubt::{Caveat, Doubt};
+use super::tokens::{Token, any};
 use super::verdict::{Status, Verdict};
 use crate::brief::Expect;
 use crate::brief::command::Role;
@@ -23,8 +23,8 @@ impl From<Expect> for Expectation {
 }
 
 impl Expectation {
-    fn unless(mut self, is_short: bool, caveat: Caveat) -> Self {
-        self.caveat = is_short.then_some(caveat);
+    fn with_caveat_if(mut self, falls_short: bool, caveat: Caveat) -> Self {
+        self.caveat = falls_short.then_some(caveat);
         self
     }
 }
@@ -35,13 +35,13 @@ pub fn read(
     topic: &[Token],
     role: Role,
     code: &str,
-) -> Result<Expectation, Refusal> {
+) -> Result<Expectation, Doubt> {
     if verdict.status == Some(Status::Unclear) {
-        return Err(Refusal::Unclear);
+        return Err(Doubt::Unclear);
     }
     if verdict.status == Some(Status::Failure) {
         let says_more = verdict.names_code || !verdict.literals.is_empty();
-        return Ok(Expectation::from(Expect::Failure).unless(says_more, Caveat::AnyFailure));
+        return Ok(Expectation::from(Expect::Failure).with_caveat_if(says_more, Caveat::AnyFailure));
     }
     if !verdict.literals.is_empty() {
         let expects = verdict
@@ -54,52 +54,24 @@ pub fn read(
         });
     }
     if role.lists() && (verdict.has_exception || verdict.bound == Some(Cue::AtMost)) {
-        return Err(Refusal::Unclear);
+        return Err(Doubt::Unclear);
     }
     if verdict.is_empty {
         return finds_nothing(role, code);
     }
-
-    let before = Verdict::read(topic, role, code);
-    if verdict.status.is_none()
+    let is_silent = verdict.status.is_none()
         && !verdict.describes_output
         && !verdict.has_figure
-        && verdict.bound.is_none()
-    {
-        if before
-            .status
-            .is_some_and(|status| status != Status::Success)
-        {
-            return Err(Refusal::Unclear);
-        }
-        if topic.iter().any(|token| token.is(Cue::NoOutput)) {
-            return finds_nothing(role, code);
-        }
-        let speaks_of_absence = topic.iter().filter_map(Token::cue).any(|cue| {
-            matches!(
-                cue,
-                Cue::Not | Cue::Gone | Cue::Nothing | Cue::NoErrors | Cue::Forbid
-            )
-        });
-        let is_plain = before.is_empty
-            || topic
-                .iter()
-                .any(|token| token.says("no") || token.says("no longer"));
-        if role.lists()
-            && !code.contains("|| echo")
-            && !code.contains("curl")
-            && (speaks_of_absence || before.is_empty)
-        {
-            let expectation = finds_nothing(role, code)?.unless(true, Caveat::TakenAsEmpty);
-            return is_plain.then_some(expectation).ok_or(Refusal::Unclear);
-        }
+        && verdict.bound.is_none();
+    if is_silent && let Some(expectation) = said_before(topic, role, code)? {
+        return Ok(expectation);
     }
     // Under `pipefail`, `grep … | wc -l` fails when it counts nothing.
     let counts_matches = role == Role::Count && verdict.bound.is_some() && code.contains("grep ");
     if matches!(role, Role::Viewer | Role::Count) && !counts_matches {
         return echoed_pass(code)
             .map(Expectation::from)
-            .ok_or(Refusal::ProvesNothing);
+            .ok_or(Doubt::ProvesNothing);
     }
     // Words that are not understood may well say that a search finds nothing.
     // With `-q` it is written for its status, and would have a `!` if so.
@@ -108,24 +80,47 @@ pub fn read(
         || verdict.describes_output
         || verdict.bound.is_some();
     if role.lists() && verdict.has_other_words && !says_it_finds {
-        return Err(Refusal::Unclear);
+        return Err(Doubt::Unclear);
     }
     let is_described =
         verdict.status.is_none() && verdict.has_other_words || verdict.describes_output;
-    let has_bound = topic
-        .iter()
-        .any(|token| token.is(Cue::Bound) || token.is(Cue::AtMost));
     let says_more = verdict.has_figure
         || verdict.adds_demand
-        || has_bound
+        || any(topic, &[Cue::Bound, Cue::AtMost])
         || (is_described && verdict.bound.is_none());
-    Ok(Expectation::from(Expect::Success).unless(says_more, Caveat::StatusOnly))
+    Ok(Expectation::from(Expect::Success).with_caveat_if(says_more, Caveat::StatusOnly))
 }
 
-fn finds_nothing(role: Role, code: &str) -> Result<Expectation, Refusal> {
+/// What the words before a command expect, as in "No callers remain: `rg old`".
+fn said_before(topic: &[Token], role: Role, code: &str) -> Result<Option<Expectation>, Doubt> {
+    use Cue::{Forbid, Gone, NoErrors, NoOutput, Not, Nothing};
+    let before = Verdict::read(topic, role, code);
+    if matches!(before.status, Some(Status::Failure | Status::Unclear)) {
+        return Err(Doubt::Unclear);
+    }
+    if any(topic, &[NoOutput]) {
+        return finds_nothing(role, code).map(Some);
+    }
+    let can_be_silent = role.lists() && !code.contains("|| echo") && !code.contains("curl");
+    let speaks_of_absence = before.is_empty || any(topic, &[Not, Gone, Nothing, NoErrors, Forbid]);
+    if !(can_be_silent && speaks_of_absence) {
+        return Ok(None);
+    }
+    // "The guard is not removed" asks for the opposite.
+    let says_no = |token: &Token| token.says("no") || token.says("no longer");
+    if !before.is_empty && !topic.iter().any(says_no) {
+        return Err(Doubt::Unclear);
+    }
+    Ok(Some(Expectation {
+        caveat: Some(Caveat::TakenAsEmpty),
+        ..finds_nothing(role, code)?
+    }))
+}
+
+fn finds_nothing(role: Role, code: &str) -> Result<Expectation, Doubt> {
     Ok(Expectation::from(match role {
         // In its long form it always prints something.
-        _ if code.ends_with("git status") => return Err(Refusal::Unclear),
+        _ if code.ends_with("git status") => return Err(Doubt::Unclear),
         Role::QuietSearch => Expect::Failure,
         Role::SearchCount | Role::Count => Expect::Output { text: "0".into() },
         Role::Inverted => Expect::Success,

@@ -14,14 +14,7 @@ pub struct Explicit<'a> {
 
 /// The form whose command is the token at `at`, if all of it is there.
 pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
-    let [before @ .., check, colon] = &tokens[..at] else {
-        return None;
-    };
-    // "Type check: …" is a label like any other.
-    let starts_sentence = before
-        .last()
-        .is_none_or(|last| last.ends_sentence() || matches!(last.kind, Kind::Colon | Kind::Close));
-    (check.says("check") && colon.text == ":" && starts_sentence).then_some(())?;
+    is_labelled(&tokens[..at]).then_some(())?;
     let (mut alternatives, mut dir) = (Vec::new(), None);
     let mut rest = &tokens[at + 1..];
     while let [word, code, after @ ..] = rest
@@ -59,6 +52,23 @@ pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
             expect,
             length: tokens.len() - at - after.len(),
         })
+}
+
+/// Whether the words before a command end with the form's `Check:`.
+fn is_labelled(before: &[Token]) -> bool {
+    let [before @ .., check, colon] = before else {
+        return false;
+    };
+    // "Type check: …" is a label like any other.
+    let starts_sentence = before
+        .last()
+        .is_none_or(|last| last.ends_sentence() || matches!(last.kind, Kind::Colon | Kind::Close));
+    check.says("check") && colon.text == ":" && starts_sentence
+}
+
+/// Whether the words around a command begin as the form does, however they end.
+pub fn is_attempted(before: &[Token], after: &[Token]) -> bool {
+    is_labelled(before) && after.first().is_some_and(Token::is_duty)
 }
 
 /// Text in backticks, or a bare number.

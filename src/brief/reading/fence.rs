@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::syntax::Syntax;
 use super::tokens::{self, Kind, Token, significant};
 use crate::brief::command::{self, Shape};
 use crate::brief::layout::blocks::{Code, CodeLine};
 use crate::brief::vocabulary::programs::{PLAIN_FENCES, SHELL_FENCES};
 use crate::brief::vocabulary::wordings::Cue;
+use crate::text::one_line;
 
 #[derive(Default)]
 pub struct Step<'a> {
@@ -23,6 +25,17 @@ pub struct Step<'a> {
     pub output: Vec<&'a str>,
     /// Whether it may as well be a line of output.
     pub is_doubtful: bool,
+}
+
+impl Step<'_> {
+    /// The step as a criterion's text. `shared` is the verdict on the whole block.
+    pub fn wording(&self, shared: Option<&str>) -> String {
+        let purpose = self.purpose.map(|words| format!("{words}: "));
+        let result = self.verdict.or(self.output.first().copied()).or(shared);
+        let result = result.map(|words| format!(" ({})", one_line(words, 200)));
+        let (purpose, result) = (purpose.unwrap_or_default(), result.unwrap_or_default());
+        format!("{purpose}`{}`{result}", self.code)
+    }
 }
 
 #[derive(Default)]
@@ -158,6 +171,7 @@ impl<'a> Reader<'a> {
                 self.setup.extend([&code, " && "]);
             }
         } else if matches!(program, "echo" | "set" | "sleep") && is_simple {
+            // They check nothing, and the commands below do not need them.
         } else if matches!(shape, Some(Shape::Known | Shape::Lone))
             || ((self.is_shell || self.has_prompts)
                 && (shape.is_some() || has_arguments(program, rest)))
@@ -248,63 +262,4 @@ fn is_verdict(comment: &str) -> bool {
             Kind::Number => rest.is_empty(),
             _ => false,
         })
-}
-
-/// Just enough of the shell's syntax to tell where a command ends and its comment begins.
-#[derive(Default)]
-struct Syntax {
-    quote: Option<char>,
-    /// How many `if`, `do`, `case` and brackets are open.
-    open: isize,
-    heredoc: Option<String>,
-}
-
-impl Syntax {
-    /// The code of a line, and its comment.
-    fn line<'a>(&mut self, line: &'a str) -> (&'a str, Option<&'a str>) {
-        if let Some(end) = &self.heredoc {
-            if line.trim() == end {
-                self.heredoc = None;
-            }
-            return (line, None);
-        }
-        let (mut bare, mut split) = (String::new(), (line, None));
-        let mut chars = line.char_indices();
-        while let Some((at, c)) = chars.next() {
-            match (self.quote, c) {
-                (None | Some('"'), '\\') => _ = chars.next(),
-                (None, '"' | '\'') => self.quote = Some(c),
-                (Some(open), _) if open == c => self.quote = None,
-                (None, '#') if at == 0 || line[..at].ends_with([' ', '\t']) => {
-                    split = (line[..at].trim_end(), Some(comment_text(&line[at..])));
-                    break;
-                }
-                (None, _) => bare.push(c),
-                _ => {}
-            }
-        }
-        for command in bare.split([';', '|', '&']) {
-            match command
-                .split_whitespace()
-                .find(|word| !matches!(*word, "do" | "then" | "else"))
-            {
-                Some("if" | "for" | "while" | "until" | "case") => self.open += 1,
-                Some("fi" | "done" | "esac") => self.open -= 1,
-                _ => {}
-            }
-        }
-        self.open +=
-            bare.matches(['(', '{']).count() as isize - bare.matches([')', '}']).count() as isize;
-        if bare.contains("<<") && !bare.contains("<<<") {
-            let after = line.split_once("<<").map_or("", |(_, after)| after);
-            let word = after.trim_start_matches('-').split_whitespace().next();
-            self.heredoc = word.map(|word| word.trim_matches(['"', '\'']).to_owned());
-        }
-        split
-    }
-
-    fn is_complete(&self, last_line: &str) -> bool {
-        let runs_on = last_line.ends_with(['\\', '|']) || last_line.ends_with("&&");
-        self.quote.is_none() && self.heredoc.is_none() && self.open <= 0 && !runs_on
-    }
 }

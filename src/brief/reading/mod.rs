@@ -2,6 +2,7 @@
 //!
 //! An entry becomes [`tokens`], [`candidates`] finds the code among them, and
 //! [`decide`] weighs each piece against its [`context`] and its [`verdict`].
+//! A code block goes through [`fence`] first, and the [`explicit`] form needs no weighing.
 
 mod bare;
 mod candidates;
@@ -11,20 +12,25 @@ pub mod doubt;
 mod expectation;
 pub mod explicit;
 mod fence;
+mod folder;
+mod introduction;
+mod syntax;
 mod tokens;
 mod verdict;
 
-pub use context::Introduction;
+pub use fence::is_readable;
+pub use introduction::Introduction;
 
+use super::command::{Command, Role};
 use super::layout::blocks::Code;
-use super::layout::outline::{Entry, Part, Shape};
+use super::layout::entry::{Entry, Form, Part};
 use super::layout::prose::Prose;
 use super::layout::table::unescape_pipes;
 use super::lines::with_offsets;
 use super::vocabulary::wordings::Cue;
 use decide::{Decision, Ground, Plain};
-use doubt::Refusal;
-use tokens::{Kind, Token};
+use doubt::Doubt;
+use tokens::{Kind, REACH, Token};
 
 /// An entry, read.
 #[derive(Default)]
@@ -61,7 +67,7 @@ pub fn read<'a>(
         let at = candidate.at;
         let skipped = &tokens[read_to.min(at)..at];
         let mut lines = skipped.split_inclusive(|token| token.kind == Kind::Break);
-        if let Some(lead_in) = lines.rfind(|line| matches!(line, [.., colon, end] if colon.kind == Kind::Colon && end.kind == Kind::Break)) {
+        if let Some(lead_in) = lines.rfind(|line| is_lead_in(line)) {
             reading.introduction = reading.introduction.then(lead_in);
         }
         read_to = candidate.tail.end;
@@ -79,7 +85,7 @@ pub fn read<'a>(
                 let code = tokens[at].text;
                 reading.decisions.extend(decide::plain(Plain {
                     code: if site.is_bare {
-                        unescape(code, entry.shape)
+                        unescape(code, entry.form)
                     } else {
                         code.to_owned()
                     },
@@ -105,16 +111,16 @@ pub fn read<'a>(
     let rest = tokens[read_to..]
         .iter()
         .filter(|token| token.kind == Kind::Word);
-    reading.says_more = entry.shape != Shape::Task && rest.count() > 1;
+    reading.says_more = entry.form != Form::Task && rest.count() > 1;
     if entry.introduces {
         reading.introduction = introduction.then(&tokens);
     }
     reading
 }
 
-/// Whether a code block may word a criterion, as a scenario does and a sample of source code does not.
-pub fn may_be_criterion(code: &Code) -> bool {
-    fence::is_readable(code)
+/// Whether a line ends with a colon.
+fn is_lead_in(line: &[Token]) -> bool {
+    matches!(line, [.., colon, end] if colon.kind == Kind::Colon && end.kind == Kind::Break)
 }
 
 impl<'a> Reading<'a> {
@@ -136,7 +142,7 @@ impl<'a> Reading<'a> {
         let count = self.decisions.iter().rev().take_while(is_in_label).count();
         for mut decision in self.decisions.split_off(self.decisions.len() - count) {
             if decision.code != code && decision.outcome.is_ok() {
-                decision.outcome = Err(Refusal::InLabel);
+                decision.outcome = Err(Doubt::InLabel);
                 self.decisions.push(decision);
             }
         }
@@ -158,7 +164,7 @@ impl<'a> Reading<'a> {
                 ]
                 .concat(),
                 None if meant.is_some_and(|meant| meant != index) => Vec::new(),
-                None => closing.iter().take(64).copied().collect(),
+                None => closing.iter().take(REACH).copied().collect(),
             };
             let own_topic = step.purpose.map(tokens::of_text);
             let mut decision = decide::plain(Plain {
@@ -174,21 +180,10 @@ impl<'a> Reading<'a> {
                 introduction: &introduction,
             });
             if let Some(decision) = decision.as_mut().filter(|_| step.is_doubtful) {
-                decision.outcome = Err(Refusal::Unknown);
+                decision.outcome = Err(Doubt::Unknown);
             }
-            let purpose = step
-                .purpose
-                .map(|words| format!("{words}: "))
-                .unwrap_or_default();
-            let result = step
-                .verdict
-                .or(step.output.first().copied())
-                .or(fence.verdict);
-            let result = result
-                .map(|words| format!(" ({})", crate::text::one_line(words, 200)))
-                .unwrap_or_default();
             self.lines.push(Line {
-                text: format!("{purpose}`{}`{result}", step.code),
+                text: step.wording(fence.verdict),
                 start: step.source.start,
                 decision,
             });
@@ -217,15 +212,11 @@ fn step_meant(verdict: &[Token], last: usize) -> Option<usize> {
 
 /// Output that is shown in full. That of a suite is a sample, since it has timings and counts.
 fn shown_output<'a>(output: &'a str, code: &str) -> [Token<'a>; 2] {
-    use super::command::{Command, Role};
-    let is_sample = Command::read(code).role == Role::Suite;
-    [
-        Token::new(Kind::Cue(Cue::Prints), ""),
-        Token::new(
-            if is_sample { Kind::Word } else { Kind::Quote },
-            if is_sample { "" } else { output },
-        ),
-    ]
+    let shown = match Command::read(code).role {
+        Role::Suite => Token::new(Kind::Word, ""),
+        _ => Token::new(Kind::Quote, output),
+    };
+    [Token::new(Kind::Cue(Cue::Prints), ""), shown]
 }
 
 fn tokens_of<'a>(entry: &Entry<'a>, source: &'a str) -> Vec<Token<'a>> {
@@ -282,13 +273,9 @@ fn words<'a>(prose: &'a Prose, source: &'a str, is_for_commands: bool) -> Vec<To
         label.name.eq_ignore_ascii_case("run") || label.name.eq_ignore_ascii_case("command")
     });
     let mut tokens = tokens::of_prose(prose, is_for_commands);
-    if let (
-        true,
-        Some(Token {
-            kind: Kind::Code(site),
-            ..
-        }),
-    ) = (is_run_line, tokens.get_mut(2))
+    if is_run_line
+        && let [_label, _colon, first, ..] = &mut tokens[..]
+        && let Kind::Code(site) = &mut first.kind
     {
         site.is_for_commands = true;
     }
@@ -296,7 +283,7 @@ fn words<'a>(prose: &'a Prose, source: &'a str, is_for_commands: bool) -> Vec<To
 }
 
 /// A command with no backticks, as a shell should get it.
-fn unescape(code: &str, shape: Shape) -> String {
+fn unescape(code: &str, form: Form) -> String {
     let entities = [
         ("&lt;", "<"),
         ("&gt;", ">"),
@@ -308,7 +295,7 @@ fn unescape(code: &str, shape: Shape) -> String {
         .fold(code.to_owned(), |code, (entity, text)| {
             code.replace(entity, text)
         });
-    if shape == Shape::Row {
+    if form == Form::Row {
         unescape_pipes(&code)
     } else {
         code

@@ -3,6 +3,10 @@
 use crate::brief::layout::prose::Prose;
 use crate::brief::vocabulary::wordings::{CUES, Cue};
 use crate::brief::vocabulary::{Words, fold, word_length};
+use crate::text::clip;
+
+/// How many tokens on either side of a command can bear on it.
+pub const REACH: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -92,6 +96,20 @@ pub fn significant<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t Token<'a>, &'
     tokens[at..].split_first()
 }
 
+/// Whether one of the tokens is one of these cues.
+pub fn any(tokens: &[Token], cues: &[Cue]) -> bool {
+    let mut found = tokens.iter().filter_map(Token::cue);
+    found.any(|cue| cues.contains(&cue))
+}
+
+/// The tokens after the last one that `is_edge`.
+pub fn last_run<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    is_edge: impl Fn(&Token<'a>) -> bool,
+) -> &'t [Token<'a>] {
+    tokens.rsplit(is_edge).next().unwrap_or_default()
+}
+
 /// `is_for_commands` holds for a span with which the text begins.
 pub fn of_prose(prose: &Prose, is_for_commands: bool) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
@@ -159,9 +177,7 @@ const LONGEST: usize = 200;
 
 /// `{"status":"ok"}` is one literal, and not two quotations.
 fn json_object(text: &str) -> Option<&str> {
-    let text = text[..text.floor_char_boundary(LONGEST)]
-        .strip_prefix("{\"")
-        .map(|rest| &text[..rest.len() + 2])?;
+    let text = Some(clip(text, LONGEST)).filter(|text| text.starts_with("{\""))?;
     Some(&text[..=text.rfind('}')?])
 }
 

@@ -74,6 +74,7 @@ impl<'a> Verdict<'a> {
     }
 }
 
+/// Reads from the left, one clause at a time.
 struct Scanner<'a, 'c> {
     verdict: Verdict<'a>,
     role: Role,
@@ -117,19 +118,12 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Kind::Code(_) | Kind::Quote => self.literal(token.text, next),
             Kind::Number => self.number(token.text, rest),
             Kind::Word if token.is_among(AT_PRESENT) => {}
+            Kind::Word if is_value(token.text) && next.is_none_or(Token::ends_sentence) => {
+                self.literal(token.text, None)
+            }
             Kind::Word => {
-                let is_value = matches!(token.text, "true" | "false" | "True" | "False")
-                    || token
-                        .text
-                        .trim_start_matches('v')
-                        .starts_with(|c: char| c.is_ascii_digit())
-                        && !token.text.contains('/');
-                if is_value && next.is_none_or(Token::ends_sentence) {
-                    self.literal(token.text, None);
-                } else {
-                    self.verdict.has_figure |= token.text.starts_with(|c: char| c.is_ascii_digit());
-                    self.other_word();
-                }
+                self.verdict.has_figure |= token.text.starts_with(|c: char| c.is_ascii_digit());
+                self.other_word();
             }
             Kind::Break if self.announced.is_some() && self.verdict.literals.is_empty() => {}
             Kind::Comma if !self.verdict.literals.is_empty() => {}
@@ -382,6 +376,12 @@ impl<'a, 'c> Scanner<'a, 'c> {
             rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         })
     }
+}
+
+/// `true`, `v1.2.0` or `3ms`, which can be a literal with no quotes around it.
+fn is_value(word: &str) -> bool {
+    let is_figure = (word.trim_start_matches('v')).starts_with(|c: char| c.is_ascii_digit());
+    matches!(word, "true" | "false" | "True" | "False") || (is_figure && !word.contains('/'))
 }
 
 /// Whether `code` could print this text just as it stands.

@@ -237,3 +237,14 @@ pub const NOT_CRITERIA: &[&str] = &[
     "无",
     "なし",
 ];
+
+/// After "in" or "from", these name no folder below the root.
+pub const NOT_FOLDERS: Words = Words(
+    "root project repo repository current same working any temp temporary main master ci release debug production",
+);
+
+/// They point at the list or the code block below.
+pub const BELOW: Words = Words("these following below");
+
+/// In the line above a list, they speak of every command in it.
+pub const ALL_OF_THEM: Words = Words("these this following each all");
