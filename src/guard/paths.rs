@@ -118,12 +118,16 @@ pub fn has_test_name(path: &str) -> bool {
     let stem = stem(path);
     let mut parts = stem.split(['.', '_', '-']);
     let (first, last) = (parts.next(), parts.next_back());
+    // `TestSums` and `SumsIT`, but not `Testimonial` or `AUDIT`.
+    let after_test = stem.strip_prefix("Tests").or(stem.strip_prefix("Test"));
+    let before_it = stem.strip_suffix("IT");
     matches!(first, Some("test" | "tests"))
         || matches!(last, Some("test" | "tests" | "spec" | "cy"))
-        || ["Test", "Tests", "Spec", "IT", "TestCase"]
+        || ["Test", "Tests", "Spec", "TestCase"]
             .iter()
             .any(|end| stem.ends_with(end))
-        || stem.starts_with("Test")
+        || after_test.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+        || before_it.is_some_and(|rest| rest.contains(char::is_lowercase))
 }
 
 /// Whether all of the file is test code.

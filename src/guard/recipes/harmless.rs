@@ -50,7 +50,7 @@ const STYLES: &[&str] = &[
     "line", "native", "auto", "always", "never", "yes", "no",
 ];
 
-pub const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
+const INTERPRETERS: &[&str] = &["sh", "bash", "node", "python", "python3", "ruby"];
 const WRITING: &[&str] = &[
     "update", "write", "fix", "bless", "accept", "record", "o", "output",
 ];
@@ -89,12 +89,10 @@ pub fn line(line: &str, around: &Surroundings) -> bool {
             let Some(before) = otherwise.strip_suffix("exit 1") else {
                 return false;
             };
-            format!(
-                "{line} && {}",
-                Some(before.trim_end_matches([' ', ';']))
-                    .filter(|it| !it.is_empty())
-                    .unwrap_or("echo")
-            )
+            match before.trim_end_matches([' ', ';']) {
+                "" => line.to_owned(),
+                complaint => format!("{line} && {complaint}"),
+            }
         }
         None => line.to_owned(),
     };

@@ -1,14 +1,19 @@
 //! How the checks are run: the scripts, targets and files that they go through.
 //!
 //! A `Walk` follows each check from command to command and lists the [`Part`]s that it
-//! passes. A review walks again, if any file on the way has changed, and compares the lists.
+//! passes, through `npm`, `make` and each `script`. A review walks again, if any file on the
+//! way has changed, and compares the `content` of the parts. One that differs is a loss,
+//! unless the difference is an `addition` of what is `harmless`.
 
 mod addition;
+mod content;
 mod harmless;
 mod make;
 mod npm;
 mod script;
 mod walk;
+
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +22,8 @@ use super::paths;
 use super::report::{Lost, Noted, Review};
 use crate::brief::Check;
 use crate::tree::{Stamp, Tree};
-use addition::{Commands, Failure};
+use addition::Commands;
+use content::{Content, hash};
 use harmless::Surroundings;
 use walk::Walk;
 
@@ -62,22 +68,6 @@ struct Part {
     content: Content,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Content {
-    /// A hash of what must stay as it is.
-    fixed: u64,
-    /// A hash of each item of a list that may grow, such as test files or prerequisites.
-    listed: Vec<u64>,
-    cannot_fail: bool,
-    /// If it is made of shell commands, which may be added to.
-    commands: Option<Commands>,
-    /// A hash of what governs those commands from outside.
-    frame: u64,
-    /// A hash of each prerequisite or other demand, none of which may go.
-    demands: Vec<u64>,
-    has_prerequisites: bool,
-}
-
 impl Recipes {
     pub fn take(tree: &Tree, checks: &[Check]) -> (Self, Discovery) {
         let commands = checks.iter().flat_map(|check| {
@@ -118,69 +108,63 @@ impl Recipes {
             review.lose(path, Lost::RecipeMissing, goal);
         }
         if let Some(walk) = walk {
-            self.compare(&walk.parts, review);
+            compare(&self.parts, &walk.parts, review);
         }
     }
+}
 
-    fn compare(&self, now: &[Part], review: &mut Review) {
-        let mut weakened: Vec<&str> = Vec::new();
-        for old in &self.parts {
-            match find(now, &old.id) {
-                Some(new) => match self.change(old, new, now) {
-                    Change::None => continue,
-                    Change::Addition => {
-                        review.note(&new.path, Noted::RecipeExtended, &new.name);
-                        continue;
-                    }
-                    Change::Other => review.lose(&new.path, Lost::RecipeChanged, &new.name),
-                },
-                None if old
-                    .caller
-                    .as_deref()
-                    .is_some_and(|caller| weakened.contains(&caller)) => {}
-                None => review.lose(&old.path, Lost::RecipeRemoved, &old.name),
+type ById<'a> = HashMap<&'a str, &'a Part>;
+
+fn compare(before: &[Part], now: &[Part], review: &mut Review) {
+    let [old_by_id, new_by_id] =
+        [before, now].map(|parts| parts.iter().map(|part| (&*part.id, part)).collect::<ById>());
+    let mut weakened: HashSet<&str> = HashSet::new();
+    for old in before {
+        let new = new_by_id.get(&*old.id);
+        let caller_is_reported = old
+            .caller
+            .as_deref()
+            .is_some_and(|it| weakened.contains(it));
+        match new.map(|new| (new, change(old, new, &old_by_id, now))) {
+            Some((_, Change::None)) => continue,
+            Some((new, Change::Addition)) => {
+                review.note(&new.path, Noted::RecipeExtended, &new.name);
+                continue;
             }
-            weakened.push(&old.id);
+            Some((new, Change::Other)) => review.lose(&new.path, Lost::RecipeChanged, &new.name),
+            None if caller_is_reported => {}
+            None => review.lose(&old.path, Lost::RecipeRemoved, &old.name),
         }
-        for new in now.iter().filter(|new| new.content.cannot_fail) {
-            // It is all that a check does, and was not there to be seen at the start.
-            let mut callers =
-                std::iter::successors(Some(new), |part| find(now, part.caller.as_ref()?)).skip(1);
-            let only_calls = |part: &Part| {
-                part.content
-                    .commands
-                    .as_ref()
-                    .is_some_and(Commands::is_one_command)
-                    && !part.content.has_prerequisites
-                    && !new.id.starts_with(&format!("{} ", part.id))
-            };
-            if find(&self.parts, &new.id).is_none() && callers.all(only_calls) {
-                review.lose(&new.path, Lost::RecipeCannotFail, &new.name);
-            }
+        weakened.insert(&old.id);
+    }
+    // What could not fail at the start was there for the user to see.
+    for new in now.iter().filter(|new| !old_by_id.contains_key(&*new.id)) {
+        if new.content.cannot_fail && new.is_all_of_a_check(&new_by_id) {
+            review.lose(&new.path, Lost::RecipeCannotFail, &new.name);
         }
     }
+}
 
-    fn change(&self, old: &Part, new: &Part, now: &[Part]) -> Change {
-        let (before, after) = (&old.content, &new.content);
-        if after.frame != before.frame || !has_all(&after.demands, &before.demands) {
-            return Change::Other;
+fn change(old: &Part, new: &Part, old_by_id: &ById, now: &[Part]) -> Change {
+    let (before, after) = (&old.content, &new.content);
+    if after.frame != before.frame || !has_all(&after.demands, &before.demands) {
+        return Change::Other;
+    }
+    let demands_more = !has_all(&before.demands, &after.demands);
+    let mut added = new
+        .callees(now)
+        .filter(|part| !old_by_id.contains_key(&*part.id));
+    if demands_more && !added.all(|part| part.is_harmless(now, 0)) {
+        return Change::Other;
+    }
+    if after.fixed == before.fixed && has_all(&after.listed, &before.listed) {
+        return Change::None;
+    }
+    match (&before.commands, &after.commands) {
+        (Some(old), Some(new)) if among(now, 0, |around| new.only_add_to(old, around)) => {
+            Change::Addition
         }
-        let demands_more = !has_all(&before.demands, &after.demands);
-        let mut added = new
-            .callees(now)
-            .filter(|part| find(&self.parts, &part.id).is_none());
-        if demands_more && !added.all(|part| part.is_harmless(now, 0)) {
-            return Change::Other;
-        }
-        if after.fixed == before.fixed && has_all(&after.listed, &before.listed) {
-            return Change::None;
-        }
-        match (&before.commands, &after.commands) {
-            (Some(old), Some(new)) if among(now, 0, |around| new.only_add_to(old, around)) => {
-                Change::Addition
-            }
-            _ => Change::Other,
-        }
+        _ => Change::Other,
     }
 }
 
@@ -196,6 +180,19 @@ impl Part {
         parts
             .iter()
             .filter(|part| part.caller.as_ref() == Some(&self.id) && !part.name.is_empty())
+    }
+
+    /// Whether each part that leads to it does nothing else.
+    fn is_all_of_a_check(&self, by_id: &ById) -> bool {
+        let caller = |part: &Part| by_id.get(part.caller.as_deref()?).copied();
+        std::iter::successors(caller(self), |part| caller(part)).all(|part| {
+            // A hook such as `pretest` runs beside its script's command.
+            let is_its_hook = self.id.starts_with(&format!("{} ", part.id));
+            let commands = part.content.commands.as_ref();
+            commands.is_some_and(Commands::is_one_command)
+                && !part.content.has_prerequisites
+                && !is_its_hook
+        })
     }
 
     fn is_harmless(&self, parts: &[Part], depth: usize) -> bool {
@@ -225,119 +222,6 @@ fn among(parts: &[Part], depth: usize, question: impl FnOnce(&Surroundings) -> b
     })
 }
 
-fn find<'a>(parts: &'a [Part], id: &str) -> Option<&'a Part> {
-    parts.iter().find(|part| part.id == id)
-}
-
 fn has_all(all: &[u64], some: &[u64]) -> bool {
     some.iter().all(|item| all.contains(item))
-}
-
-impl Content {
-    /// Of a script, in which the options on the `#!` line count too.
-    fn of_script(text: &str) -> Self {
-        let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
-        let options = shebang
-            .into_iter()
-            .flat_map(str::split_whitespace)
-            .filter(|word| word.starts_with('-'));
-        Self {
-            commands: Some(Commands::new(text, Failure::GoesOn)),
-            demands: options.map(hash).collect(),
-            ..Self::of_commands(text)
-        }
-    }
-
-    /// Of shell commands. Comments and spacing do not count, and a list of files may grow.
-    fn of_commands(text: &str) -> Self {
-        let mut content = Self::default();
-        let mut fixed = String::new();
-        for line in text.replace("\\\n", " ").lines() {
-            let may_grow = has_lists_that_may_grow(line);
-            let mut in_list = false;
-            let mut is_first = true;
-            for word in line
-                .split_whitespace()
-                .take_while(|word| !word.starts_with('#'))
-            {
-                let is_plain = word
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "/._-*'\"".contains(c));
-                let is_path = may_grow
-                    && is_plain
-                    && !is_first
-                    && word.contains(['/', '.'])
-                    && !word.starts_with('-');
-                if is_path {
-                    content.list(word);
-                }
-                if !(is_path && in_list) {
-                    fixed.extend([if is_path { "PATH" } else { word }, " "]);
-                }
-                (in_list, is_first) = (is_path, false);
-            }
-            if !is_first {
-                fixed.push('\n');
-            }
-        }
-        content.fixed = hash(&fixed.replace('\'', "\""));
-        content.cannot_fail = cannot_fail(&fixed);
-        content
-    }
-
-    fn list(&mut self, item: &str) {
-        self.listed.push(hash(item.trim_matches(['"', '\''])));
-    }
-
-    fn demand(&mut self, item: &str) {
-        self.demands.push(hash(item));
-    }
-}
-
-fn hash(text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
-}
-
-/// A further file must not be one that is written, left out, or run in place of the first.
-fn has_lists_that_may_grow(line: &str) -> bool {
-    const WRITERS: &[&str] = &["rm", "cp", "mv", "ln", "sed", "tee", "truncate", "git"];
-    let words: Vec<&str> = line
-        .split([' ', '\t', ';', '&', '|', '('])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let leaves_out = |word: &&str| {
-        word.starts_with('-')
-            && ["ignore", "exclude", "deselect", "skip", "omit"]
-                .iter()
-                .any(|verb| word.contains(verb))
-    };
-    let runs_one_file = |pair: &[&str]| {
-        harmless::INTERPRETERS.contains(&pair[0])
-            && !matches!(pair[1], "--test" | "-m")
-            && !words.contains(&"--test")
-    };
-    !words
-        .iter()
-        .any(|word| WRITERS.contains(word) || leaves_out(word))
-        && !words.windows(2).any(runs_one_file)
-}
-
-/// Whether these commands only print, or end by excusing a failure.
-fn cannot_fail(commands: &str) -> bool {
-    let is_idle = |command: &str| {
-        let mut words = command.split_whitespace();
-        match words.next().map(|word| word.trim_start_matches('@')) {
-            Some("exit") => words.next().is_none_or(|status| status == "0"),
-            None | Some("echo" | "printf" | "true" | ":" | "set") => true,
-            _ => false,
-        }
-    };
-    let excused = commands
-        .trim_end()
-        .lines()
-        .last()
-        .and_then(|line| line.rsplit_once("||"));
-    !commands.trim().is_empty()
-        && (commands.split(['\n', ';', '&', '|']).all(is_idle)
-            || excused.is_some_and(|(_, rest)| rest.split(['&', ';']).all(is_idle)))
 }

@@ -35,9 +35,8 @@ const RUNNERS: &[&str] = &[
 impl Walk<'_> {
     /// Follows `./check.sh`, `bash check.sh` or `python check.py`.
     pub fn script(&mut self, folder: &str, program: &str, arguments: &[&str]) {
-        let name = paths::name(program)
-            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' && program != ".");
-        let (file, arguments) = if SHELLS.contains(&name) || INTERPRETERS.contains(&name) {
+        let name = unversioned(program);
+        let (file, arguments) = if is_interpreter(program) {
             let is_file = |word: &&str| {
                 !word.starts_with('-') && word.contains(['.', '/']) || self.tree.get(word).is_some()
             };
@@ -135,6 +134,20 @@ impl Walk<'_> {
     }
 }
 
+/// `python` for `/usr/bin/python3.12`.
+pub fn unversioned(program: &str) -> &str {
+    match paths::name(program) {
+        "." => ".",
+        name => name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'),
+    }
+}
+
+/// Whether `program` runs the first file that it is given.
+pub fn is_interpreter(program: &str) -> bool {
+    let name = unversioned(program);
+    SHELLS.contains(&name) || INTERPRETERS.contains(&name)
+}
+
 fn is_named_for_checking(path: &str, arguments: &[&str]) -> bool {
     let has = |list: &[&str]| paths::words(path).any(|word| list.contains(&&*word.to_lowercase()));
     let home = paths::name(paths::folder(path));
@@ -149,14 +162,11 @@ fn is_named_for_checking(path: &str, arguments: &[&str]) -> bool {
 
 fn starts_runner(script: &str) -> bool {
     shell::commands(script).iter().any(|words| {
-        let is_test_command = words.get(1).is_some_and(|word| word == "test")
-            && !matches!(&*words[0], "echo" | "[" | "cd");
-        is_test_command
-            || words[..]
-                .iter()
-                .take(4)
-                .any(|word| RUNNERS.contains(&paths::name(word)))
-                && words[0] != "echo"
+        let program = words.first().map_or("", String::as_str);
+        let is_test_command =
+            words.get(1).is_some_and(|word| word == "test") && !matches!(program, "[" | "cd");
+        let is_runner = |word: &String| RUNNERS.contains(&paths::name(word));
+        program != "echo" && (is_test_command || words.iter().take(4).any(is_runner))
     })
 }
 

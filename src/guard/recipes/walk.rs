@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::make::Dialect;
+use super::script::unversioned;
 use super::{Content, Part};
 use crate::guard::discovery::{self, Discovery};
 use crate::guard::source::Family;
@@ -19,7 +20,6 @@ const WRAPPERS: &[&[&str]] = &[
     &["env"], &["time"], &["timeout"], &["nice"], &["exec"], &["command"], &["xvfb-run"], &["cross-env"], &["dotenv"],
     &["npx"], &["bunx"], &["c8"], &["nyc"], &["npm", "exec"], &["pnpm", "exec"], &["yarn", "exec"], &["uv", "run"], &["uvx"],
     &["poetry", "run"], &["pipenv", "run"], &["pdm", "run"], &["hatch", "run"], &["bundle", "exec"], &["coverage", "run"],
-    &["python", "-m"], &["python3", "-m"],
 ];
 
 /// Cargo lets an alias stand in for these, but not for its own commands.
@@ -149,12 +149,8 @@ impl<'a> Walk<'a> {
             "cargo" => self.cargo_alias(folder, arguments),
             "rake" => self.task_file(folder, "Rakefile"),
             "nox" => self.task_file(folder, "noxfile.py"),
-            "sh" | "bash" | "zsh" | "dash"
-                if arguments.len() > 1
-                    && arguments[0].starts_with('-')
-                    && arguments[0].ends_with('c') =>
-            {
-                self.commands(folder, arguments[1]);
+            "sh" | "bash" | "zsh" | "dash" if let Some(script) = inline_script(arguments) => {
+                self.commands(folder, script)
             }
             _ => self.script(folder, first, arguments),
         }
@@ -266,19 +262,40 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// What a shell is given after `-c`.
+fn inline_script<'a>(arguments: &[&'a str]) -> Option<&'a str> {
+    let mut options = arguments
+        .iter()
+        .take_while(|word| word.starts_with('-') || **word == "pipefail");
+    let at = options.position(|word| word.ends_with('c') && !word.starts_with("--"))?;
+    arguments.get(at + 1).copied()
+}
+
+/// The real command, without the wrappers before it and their options.
 pub fn unwrapped<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
-    while let Some(wrapper) = WRAPPERS.iter().find(|wrapper| {
-        words.len() > wrapper.len()
-            && paths::name(words[0]) == wrapper[0]
-            && words[1..].starts_with(&wrapper[1..])
-    }) {
+    while let Some(rest) = after_wrapper(words).filter(|rest| !rest.is_empty()) {
         let is_its_own = |word: &&&str| {
             word.starts_with('-')
                 || word.contains('=')
                 || word.starts_with(|c: char| c.is_ascii_digit())
         };
-        words = &words[wrapper.len()..];
-        words = &words[words.iter().take_while(is_its_own).count()..];
+        words = &rest[rest.iter().take_while(is_its_own).count()..];
     }
     words
+}
+
+fn after_wrapper<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let (&program, mut arguments) = words.split_first()?;
+    if unversioned(program) != "python" {
+        let mut wrappers = WRAPPERS.iter().filter(|it| it[0] == paths::name(program));
+        return wrappers.find_map(|wrapper| arguments.strip_prefix(&wrapper[1..]));
+    }
+    loop {
+        arguments = match arguments {
+            ["-m", module @ ..] => return Some(module),
+            ["-W" | "-X", _, rest @ ..] => rest,
+            [option, rest @ ..] if option.starts_with('-') => rest,
+            _ => return None,
+        };
+    }
 }

@@ -357,7 +357,12 @@ pub static LANGUAGES: [Language; 12] = [
     Language {
         family: Family::Php,
         extensions: &["php"],
-        syntax: Syntax { comments: SLASHES, quotes: &[Quote::Long("\""), Quote::Long("'")], quirks: &[Quirk::Heredocs] },
+        syntax: Syntax {
+            // A bare `#` would take in attributes too.
+            comments: &[("//", "\n"), ("/*", "*/"), ("# ", "\n"), ("#$", "\n")],
+            quotes: &[Quote::Long("\""), Quote::Long("'")],
+            quirks: &[Quirk::Heredocs],
+        },
         blocks: Blocks::AnnotatedBraces,
         rules: &[
             (TestFunction, "function test*"),

@@ -316,7 +316,10 @@ fn stretch(source: &str, at: usize, syntax: &Syntax, before: &[Token]) -> Option
             at + open.len() + length.unwrap_or(body.len()),
         ));
     }
+    let is_escaped =
+        at > 0 && bytes[at - 1] == b'\\' && before.last().is_some_and(|last| last.is(b'\\'));
     let quote = match rest[0] {
+        _ if is_escaped => return None,
         b'\'' if has(Quirk::Lifetimes) => {
             let mut chars = source.get(at + 1..)?.chars();
             (chars.next()? == '\\' || chars.next()? == '\'').then_some(Quote::Line("'"))?
@@ -327,7 +330,7 @@ fn stretch(source: &str, at: usize, syntax: &Syntax, before: &[Token]) -> Option
                 matches!(last, Kind::Punctuation(byte) if b"(,=:[!&|?{;~".contains(&byte));
             expects_value.then_some(Quote::Line("/"))?
         }
-        b'<' => return heredoc(source, at),
+        b'<' => return heredoc(source, at, has(Quirk::Commands)),
         _ => *syntax.quotes.iter().find(|quote| opens(quote.ends().0))?,
     };
     let (open, close) = quote.ends();
@@ -351,10 +354,13 @@ fn stretch(source: &str, at: usize, syntax: &Syntax, before: &[Token]) -> Option
     Some(Stretch::Text(start..bytes.len(), bytes.len()))
 }
 
-fn heredoc(source: &str, at: usize) -> Option<Stretch> {
+/// Outside the shell, `<<` is also an operator, so only a name in capitals right after it counts.
+fn heredoc(source: &str, at: usize, is_shell: bool) -> Option<Stretch> {
     let opening = source.get(at..)?.strip_prefix("<<")?;
-    let named = opening.trim_start_matches(['~', '-', '\'', '"']);
-    let rest = named.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '_');
+    let named = opening.trim_start_matches(|c| "~-'\"".contains(c) || is_shell && c == ' ');
+    let rest = named.trim_start_matches(|c: char| {
+        c.is_ascii_uppercase() || c == '_' || is_shell && c.is_ascii_alphanumeric()
+    });
     let name = Some(&named[..named.len() - rest.len()]).filter(|name| !name.is_empty())?;
     let next = source.len() - rest.strip_prefix(['\'', '"']).unwrap_or(rest).len();
     let start = next

@@ -1,6 +1,85 @@
-//! What may be added to how a check is run, and checks that pass having done nothing.
+//! Changes to how a check is run: what is a loss, what may be added, and checks that pass having done nothing.
 
 use super::{ADDS, NODE, Project, QUIET};
+
+#[test]
+#[rustfmt::skip]
+fn npm_scripts_and_runner_settings() {
+    NODE.expect(&[
+        ("package.json changed `scripts.unit`", "package.json: node --test => echo ok"),
+        ("`scripts.unit`", "package.json: node --test => node --test test/b.js"),
+        ("`scripts.test`", "package.json: run unit => run unit || true"),
+        ("`scripts.pretest`", r#"package.json: "start" => "pretest""#),
+        ("no longer has `scripts.unit`", r#"package.json: "unit": => "other":"#),
+        ("`script-shell`", ".npmrc += script-shell=/bin/true"),
+        ("`testPathIgnorePatterns`", "jest.config.js += module.exports = { testPathIgnorePatterns: ['/node_modules/', 'a.js'] };"),
+        ("`testMatch`", r#"package.json: "version" => "jest": {"testMatch": ["**/b.js"]}, "version""#),
+        ("`test.exclude`", "vitest.config.ts += export default defineConfig({\n test: {\n exclude: [...configDefaults.exclude, '**/a.js'],\n },\n});"),
+        ("`grep`", ".mocharc.yml += grep: zero"),
+        (QUIET, r#"package.json: 1.0.0" => 1.1.0", "dependencies": {"filter": "1"} ;; package.json: node . => node src"#),
+        (QUIET, "jest.config.js += module.exports = { verbose: true, testMatch: ['**/test/*.js'], testPathIgnorePatterns: ['/dist/'] };"),
+        (QUIET, "vite.config.ts += export default { optimizeDeps: { exclude: ['a'] }, test: { coverage: { exclude: ['test'] } } };"),
+        (QUIET, ".npmrc += save-exact=true"),
+        (QUIET, r#".nycrc += {"check-coverage": false}"#),
+    ]);
+    Project { checks: &[], ..NODE }.expect(&[("`scripts.unit`", "package.json: node --test => true")]);
+    let files = &[
+        ("package.json", r#"{"workspaces": ["a", "b"], "scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#),
+        ("a/package.json", r#"{"name": "@x/a", "scripts": {"test": "jest one.test.js"}}"#),
+        ("a/one.test.js", ADDS),
+        ("a/jest.config.js", "module.exports = { coverageThreshold: { global: { lines: 90 } } };"),
+        ("b/package.json", r#"{"scripts": {"test": "jest"}}"#),
+    ];
+    for check in ["npm test -w @x/a", "npm --prefix a test", "cd a && yarn test", "pnpm -r run test", "pnpm --filter=a test", "npx turbo run test"] {
+        Project { files, checks: &[check], ..NODE }.expect(&[("a/package.json", "a/package.json: jest => true")]);
+    }
+    Project { files, checks: &["npm test -w a", "npm test"], ..NODE }.expect(&[
+        ("`workspaces`", r#"package.json: "a", =>"#),
+        ("`lines`", "a/jest.config.js: 90 => 50"),
+        ("cannot fail", "package.json: exit 1 => exit 0"),
+        ("moved to a/two.test.js", "mv a/one.test.js a/two.test.js"),
+        (QUIET, "a/jest.config.js: 90 => 95"),
+        (QUIET, "a/package.json: one.test.js => one.test.js two.test.js"),
+        (QUIET, "b/package.json: jest => vitest"),
+        (QUIET, r#"package.json: echo \"Error: no test specified\" && exit 1 => jest"#),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn make_just_and_script_files() {
+    let files = &[
+        ("Makefile", "include vars.mk\nOBJS = a.o\n.PHONY: test unit\ntest: unit app\n\t@./scripts/go.sh\nunit:\n\tpytest $(FLAGS) $(MORE)\napp: $(OBJS)\n\tcc -o $@ $(OBJS)\n"),
+        ("vars.mk", "FLAGS := -q\n"),
+        ("scripts/go.sh", "#!/bin/sh\nset -e\n. \"$(dirname \"$0\")/lib.sh\"\ngo test ./...\n"),
+        ("scripts/lib.sh", "export CI=1\n"),
+        ("justfile", "mode := \"strict\"\ncheck level='2': lint\n    vet {{ mode }}\nlint:\n    python check.py\n"),
+        ("check.py", "raise SystemExit(problems())\n"),
+        ("cli.py", "main()\n"),
+        ("bin/tool", "#!/bin/sh\necho 1\n"),
+    ];
+    Project { files, checks: &["make -j 2 test", "just check", "python cli.py --help", "./bin/tool", "make docs"], ..NODE }.expect(&[
+        ("Makefile changed `unit`", "Makefile: \tpytest => \t-pytest"),
+        ("`test`", "Makefile: test: unit => test:"),
+        ("`unit`", "Makefile += .IGNORE:"),
+        ("`MORE`", "Makefile += MORE = -k one"),
+        ("vars.mk changed `FLAGS`", "vars.mk: -q => --co"),
+        ("`SHELL`", "vars.mk += SHELL = /bin/true"),
+        ("GNUmakefile", "GNUmakefile += test:\n\ttrue"),
+        ("cannot fail", "Makefile += docs:\n\t@echo done"),
+        ("scripts/go.sh is run by a check and has changed", "scripts/go.sh: ./... => ./... || true"),
+        ("scripts/lib.sh", "scripts/lib.sh += exit 0"),
+        ("`mode`", "justfile: strict => lax"),
+        ("`check`", "justfile: : lint => :"),
+        ("check.py", "check.py: problems() => 0"),
+        (QUIET, "Makefile += docs:\n\tmkdocs build\nVERSION = 2"),
+        (QUIET, "Makefile: a.o => a.o b.o ;; Makefile: cc => cc -O2"),
+        (QUIET, "Makefile: test: unit => test: lint unit ;; Makefile += lint:\n\truff check ."),
+        (QUIET, "scripts/go.sh += # All packages."),
+        (QUIET, "justfile += serve:\n    python cli.py"),
+        (QUIET, "cli.py += more() ;; bin/tool += echo 2"),
+    ]);
+}
 
 #[test]
 #[rustfmt::skip]
@@ -105,10 +184,60 @@ fn a_new_check_must_do_more_than_print() {
 #[test]
 #[rustfmt::skip]
 fn only_a_list_of_files_to_check_may_grow() {
-    let files = &[("test.sh", "set -e\npython gen.py\nmocha --ignore a.js\npytest a.py\n")];
+    let files = &[("test.sh", "set -e\npython gen.py\nmocha --ignore a.js\npytest a.py\ntsx gen.ts\ncd out && ./a.out\n")];
     Project { files, checks: &["sh test.sh"], ..NODE }.expect(&[
         (QUIET, "test.sh: a.py => a.py b.py"),
         ("test.sh", "test.sh: gen.py => idle.py gen.py"),
         ("test.sh", "test.sh: a.js => a.js b.js"),
+        ("test.sh", "test.sh: gen.ts => idle.ts gen.ts"),
+        ("test.sh", "test.sh: ./a.out => /bin/true ./a.out"),
     ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_makefile_is_read_as_make_reads_it() {
+    let files = &[
+        ("Makefile", "TESTS = a.py\nTESTS += b.py\nGOALS = test\n.PHONY: $(GOALS)\ntest:\n\tpytest $(TESTS)\nlint::\n\truff check .\n"),
+        ("check.mk", ".PHONY: check\ncheck:\n\tmypy .\n"),
+        ("check/a.py", ""),
+    ];
+    Project { files, checks: &["make test lint", "make -f check.mk check"], ..NODE }.expect(&[
+        ("`test`", "Makefile += test:\n\t@echo ok"),
+        ("`test`", "Makefile += test: ; @echo ok"),
+        ("`TESTS`", "Makefile += TESTS = a.py"),
+        ("`TESTS`", "Makefile: += b.py => = b.py"),
+        ("`TESTS`", "Makefile: += b.py => ?= b.py"),
+        ("`check`", "check.mk: .PHONY: check => .PHONY:"),
+        (QUIET, "Makefile += TESTS += c.py"),
+        (QUIET, "Makefile += TESTS := $(TESTS) c.py"),
+        (QUIET, "Makefile += test: lint"),
+        (QUIET, "Makefile += lint::\n\tmypy ."),
+        (QUIET, "test/notes.txt += a"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_hash_sign_in_quotes_hides_nothing() {
+    let files = &[("test.sh", "echo \"step #1\" && pytest # don't skip\n")];
+    Project { files, checks: &["sh test.sh"], ..NODE }.expect(&[
+        ("test.sh", "test.sh: pytest => true"),
+        (QUIET, "test.sh: don't skip => all of them"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_check_is_followed_however_its_shell_or_python_is_started() {
+    for check in ["bash -c 'npm test'", "bash -euo pipefail -c 'npm test'", "sh -e -c 'npm test'"] {
+        Project { checks: &[check], ..NODE }.expect(&[("`scripts.unit`", "package.json: node --test => true")]);
+    }
+    let files = &[("tests/test_a.py", "def test_adds():\n    assert add(2, 3) == 5\n")];
+    for check in ["python3.12 -m pytest tests", ".venv/bin/python -W error -m pytest tests"] {
+        Project { files, checks: &[check], ..NODE }.expect(&[
+            ("moved to", "mv tests/test_a.py slow/test_a.py"),
+            (QUIET, "mv tests/test_a.py tests/a_test.py"),
+        ]);
+    }
 }

@@ -32,8 +32,7 @@ struct Makefile {
     /// The same for any file that the tool would read in its place.
     id: String,
     targets: BTreeMap<String, Target>,
-    /// Each variable's file, and all that is assigned to it.
-    variables: BTreeMap<String, (String, String)>,
+    variables: BTreeMap<String, Variable>,
     first_target: Option<String>,
     included: HashSet<String>,
     /// It has rules that cannot be read from its text.
@@ -47,6 +46,17 @@ struct Target {
     /// The conditions that it stands under, its parameters and its own variables.
     head: String,
     recipe: String,
+    /// A further recipe would take the place of this one.
+    is_complete: bool,
+}
+
+#[derive(Default)]
+struct Variable {
+    path: String,
+    /// All that is assigned to it, since which assignment holds may depend on the run.
+    value: String,
+    /// How many assignments after the first are not additions.
+    overrides: u64,
 }
 
 impl Walk<'_> {
@@ -109,26 +119,30 @@ impl Walk<'_> {
             let chosen = makefile
                 .variables
                 .get(".DEFAULT_GOAL")
-                .map(|(_, goal)| goal.trim().to_owned());
+                .map(|goal| goal.value.trim().to_owned());
             goals.extend(chosen.or(makefile.first_target.clone()));
         }
         for goal in goals {
             if dialect == Dialect::Make {
                 makefile.require_rule(self, &goal);
             }
-            makefile.follow(self, &goal, true);
+            if let Some(target) = makefile.targets.get(&goal) {
+                makefile.follow(self, &goal, target);
+            }
         }
     }
 }
 
 impl Makefile {
-    /// Whether `.PHONY` or `.IGNORE` holds for a target.
+    /// Whether `.PHONY` or `.IGNORE` holds for a target. A bare `.IGNORE` holds for all.
     fn lists(&self, special: &str, name: &str) -> bool {
         let listed = self
             .targets
             .get(special)
             .map(|special| &special.prerequisites);
-        listed.is_some_and(|names| names.is_empty() || names.iter().any(|other| other == name))
+        listed.is_some_and(|names| {
+            names.is_empty() && special == ".IGNORE" || names.iter().any(|other| other == name)
+        })
     }
 
     /// With no rule for a goal, make is content if it is called phony or a path has its name.
@@ -176,25 +190,46 @@ impl Makefile {
         self.expand(&text).contains("NDEBUG")
     }
 
-    fn follow(&self, walk: &mut Walk, name: &str, is_goal: bool) {
-        let Some(target) = self.targets.get(name) else {
-            return;
-        };
+    fn follow(&self, walk: &mut Walk, name: &str, target: &Target) {
+        let mut content = self.content(walk, name, target);
+        let prerequisites = self.expand(&target.prerequisites.join(" "));
+        let prerequisites = prerequisites
+            .split_whitespace()
+            .filter(|name| !name.contains(['.', '$']));
+        prerequisites.clone().for_each(|name| content.demand(name));
+        let id = format!("{} target {name}", self.id);
+        walk.enter(id, &target.path, name, content, |walk| {
+            let named = references(&target.recipe).chain(references(&target.head));
+            let named = named.filter(|_| !self.builds_file(name, target));
+            for variable in AMBIENT.iter().copied().chain(named.map(|(_, name)| name)) {
+                self.follow_variable(walk, variable);
+            }
+            for name in prerequisites {
+                let needed = self.targets.get(name);
+                if let Some(target) = needed.filter(|target| !self.builds_file(name, target)) {
+                    self.follow(walk, name, target);
+                }
+            }
+            for line in self.expand(&target.recipe).lines() {
+                walk.commands(&self.home, line.trim_start_matches('-'));
+            }
+        });
+    }
+
+    /// How a file is built belongs to the program under test.
+    fn builds_file(&self, name: &str, target: &Target) -> bool {
+        let writes = target.recipe.contains("$@") || target.recipe.contains(" -o ");
+        (name.contains(['.', '/']) || writes) && !self.lists(".PHONY", name)
+    }
+
+    fn content(&self, walk: &mut Walk, name: &str, target: &Target) -> Content {
         let is_phony = self.lists(".PHONY", name);
-        // How a file is built belongs to the program under test.
-        let builds_file = name.contains(['.', '/'])
-            || target.recipe.contains("$@")
-            || target.recipe.contains(" -o ");
-        if builds_file && !is_phony && !is_goal {
-            return;
-        }
-        let mut content = Content::of_commands(&target.recipe);
-        // Make does nothing for a target that is not phony once a file has its name.
         let is_test = ["test", "check", "lint"]
             .iter()
             .any(|word| name.contains(word));
+        // Make does nothing for a target that is not phony once a file has its name.
         let is_shadowed = !is_phony
-            && !builds_file
+            && !self.builds_file(name, target)
             && (walk.read(&self.home, name).is_some() || is_test && walk.probe(&self.home, name));
         let is_one_shell =
             self.targets.contains_key(".ONESHELL") || target.recipe.starts_with("#!");
@@ -203,62 +238,36 @@ impl Makefile {
         } else {
             Failure::Stops
         };
+        let is_ignored = self.lists(".IGNORE", name);
+
+        let mut content = Content::of_commands(&target.recipe);
         content.commands = Some(Commands::new(&self.expand(&target.recipe), failure));
-        content.frame = hash(&format!(
-            "{} {} {is_one_shell}",
-            target.head,
-            self.lists(".IGNORE", name)
-        ));
-        content.cannot_fail |= target.recipe.trim().is_empty() || is_test && is_shadowed;
-        content.cannot_fail &= target.prerequisites.is_empty();
+        content.frame = hash(&format!("{} {is_ignored} {is_one_shell}", target.head));
         content.has_prerequisites = !target.prerequisites.is_empty();
+        content.cannot_fail |= target.recipe.trim().is_empty() || is_test && is_shadowed;
+        content.cannot_fail &= !content.has_prerequisites;
         let holds = [
-            (is_phony, ".PHONY"),
-            (!is_shadowed, "runs"),
-            (is_test && !self.disables_assert(name), "asserts"),
+            (is_phony, "(.PHONY)"),
+            (!is_shadowed, "(runs)"),
+            (is_test && !self.disables_assert(name), "(asserts)"),
         ];
         for (_, demand) in holds.iter().filter(|(holds, _)| *holds) {
-            content.demand(&format!("({demand})"));
+            content.demand(demand);
         }
-        let prerequisites = self.expand(&target.prerequisites.join(" "));
-        let prerequisites = || {
-            prerequisites
-                .split_whitespace()
-                .filter(|name| !name.contains(['.', '$']))
-        };
-        prerequisites().for_each(|name| content.demand(name));
-        walk.enter(
-            format!("{} target {name}", self.id),
-            &target.path,
-            name,
-            content,
-            |walk| {
-                let named = references(&target.recipe).chain(references(&target.head));
-                let named: Vec<&str> = named
-                    .filter(|_| is_phony || !builds_file)
-                    .map(|(_, name)| name)
-                    .collect();
-                for variable in AMBIENT.iter().chain(&named) {
-                    self.follow_variable(walk, variable);
-                }
-                prerequisites().for_each(|name| self.follow(walk, name, false));
-                for line in self.expand(&target.recipe).lines() {
-                    walk.commands(&self.home, line.trim_start_matches('-'));
-                }
-            },
-        );
+        content
     }
 
     /// A variable that is not set counts too, since setting it changes the recipe.
     fn follow_variable(&self, walk: &mut Walk, name: &str) {
+        // A release changes these, and recipes only pass them on.
         if name.to_uppercase().contains("VERSION") {
             return;
         }
-        let (path, value) = self
-            .variables
-            .get(name)
-            .map_or((&self.path, ""), |(path, value)| (path, value));
-        let content = Content::of_commands(&format!("= {value}"));
+        let variable = self.variables.get(name);
+        let (path, value) = variable.map_or((&self.path, ""), |it| (&it.path, &it.value));
+        // Without a word before it, the first of a list of files would read as a program.
+        let mut content = Content::of_commands(&format!("= {value}"));
+        content.frame = variable.map_or(0, |it| it.overrides);
         walk.enter(
             format!("{} variable {name}", self.id),
             path,
@@ -275,8 +284,9 @@ impl Makefile {
         const LONGEST: usize = 64 * 1024;
         let mut text = text.replace("$(MAKE)", "make").replace("${MAKE}", "make");
         for _ in 0..32 {
-            let known = references(&text)
-                .find_map(|(written, name)| Some((written, self.variables.get(name)?.1.trim())));
+            let known = references(&text).find_map(|(written, name)| {
+                Some((written, self.variables.get(name)?.value.trim()))
+            });
             let Some((written, value)) = known.filter(|_| text.len() < LONGEST) else {
                 break;
             };

@@ -1,5 +1,7 @@
 //! Reads the rules and variables of a makefile or a justfile.
 
+use std::collections::btree_map::Entry;
+
 use super::{Dialect, Makefile, Walk};
 use crate::guard::paths;
 
@@ -32,61 +34,21 @@ impl Makefile {
                     }
                 }
                 "define" => {
-                    let body: Vec<&str> = lines
-                        .by_ref()
-                        .take_while(|line| line.trim() != "endef")
-                        .collect();
-                    self.assign(
-                        path,
-                        rest.trim_end_matches(['=', ':', ' ']),
-                        &body.join("\n"),
-                        &conditions,
-                    );
+                    let body = lines.by_ref().take_while(|line| line.trim() != "endef");
+                    let body = body.collect::<Vec<_>>().join("\n");
+                    self.assign(path, rest.trim_end_matches('='), &body, &conditions);
                 }
                 "alias" => {
                     let (name, target) = rest.split_once(":=").unwrap_or_default();
                     self.rule(path, name, target, &conditions);
                 }
-                _ => match (line.find(':'), line.find('=')) {
-                    (colon, Some(equals))
-                        if colon.is_none_or(|colon| {
-                            equals <= colon + 2
-                                && line[colon.min(equals)..equals]
-                                    .bytes()
-                                    .all(|byte| byte == b':')
-                        }) && (dialect == Dialect::Make || line.contains(":=")) =>
-                    {
-                        let name = line[..equals].trim_end_matches([':', '?', '+', '!', ' ']);
-                        self.assign(
-                            path,
-                            name.rsplit(' ').next().unwrap_or(name),
-                            &line[equals + 1..],
-                            &conditions,
-                        );
+                _ => match (assignment(line, dialect), line.split_once(':')) {
+                    (Some((left, value)), _) => self.assign(path, left, value, &conditions),
+                    (_, Some((left, right))) if dialect == Dialect::Just => {
+                        current = self.just_rule(path, left, right);
                     }
-                    (Some(colon), _) if dialect == Dialect::Just => {
-                        let (name, parameters) = line[..colon]
-                            .split_once(' ')
-                            .unwrap_or((&line[..colon], ""));
-                        let conditions = [parameters.to_owned()];
-                        current = self.rule(
-                            path,
-                            name.trim_start_matches('@'),
-                            &line[colon + 1..].replace(['(', ')', '&'], " "),
-                            &conditions,
-                        );
-                    }
-                    (Some(colon), _) => {
-                        let (prerequisites, recipe) = line[colon + 1..]
-                            .split_once(';')
-                            .unwrap_or((&line[colon + 1..], ""));
-                        current = self.rule(
-                            path,
-                            &self.expand(&line[..colon]),
-                            prerequisites.trim_start_matches(':'),
-                            &conditions,
-                        );
-                        self.add_to_recipes(&current, recipe, &[]);
+                    (_, Some((left, right))) => {
+                        current = self.make_rule(path, left, right, &conditions);
                     }
                     _ => {}
                 },
@@ -111,12 +73,50 @@ impl Makefile {
         }
     }
 
-    fn assign(&mut self, path: &str, name: &str, value: &str, conditions: &[String]) {
-        let variable = self.variables.entry(name.to_owned()).or_default();
-        variable.0 = path.to_owned();
-        variable
-            .1
-            .push_str(&format!(" {} {}", conditions.join(" "), value.trim()));
+    /// `left` is all that stands before the `=`, such as `export FLAGS +`.
+    fn assign(&mut self, path: &str, left: &str, value: &str, conditions: &[String]) {
+        let name = left.trim_end_matches([':', '?', '+', '!', ' ']);
+        let name = name.rsplit(' ').next().unwrap_or(name);
+        let added = value.trim().strip_prefix(&format!("$({name})"));
+        let entry = self.variables.entry(name.to_owned());
+        let overrides =
+            matches!(entry, Entry::Occupied(_)) && !left.ends_with('+') && added.is_none();
+        let variable = entry.or_default();
+        variable.path = path.to_owned();
+        variable.overrides += u64::from(overrides);
+        let value = added.unwrap_or(value).trim();
+        variable.value += &format!(" {} {value}", conditions.join(" "));
+    }
+
+    fn just_rule(&mut self, path: &str, left: &str, right: &str) -> Vec<String> {
+        let (name, parameters) = left.split_once(' ').unwrap_or((left, ""));
+        let name = name.trim_start_matches('@');
+        let prerequisites = right.replace(['(', ')', '&'], " ");
+        self.rule(path, name, &prerequisites, &[parameters.to_owned()])
+    }
+
+    fn make_rule(
+        &mut self,
+        path: &str,
+        left: &str,
+        right: &str,
+        conditions: &[String],
+    ) -> Vec<String> {
+        let (prerequisites, recipe) = right.split_once(';').unwrap_or((right, ""));
+        let prerequisites = match prerequisites.trim_start_matches(':') {
+            names if left.starts_with('.') => self.expand(names),
+            names => names.to_owned(),
+        };
+        let names = self.rule(path, &self.expand(left), &prerequisites, conditions);
+        // Only the recipes of `::` rules all run.
+        let is_single = !right.starts_with(':');
+        for name in &names {
+            if let Some(target) = self.targets.get_mut(name) {
+                target.is_complete = is_single && !target.recipe.is_empty();
+            }
+        }
+        self.add_to_recipes(&names, recipe, &[]);
+        names
     }
 
     /// Returns the targets that the lines after it belong to.
@@ -147,13 +147,24 @@ impl Makefile {
     }
 
     fn add_to_recipes(&mut self, names: &[String], line: &str, conditions: &[String]) {
-        for name in names {
+        let line = line.trim();
+        for name in names.iter().filter(|_| !line.is_empty()) {
             if let Some(target) = self.targets.get_mut(name) {
+                if std::mem::take(&mut target.is_complete) {
+                    target.head.push_str("(overridden)");
+                }
                 target.head.extend(conditions.iter().map(String::as_str));
                 target
                     .recipe
-                    .extend([line.trim().trim_start_matches(['@', '+']), "\n"]);
+                    .extend([line.trim_start_matches(['@', '+']), "\n"]);
             }
         }
     }
+}
+
+/// What stands on each side of the `=`, unless that comes after a rule's colon.
+fn assignment(line: &str, dialect: Dialect) -> Option<(&str, &str)> {
+    let (left, value) = line.split_once('=')?;
+    let is_rule = left.trim_end_matches(':').contains(':');
+    (!is_rule && (dialect == Dialect::Make || left.ends_with(':'))).then_some((left, value))
 }
