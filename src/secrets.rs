@@ -1,11 +1,12 @@
 //! Masks values that look like secrets, before text is stored or sent anywhere,
 //! and hides this machine's paths in text that is to be shared.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 const MASK: &str = "[masked]";
 
-/// A value given to a name that holds one of these is a secret.
+/// A value given to a name that ends in one of these is a secret.
 const NAMES: &[&str] = &[
     "password",
     "passwd",
@@ -14,18 +15,20 @@ const NAMES: &[&str] = &[
     "_pwd",
     "secret",
     "token",
+    "_key",
     "apikey",
-    "api_key",
     "api-key",
-    "access_key",
-    "private_key",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "secret_key_base",
     "credential",
     "authorization",
     "cookie",
 ];
 
 /// In an `Authorization` header, the secret follows one of these.
-const SCHEMES: &[&str] = &["bearer", "basic", "token"];
+const SCHEMES: &[&str] = &["bearer ", "basic ", "token "];
 
 /// How the keys of common services begin.
 const PREFIXES: &[&str] = &[
@@ -51,11 +54,12 @@ const PREFIXES: &[&str] = &[
     "whsec_",
 ];
 
+/// Each secret becomes `[masked]`; a private key, with the lines that it is on.
 pub fn mask(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut in_key = false;
     for line in text.split_inclusive('\n') {
-        let is_fence = line.contains("PRIVATE KEY-----");
+        let is_fence = line.contains("PRIVATE KEY-----") || line.contains("PRIVATE KEY BLOCK-----");
         if is_fence || in_key {
             if !in_key {
                 masked += MASK;
@@ -69,60 +73,113 @@ pub fn mask(text: &str) -> String {
     masked
 }
 
+/// Goes word by word. A word may be a key itself, or tell of a secret in what follows it.
 fn mask_line(line: &str, masked: &mut String) {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || "_-.+/".contains(c);
-    let may_start_a_password = |c: char| c.is_alphabetic() || "!@#%^".contains(c);
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-.+/".contains(c);
     let has_curl = line.contains("curl ");
     let mut rest = line;
-    let (mut earlier, mut previous) = ("", "");
-    while let Some(start) = rest.find(is_word) {
-        let odd_start = rest[..start].find(may_start_a_password);
-        let odd_start = odd_start.filter(|at| introduces_secret(previous, &rest[..*at]));
-        let (gap, from_word) = rest.split_at(odd_start.unwrap_or(start));
-        let mut length = from_word.find(|c| !is_word(c)).unwrap_or(from_word.len());
-        let word = &from_word[..length];
-        let is_header = |name: &str| name.to_ascii_lowercase().ends_with("authorization");
-        let is_scheme = |name: &str, word: &str| {
-            word == "Bearer"
-                || (is_header(name) && SCHEMES.iter().any(|s| word.eq_ignore_ascii_case(s)))
+    while let Some(start) = rest.find(is_in_word) {
+        let after = rest[start..].trim_start_matches(is_in_word);
+        let word = &rest[start..rest.len() - after.len()];
+        masked.extend([
+            &rest[..start],
+            if looks_like_key(word) { MASK } else { word },
+        ]);
+        let secret = match word {
+            _ if after.starts_with("://") => in_url(after),
+            "-u" | "--user" if has_curl => in_login(after),
+            name => given_to(name, after),
         };
-        let is_introduced = introduces_secret(previous, gap)
-            || (gap == " " && is_scheme(earlier, previous))
-            || (gap == ":" && has_curl && ["-u", "--user"].contains(&earlier));
-        let secret = if is_introduced && !is_scheme(previous, word) {
-            let quote = gap.chars().last().filter(|c| "'\"".contains(*c));
-            let ends = |c: char| quote.map_or(c.is_whitespace() || "'\"`".contains(c), |q| c == q);
-            length = from_word.find(ends).unwrap_or(from_word.trim_end().len());
-            true
-        } else if let Some(end) = url_password_end(previous, gap, from_word) {
-            length = end;
-            true
-        } else {
-            looks_like_key(word)
-        };
-        masked.push_str(gap);
-        masked.push_str(if secret { MASK } else { word });
-        (earlier, previous, rest) = (previous, word, &from_word[length..]);
+        rest = after;
+        if let Some(secret) = secret.filter(|secret| !secret.is_empty()) {
+            masked.extend([&after[..secret.start], MASK]);
+            rest = &after[secret.end..];
+        }
     }
     masked.push_str(rest);
 }
 
-fn introduces_secret(name: &str, gap: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let is_named = NAMES.iter().any(|ending| name.ends_with(ending)) || name.ends_with("_key");
-    match gap.trim_matches([' ', '\'', '"', '\\']) {
-        "=" | ":" | "=>" | ":=" => is_named,
-        "" => name == "bearer" || (is_named && name.starts_with("--")),
-        _ => false,
+/// The password in `://user:password@host`, and the user too if that is a key.
+fn in_url(url: &str) -> Option<Range<usize>> {
+    let start = "://".len();
+    let (login, _) = url[start..]
+        .split([' ', '/', '"'])
+        .next()?
+        .rsplit_once('@')?;
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    let end = start + login.len();
+    if looks_like_key(user) {
+        Some(start..end)
+    } else {
+        (!password.starts_with('$')).then(|| end - password.len()..end)
     }
 }
 
-/// In `scheme://user:password@host`, where the password ends.
-fn url_password_end(previous: &str, gap: &str, rest: &str) -> Option<usize> {
-    if !previous.starts_with("//") || gap != ":" {
-        return None;
+/// The password in ` user:password`.
+fn in_login(text: &str) -> Option<Range<usize>> {
+    let (user, _) = text.trim_start().split(' ').next()?.split_once(':')?;
+    let password = &text.trim_start()[user.len() + 1..];
+    let start = text.len() - password.len();
+    Some(start..start + bare_length(password))
+}
+
+/// Where in `after` the value stands that is given to a secret's name.
+fn given_to(name: &str, after: &str) -> Option<Range<usize>> {
+    let lowercase = name.to_ascii_lowercase();
+    // In lower case, `_pass` is mostly what tests do.
+    let is_named = NAMES.iter().any(|end| lowercase.ends_with(end)) || name.ends_with("_PASS");
+    let needs_no_sign = lowercase == "bearer" || is_named && name.starts_with("--");
+    let sign = after.trim_start_matches([' ', '\'', '"', '\\']);
+    let value = match [":=", "=>", "=", ":"]
+        .iter()
+        .find_map(|it| sign.strip_prefix(it))
+    {
+        Some(value) if is_named => value,
+        None if needs_no_sign => after.trim_start_matches(['\'', '"']),
+        _ => return None,
+    };
+    let value = value.trim_start_matches([' ', '\t']);
+    let quote = ["\\\"", "\"", "'"]
+        .into_iter()
+        .find(|it| value.starts_with(it));
+    let value = without_scheme(&value[quote.map_or(0, str::len)..]);
+    let length = match quote {
+        Some(quote) => quoted_length(value, quote),
+        // Each cookie of a header may be the secret one.
+        None if lowercase.ends_with("cookie") && after.starts_with(": ") => {
+            value.split(['\'', '"', '`']).next()?.trim_end().len()
+        }
+        None => bare_length(value),
+    };
+    let start = after.len() - value.len();
+    Some(start..start + length)
+}
+
+fn without_scheme(value: &str) -> &str {
+    let after = |scheme: &&str| {
+        let (start, rest) = value.split_at_checked(scheme.len())?;
+        start.eq_ignore_ascii_case(scheme).then_some(rest)
+    };
+    SCHEMES.iter().find_map(after).unwrap_or(value)
+}
+
+/// Zero for what is no value: a variable, a structure, or more of an operator.
+fn bare_length(value: &str) -> usize {
+    if value.starts_with(|c| "${}[]()<>=:,;|\\".contains(c)) {
+        return 0;
     }
-    rest.split([' ', '/']).next()?.rfind('@')
+    let ends = |c: char| c.is_whitespace() || "'\"`".contains(c);
+    value.find(ends).unwrap_or(value.len())
+}
+
+/// Zero for a variable.
+fn quoted_length(value: &str, quote: &str) -> usize {
+    if value.starts_with('$') && quote != "'" {
+        return 0;
+    }
+    let mut ends = value.match_indices(quote).map(|(at, _)| at);
+    ends.find(|&at| !value[..at].ends_with('\\'))
+        .unwrap_or_else(|| value.trim_end().len())
 }
 
 fn looks_like_key(word: &str) -> bool {
@@ -197,6 +254,24 @@ mod tests {
             ("password => 'abc'", "password => '[masked]'"),
             ("tool --api-key abc go", "tool --api-key [masked] go"),
             ("postgres://app:p@ss@db/x", "postgres://app:[masked]@db/x"),
+            ("postgres://app:!x9@db/x", "postgres://app:[masked]@db/x"),
+            (
+                "smtp://me%40a.example:pw@h",
+                "smtp://me%40a.example:[masked]@h",
+            ),
+            (
+                &format!("clone https://{key}@h/a"),
+                "clone https://[masked]@h/a",
+            ),
+            ("password: '*(a\\'b'", "password: '[masked]'"),
+            ("password:\t&x9", "password:\t[masked]"),
+            ("password=пароль", "password=[masked]"),
+            (
+                "secretAccessKey: abc SMTP_PASS=x",
+                "secretAccessKey: [masked] SMTP_PASS=[masked]",
+            ),
+            ("-H 'Cookie: a=1; id=2' x", "-H 'Cookie: [masked]' x"),
+            ("-----BEGIN PGP PRIVATE KEY BLOCK-----\nlQ\n", "[masked]\n"),
             (&format!("using {key} now"), "using [masked] now"),
             (
                 "a\n-----BEGIN PRIVATE KEY-----\nMII\n-----END PRIVATE KEY-----\nb",
@@ -205,6 +280,15 @@ mod tests {
         ] {
             assert_eq!(mask(text), expected);
             assert_eq!(mask(expected), expected);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn any_line_is_safe(line in r#"(token|Cookie|Bearer |curl -u|a://|[:=@'"\\ é$]){0,12}"#) {
+            mask(&line);
         }
     }
 
@@ -226,6 +310,9 @@ mod tests {
             "test token::parses ... ok",
             "tokens: 1200",
             "Basic usage, with TOKEN=$TOKEN",
+            "TOKEN='' npm test",
+            "if token == last",
+            r#"{"token": {"kind": 1}, "url": "http://h:80","to":"a@b"}"#,
             "docker run -u 1000:1000 app",
             "http://localhost:3000/a@b",
             "commit 3fa91c07b23fa91c07b23fa91c07b23fa91c07b2",
