@@ -1,16 +1,38 @@
 //! Reads what test runners print: whether any test ran, and whether a named one passed.
+//!
+//! A [`Tally`] adds up the lines that have one of the known `forms`; `passes` reads a single line.
 
+mod forms;
 mod passes;
 mod tally;
 
 use std::borrow::Cow;
 
+use crate::shell::{self, Stage};
 pub use passes::shows_pass;
 pub use tally::Tally;
 
-/// Whether `command` itself says that it runs no test, as a build or a listing does.
-/// [`Tally::no_test_ran`] is no mark against such a check.
+/// Whether the check `command` may show no test and still be right, so that
+/// [`Tally::no_test_ran`] is no mark against it.
 pub fn runs_no_test_by_design(command: &str) -> bool {
+    only_builds_or_lists(command) || shows_only_some_parts(command)
+}
+
+/// Go, Gradle and dotnet report on each package or project and give no total. If the check itself
+/// cuts that report, what is left may be the parts without tests, and no agent can show more.
+fn shows_only_some_parts(command: &str) -> bool {
+    let reports_in_parts = |stage: &Stage| match shell::program_name(stage.program()) {
+        "go" => stage.arguments().any(|word| word.ends_with("...")),
+        program => matches!(program, "gradle" | "gradlew" | "dotnet"),
+    };
+    let cuts = |stage: &Stage| matches!(stage.program(), "head" | "tail");
+    let steps = shell::trace(command, None).unwrap_or_default();
+    steps
+        .iter()
+        .any(|step| step.stages.iter().any(reports_in_parts) && step.stages.iter().any(cuts))
+}
+
+fn only_builds_or_lists(command: &str) -> bool {
     const FLAGS: &[&str] = &[
         "-DskipTests",
         "-DskipTests=true",
@@ -67,6 +89,22 @@ mod tests {
             assert!(runs_no_test_by_design(command), "{command}");
         }
         for command in ["mvn verify", "./gradlew :app:test", "pytest -x", "npm test"] {
+            assert!(!runs_no_test_by_design(command), "{command}");
+        }
+    }
+
+    #[test]
+    fn a_check_that_cuts_a_report_without_a_total_is_not_held_to_what_is_left() {
+        for command in ["go test ./... 2>&1 | tail -3", "./gradlew test | head"] {
+            assert!(runs_no_test_by_design(command), "{command}");
+        }
+        for command in [
+            "go test -run 'A|B' ./...",
+            "go test ./... | tee log",
+            "go test ./... && go tool cover -func=c.out | tail -1",
+            "go test ./sum | tail",
+            "pytest | tail -1",
+        ] {
             assert!(!runs_no_test_by_design(command), "{command}");
         }
     }

@@ -1,113 +1,10 @@
 //! Whether a check's output shows that no test ran.
 
+use super::forms::{Says, recognise};
 use super::{plain, unlabelled};
 
 /// No runner's summary is longer.
 const LONGEST_LINE: usize = 1000;
-
-/// What a line of a known form says.
-#[derive(Clone, Copy)]
-enum Says {
-    Ran,
-    Nothing,
-    /// As many tests ran as its numbers add up to.
-    Sum,
-    /// Its number ran. A zero says nothing, since the tests that passed are on another line.
-    AtLeast,
-    /// As many ran as its first number less its last.
-    FirstLessLast,
-    /// The same of one class, where a zero says nothing of the others.
-    ClassCounts,
-    /// `1 passed, 2 skipped`: it depends on the words after the numbers.
-    Outcomes,
-    /// unittest gives its total and its skips on separate lines.
-    Total,
-    Skips,
-    /// go test prints `ok` for a package even when each test in it was skipped.
-    PackageIdle,
-    PackageOk,
-    /// A Cargo target that starts and prints no count has a harness of its own.
-    TargetStarts,
-    TargetCounts,
-    /// Passed, failed, ignored, measured and filtered out, in one target of perhaps many.
-    TargetEnds,
-    /// What follows is the run from its first target on.
-    Built,
-}
-
-/// The first form that fits decides. `#` is a number, `*` is anything, `\#` is itself.
-#[rustfmt::skip]
-const FORMS: &[(&str, Says)] = &[
-    // cargo test, nextest
-    ("test result: *. # passed; # failed; # ignored; # measured; # filtered out*", Says::TargetEnds),
-    ("Finished *target(s) in *", Says::Built),
-    ("Running unittests *)", Says::TargetStarts),
-    ("Running *.rs (*)", Says::TargetStarts),
-    ("Doc-tests *", Says::TargetStarts),
-    ("running # test*", Says::TargetCounts),
-    ("Summary [*] #/* run: *", Says::Sum),
-    ("Summary [*] # test* run: *", Says::Sum),
-    // go test
-    ("?*\t[no test files]", Says::Nothing),
-    ("ok  *[no tests to run]", Says::Nothing),
-    ("ok  *", Says::PackageOk),
-    ("--- PASS: *", Says::Ran),
-    ("--- FAIL: *", Says::Ran),
-    ("--- SKIP: *", Says::PackageIdle),
-    ("testing: warning: no tests to run", Says::PackageIdle),
-    ("Benchmark* ns/op*", Says::Ran),
-    ("{\"Time\":*\"Action\":\"pass\",*\"Test\":*", Says::Ran),
-    ("{\"Time\":*\"Action\":\"skip\",*", Says::Nothing),
-    ("{\"Time\":*[no tests to run]*", Says::Nothing),
-    // unittest
-    ("Ran # test* in *s", Says::Total),
-    ("OK (skipped=#*", Says::Skips),
-    ("NO TESTS RAN*", Says::Nothing),
-    // node:test
-    ("\\# pass #", Says::Sum),
-    ("\\# pass  #", Says::Sum),
-    ("\\# fail #", Says::AtLeast),
-    ("ℹ pass #", Says::Sum),
-    ("ℹ fail #", Says::AtLeast),
-    // Mocha
-    ("# passing (*)", Says::Sum),
-    ("# failing", Says::AtLeast),
-    // Maven
-    ("Tests run: #, Failures: *, Skipped: #, Time elapsed*", Says::ClassCounts),
-    ("Tests run: #, Failures: *, Skipped: #*", Says::FirstLessLast),
-    ("Tests are skipped.", Says::Nothing),
-    ("No tests to run.", Says::Nothing),
-    // Jest, Vitest
-    ("Tests: *# total", Says::Outcomes),
-    ("Tests  no tests", Says::Nothing),
-    ("Tests  *(#)", Says::Outcomes),
-    ("No tests found*", Says::Nothing),
-    ("No test files found*", Says::Nothing),
-    // RSpec, minitest
-    ("# example*, * failure*, # pending*", Says::FirstLessLast),
-    ("# example*, * failure*", Says::Sum),
-    ("# runs, * errors, # skips", Says::FirstLessLast),
-    // dotnet test
-    ("*! *- Failed: *#, Passed: *#, Skipped: *", Says::Sum),
-    ("Test summary: total: *, failed: #, succeeded: #, *", Says::Sum),
-    ("Test run summary: Zero tests ran*", Says::Nothing),
-    ("succeeded: #", Says::Sum),
-    ("Passed: #", Says::Sum),
-    ("No test is available in *", Says::Nothing),
-    ("No test matches the given testcase filter*", Says::Nothing),
-    // pytest
-    ("no tests ran in *", Says::Nothing),
-    ("= no tests ran in *", Says::Nothing),
-    ("= # * in #.*s*=", Says::Outcomes),
-    ("# * in #.#s*", Says::Outcomes),
-    // Other runners, which may share a check with the ones above.
-    ("# passed (*)", Says::Sum),
-    ("# pass", Says::Sum),
-    ("# specs, *", Says::Sum),
-    ("ok | # passed*", Says::Sum),
-    ("OK (# test*", Says::Sum),
-    ("100% tests passed*", Says::Ran),
-];
 
 /// Counts the tests in a check's output, a line at a time, in constant memory.
 #[derive(Clone, Debug, Default)]
@@ -116,10 +13,13 @@ pub struct Tally {
     some_runner_idle: bool,
     /// unittest's total, until the line with its skips.
     unsettled: u64,
+    /// Whether the Go package whose `ok` is still to come has shown only skips.
     package_idle: bool,
+    /// Cargo's targets: those that started, those that gave a count, and those without tests.
     targets: u64,
     counted_targets: u64,
     empty_targets: u64,
+    /// Whether no target can have been cut off before them.
     is_from_start: bool,
 }
 
@@ -160,26 +60,7 @@ impl Tally {
 
     /// False for a line of no known form.
     fn read(&mut self, line: &str) -> bool {
-        if let Some(ran) = gradle_task(line).or_else(|| pytest_progress(line)) {
-            self.count(ran.into());
-            return true;
-        }
-        // pytest pads its summary with any number of these.
-        let padding = line.bytes().take_while(|&byte| byte == b'=').count();
-        let line = &line[padding.saturating_sub(1)..];
-        let Some(&first) = line.as_bytes().first() else {
-            return true;
-        };
-        let may_fit = |form: &str| match form.as_bytes()[0] {
-            b'#' => first.is_ascii_digit(),
-            b'\\' => first == b'#',
-            b'*' => line.contains('!'),
-            literal => literal == first,
-        };
-        let mut numbers = Vec::new();
-        let Some((_, says)) = FORMS.iter().find(|(form, _)| {
-            may_fit(form) && fits(form.as_bytes(), line.as_bytes(), &mut numbers)
-        }) else {
+        let Some((says, numbers)) = recognise(line) else {
             return false;
         };
         let first = numbers.first().copied().unwrap_or(0);
@@ -220,40 +101,6 @@ impl Tally {
     }
 }
 
-/// Whether all of `line` has this form; if so its numbers are added to `numbers`.
-/// A `*` ends at the first place where the piece after it fits, so the time is bounded.
-fn fits(form: &[u8], line: &[u8], numbers: &mut Vec<u64>) -> bool {
-    numbers.clear();
-    let mut pieces = form.split(|&byte| byte == b'*').peekable();
-    let mut rest = after(pieces.next().unwrap_or_default(), line, numbers);
-    while let (Some(line), Some(piece)) = (rest, pieces.next()) {
-        let is_last = pieces.peek().is_none();
-        let kept = numbers.len();
-        rest = (0..=line.len()).find_map(|start| {
-            numbers.truncate(kept);
-            after(piece, &line[start..], numbers).filter(|rest| !is_last || rest.is_empty())
-        });
-    }
-    rest.is_some_and(<[u8]>::is_empty)
-}
-
-/// What follows `piece` at the start of `line`.
-fn after<'a>(piece: &[u8], mut line: &'a [u8], numbers: &mut Vec<u64>) -> Option<&'a [u8]> {
-    let mut piece = piece.iter();
-    while let Some(byte) = piece.next() {
-        line = match byte {
-            b'#' => {
-                let length = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-                numbers.push(str::from_utf8(&line[..length]).ok()?.parse().ok()?);
-                &line[length..]
-            }
-            b'\\' => line.strip_prefix(&[*piece.next()?])?,
-            literal => line.strip_prefix(&[*literal])?,
-        };
-    }
-    Some(line)
-}
-
 /// How many tests ran, for each outcome in a line such as `1 passed, 2 skipped`.
 fn outcomes(line: &str) -> impl Iterator<Item = u64> {
     let words = line.split([' ', ',']).filter(|word| !word.is_empty());
@@ -269,25 +116,6 @@ fn outcomes(line: &str) -> impl Iterator<Item = u64> {
         }
         .filter(|_| !word.starts_with("test") || line.contains(" collected "))
     })
-}
-
-/// For `> Task :app:test NO-SOURCE`: whether the task's tests ran, now or in a cached run.
-fn gradle_task(line: &str) -> Option<bool> {
-    let task = line.strip_prefix("> Task :")?;
-    let (path, outcome) = task.split_once(' ').unwrap_or((task, ""));
-    let name = path.rsplit(':').next()?;
-    let prepares = ["compile", "process", "generate", "assemble", "checkstyle"];
-    let runs_tests = (name == "test" || name.ends_with("Test"))
-        && !prepares.iter().any(|verb| name.starts_with(verb));
-    runs_tests.then_some(!matches!(outcome, "NO-SOURCE" | "SKIPPED"))
-}
-
-/// For `..s  [100%]`, which is all that `pytest -qq` prints: whether any of those ran.
-fn pytest_progress(line: &str) -> Option<bool> {
-    let marks = line.strip_suffix("%]")?.rsplit_once('[')?.0.trim_end();
-    let known = !marks.is_empty() && marks.chars().all(|mark| ".sxXFE".contains(mark));
-    let ran = marks.contains(|mark| mark != 's');
-    (known && (ran || line.ends_with("[100%]"))).then_some(ran)
 }
 
 #[cfg(test)]
@@ -306,6 +134,7 @@ mod tests {
         "running 1 test\ni\ntest result: ok. 0 passed; 0 failed; 1 ignored; 0 measured; 1 filtered out; finished in 0.00s",
         "     Summary [   0.000s] 0 tests run: 0 passed, 2 skipped",
         "ok  \ta\t0.002s [no tests to run]\n?   \ta/b\t[no test files]",
+        "\ta\t\tcoverage: 0.0% of statements",
         "testing: warning: no tests to run\nPASS\nok  \ta\t0.002s",
         "=== RUN   TestLater\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
         r#"{"Time":"t","Action":"skip","Package":"a","Test":"TestLater","Elapsed":0}"#,
@@ -339,6 +168,7 @@ mod tests {
         "     Running tests/features.rs (target/debug/deps/features-1)\n3 scenarios",
         "     Summary [   0.004s] 1 test run: 1 passed, 1 skipped",
         "ok  \ta\t(cached)",
+        "ok  \ta\t0.002s\tcoverage: 0.0% of statements",
         "--- PASS: TestAdds (0.00s)\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
         r#"{"Time":"t","Action":"pass","Package":"a","Test":"TestAdds","Elapsed":0}"#,
         "========= 1 passed, 1 skipped in 0.01s =========",
@@ -423,6 +253,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
         #[test]
         fn any_line_is_safe(line in "(= |Tests: |ok  |# pass |ℹ|[0-9]{1,30}|\\PC| in |\x1b\\[){0,12}") {
             no_test_ran(&line);
