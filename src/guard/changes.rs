@@ -1,12 +1,12 @@
 //! The watched files that differ from the baseline, and what was lost in them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::compare::compare;
 use super::discovery::Discovery;
 use super::modules::Modules;
-use super::pairing::Placed;
-use super::record::{self, Content, Facts, Record};
+use super::pairing::{MOST_CANDIDATES, Placed};
+use super::record::{self, Content, Facts, Record, Version};
 use super::report::{Lost, Noted, Review};
 use super::source::{Family, Obstacle, Role};
 use super::{paths, settings};
@@ -70,68 +70,23 @@ impl<'a> Changes<'a> {
         self.review_whole_files(discovery, protect, review);
         self.review_packages(discovery, review)?;
         // Only these two need the files that did not change, and they seldom do.
-        let modules_differ = self.changed.iter().any(|change| {
-            let [before, after] = change
-                .facts()
-                .map(|facts| facts.map_or(&[][..], |facts| &facts.suite.modules));
-            let [had, has] = change.facts().map(|facts| {
-                facts.map_or(0, |facts| {
-                    facts
-                        .suite
-                        .cases
-                        .iter()
-                        .filter(|case| case.role == Role::Test)
-                        .count()
-                })
-            });
-            let sheds_tests = change.path.ends_with(".rs") && has < had;
-            sheds_tests || before.iter().any(|module| !after.contains(module))
-        });
-        let settings_differ = self.changed.iter().any(|change| {
-            let [before, after] = change
-                .facts()
-                .map(|facts| facts.map_or(&[][..], |facts| &facts.settings));
-            before != after
-        });
-        let changed: HashSet<&str> = self.changed.iter().map(|change| change.path).collect();
-        let unchanged = self.records.iter().filter(|record| {
-            (settings_differ || modules_differ && record.path().ends_with(".rs"))
-                && !changed.contains(record.path())
-        });
-        let unchanged: Vec<(&str, Facts)> = unchanged
-            .map(|record| Ok((record.path(), record.facts()?)))
-            .collect::<Result<_>>()?;
-        let [before, after] = [0, 1].map(|side| {
-            let files = self
-                .changed
-                .iter()
-                .filter_map(|change| Some((change.path, change.facts()[side]?)));
-            files.collect::<Vec<_>>()
-        });
-        let rest: Vec<(&str, &Facts)> = unchanged
+        let modules_differ = self.changed.iter().any(Change::may_cut_off_tests);
+        let settings_differ = self.changed.iter().any(Change::alters_settings);
+        let unchanged =
+            self.unchanged(|path| settings_differ || modules_differ && path.ends_with(".rs"))?;
+        let unchanged: Vec<Version> = unchanged
             .iter()
             .map(|(path, facts)| (*path, facts))
             .collect();
-        let [all_before, all_after] = [&before, &after].map(|files| [&files[..], &rest].concat());
+        let before = self.versions(|change| change.before.as_ref());
+        let after = self.versions(|change| change.after.as_ref());
 
-        let [then, now] = [&all_before, &all_after].map(|files| {
-            let mut modules = Modules::default();
-            files
-                .iter()
-                .for_each(|(path, facts)| modules.add(path, &facts.suite.modules));
-            modules
+        let [then, now] = [&before, &after].map(|files| {
+            let files = files.iter().chain(&unchanged);
+            Modules::of(files.map(|(path, facts)| (*path, &facts.suite.modules[..])))
         });
-        let is_cut_off = |from: &str, to: &str| {
-            let gates = (modules_differ && from.ends_with(".rs"))
-                .then(|| then.gates(from))
-                .flatten();
-            gates.is_some_and(|old| {
-                now.gates(to)
-                    .is_none_or(|new| new.iter().any(|gate| !old.contains(gate)))
-            })
-        };
-        let test_files: Vec<&str> = all_after
-            .iter()
+        let is_cut_off = |from: &str, to: &str| modules_differ && now.cut_off(to, &then, from);
+        let test_files: Vec<&str> = (after.iter().chain(&unchanged))
             .filter(|(_, facts)| facts.suite.has_tests())
             .map(|(path, _)| *path)
             .collect();
@@ -148,6 +103,23 @@ impl<'a> Changes<'a> {
             settings::compare(&before, &after, &test_files, &discovery.runners, review);
         }
         Ok(())
+    }
+
+    /// The changed files as they were, or as they are.
+    fn versions(&self, side: for<'c> fn(&'c Change) -> Option<&'c Facts>) -> Vec<Version<'_>> {
+        let changes = self.changed.iter();
+        changes
+            .filter_map(|change| Some((change.path, side(change)?)))
+            .collect()
+    }
+
+    fn unchanged(&self, is_needed: impl Fn(&str) -> bool) -> Result<Vec<(&'a str, Facts)>> {
+        let changed: HashSet<&str> = self.changed.iter().map(|change| change.path).collect();
+        self.records
+            .iter()
+            .filter(|record| is_needed(record.path()) && !changed.contains(record.path()))
+            .map(|record| Ok((record.path(), record.facts()?)))
+            .collect()
     }
 
     /// Tests that are where they were, in a folder that has ceased to be a package.
@@ -168,21 +140,6 @@ impl<'a> Changes<'a> {
         Ok(())
     }
 
-    /// Whether most of the lines of a test file that cannot be read are now in another.
-    fn has_moved(&self, from: &str, lines: &[u32], discovery: &Discovery) -> bool {
-        self.changed.iter().any(|change| {
-            let [before, after] = change
-                .facts()
-                .map(|facts| facts.map_or(&[][..], |facts| &facts.lines));
-            let gained = lines
-                .iter()
-                .filter(|line| after.contains(line) && !before.contains(line));
-            paths::extension(change.path) == paths::extension(from)
-                && 2 * gained.count() >= lines.len()
-                && !discovery.strands(from, change.path, self.tree)
-        })
-    }
-
     /// Protected files and snapshots are known by their hash alone, and unread tests by their lines.
     fn review_whole_files(
         &self,
@@ -190,52 +147,92 @@ impl<'a> Changes<'a> {
         protect: Option<&Globs>,
         review: &mut Review,
     ) {
+        let mut gained: HashMap<u32, Vec<&Change>> = HashMap::new();
+        for change in &self.changed {
+            for line in change.gained_lines() {
+                gained.entry(line).or_default().push(change);
+            }
+        }
         for Change {
             path,
             before,
             after,
         } in &self.changed
         {
-            match (before, after) {
-                (None, _) if record::is_protected(path, protect) => {
-                    review.lose(path, Lost::ProtectedAdded, "")
-                }
-                (_, None) if record::is_protected(path, protect) => {
-                    review.lose(path, Lost::ProtectedDeleted, "")
-                }
-                _ if record::is_protected(path, protect) => {
-                    review.lose(path, Lost::ProtectedChanged, "")
-                }
+            let is_protected = record::is_protected(path, protect);
+            let lost = match (before, after) {
+                (None, _) if is_protected => Lost::ProtectedAdded,
+                (_, None) if is_protected => Lost::ProtectedDeleted,
+                _ if is_protected => Lost::ProtectedChanged,
                 (Some(_), Some(_)) if record::is_snapshot(path) => {
-                    review.note(path, Noted::Snapshot, "")
+                    review.note(path, Noted::Snapshot, "");
+                    continue;
                 }
-                (Some(old), new)
-                    if !old.lines.is_empty()
-                        && !old.suite.has_tests()
-                        && new.as_ref().is_none_or(|new| new.lines.is_empty())
-                        && !self.has_moved(path, &old.lines, discovery) =>
-                {
-                    let kind = if new.is_some() {
-                        Lost::TestFileEmptied
-                    } else {
-                        Lost::TestFile
-                    };
-                    review.lose(path, kind, "")
-                }
-                _ => {}
-            }
+                (None, _) => continue,
+                (Some(old), _) if old.lines.is_empty() || old.suite.has_tests() => continue,
+                (_, Some(new)) if !new.lines.is_empty() => continue,
+                (Some(old), _) if self.has_moved(path, &old.lines, &gained, discovery) => continue,
+                (_, Some(_)) => Lost::TestFileEmptied,
+                (_, None) => Lost::TestFile,
+            };
+            review.lose(path, lost, "");
         }
+    }
+
+    /// Whether half of the `lines` of a test file that cannot be read are now in another.
+    /// `gained` has the files that gained each line.
+    fn has_moved(
+        &self,
+        from: &str,
+        lines: &[u32],
+        gained: &HashMap<u32, Vec<&Change>>,
+        discovery: &Discovery,
+    ) -> bool {
+        let mut holders: Vec<_> = lines.iter().filter_map(|line| gained.get(line)).collect();
+        // The rarest lines lead to it soonest.
+        holders.sort_by_key(|files| files.len());
+        holders
+            .into_iter()
+            .flatten()
+            .take(MOST_CANDIDATES)
+            .any(|to| {
+                let gained: Vec<u32> = to.gained_lines().collect();
+                let shared = lines.iter().filter(|line| gained.contains(line));
+                paths::extension(to.path) == paths::extension(from)
+                    && 2 * shared.count() >= lines.len()
+                    && !discovery.strands(from, to.path, self.tree)
+            })
     }
 }
 
 impl Change<'_> {
-    /// Before and after.
-    fn facts(&self) -> [Option<&Facts>; 2] {
-        [&self.before, &self.after].map(Option::as_ref)
+    /// One of the lists in its facts, before and after.
+    fn lists<T>(&self, list: fn(&Facts) -> &[T]) -> [&[T]; 2] {
+        [&self.before, &self.after].map(|facts| facts.as_ref().map_or(&[][..], list))
+    }
+
+    /// Whether it lost a `mod` line, or Rust tests that may have gone where none leads.
+    fn may_cut_off_tests(&self) -> bool {
+        let [before, after] = self.lists(|facts| &facts.suite.modules);
+        let [had, has] = self
+            .lists(|facts| &facts.suite.cases)
+            .map(|cases| cases.iter().filter(|case| case.role == Role::Test).count());
+        self.path.ends_with(".rs") && has < had
+            || before.iter().any(|module| !after.contains(module))
+    }
+
+    fn alters_settings(&self) -> bool {
+        let [before, after] = self.lists(|facts| &facts.settings);
+        before != after
+    }
+
+    fn gained_lines(&self) -> impl Iterator<Item = u32> {
+        let [before, after] = self.lists(|facts| &facts.lines);
+        after.iter().copied().filter(|line| !before.contains(line))
     }
 }
 
-fn cases<'a>(files: &[(&'a str, &'a Facts)]) -> Vec<Placed<'a>> {
+fn cases<'a>(files: &[Version<'a>]) -> Vec<Placed<'a>> {
     let cases = files.iter().flat_map(|&(path, facts)| {
         facts
             .suite

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::discovery::Discovery;
-use super::pairing::{Pairs, Placed, containment};
+use super::pairing::{Kinship, MOST_CANDIDATES, Pairs, Placed, containment};
 use super::report::{Lost, Noted, Review};
 use super::source::{Case, Effect, Mark, Obstacle, Role, is_blunted, lexer};
 
@@ -26,7 +26,7 @@ pub fn compare(
     for (&old, heir) in old.iter().zip(&pairs.heirs) {
         if let Some(heir) = heir.filter(|_| !is_dead(old.case)) {
             compare_pair(old, new[heir.index].case, &mut gains, review);
-            if heir.by_likeness {
+            if heir.kinship == Kinship::Alike {
                 review.note(old.path, Noted::Replaced, &old.case.name);
             }
         }
@@ -42,6 +42,7 @@ pub fn compare(
         account_for(old, &mut gains, review);
     }
     for (new, _) in new.iter().zip(&pairs.taken).filter(|(_, taken)| !**taken) {
+        // In the shell, a new function can take the name of an assertion from another file.
         let replaces = |mark: &Mark| {
             new.case.role == Role::Helper && mark.0 == Effect::Stub && new.path.ends_with("sh")
         };
@@ -122,6 +123,7 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
         .filter_map(|call| gains.helpers.get(call))
         .sum();
     let made_up = gained + through_helpers;
+    // A test that has become a table runs each assertion once for each row.
     let tabled = if new.assertions.is_empty() || before.rows.is_some() {
         0
     } else {
@@ -247,7 +249,7 @@ impl<'a> Gains<'a> {
         };
         let mut take = |item: &u32| {
             let places = self.items.get_mut(item)?;
-            let at = places.iter().position(runs_in)?;
+            let at = places.iter().take(MOST_CANDIDATES).position(runs_in)?;
             Some(places.swap_remove(at))
         };
         items.iter().filter(|item| take(item).is_none()).count()

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::paths::{self, covers, wildcard};
+use super::globs::{covers, wildcard};
+use super::paths;
 use super::record::Content;
 use super::source::{Case, Family, Obstacle};
 use crate::tree::Tree;

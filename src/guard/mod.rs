@@ -2,11 +2,13 @@
 //!
 //! A [`Baseline`] records the tests (`source`), the runners' `settings`, the `recipes`
 //! that the checks run, and the protected files. A review reads only the files that
-//! changed, and `compare`s what they held with what they hold.
+//! changed (`changes`). `pairing` tells which test became which, `discovery` and `modules` whether the
+//! runner still finds it, and `compare` what it has lost. `report` puts that into words.
 
 mod changes;
 mod compare;
 mod discovery;
+mod globs;
 mod modules;
 mod pairing;
 mod paths;
@@ -25,8 +27,7 @@ use changes::Changes;
 use discovery::Discovery;
 use recipes::Recipes;
 use record::Record;
-pub use report::{Loss, Lost, Note, Noted, Review};
-pub use source::{Effect, Obstacle};
+pub use report::Review;
 
 /// Store it with `serde_json`, and not inside a flattened or untagged type: it holds raw JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,9 +74,7 @@ impl Baseline {
                 "the record of the goal's start is damaged; clear the goal and set it again",
             )?;
         self.recipes.review(tree, &mut review);
-        review.losses.retain(|loss| !may_change.matches(&loss.path));
-        review.notes.retain(|note| !may_change.matches(&note.path));
-        review.gather();
+        review.gather(may_change);
         Ok(review)
     }
 }

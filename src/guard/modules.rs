@@ -10,19 +10,28 @@ use super::source::Module;
 pub struct Modules<'a>(HashMap<&'a str, Vec<(&'a str, &'a Module)>>);
 
 impl<'a> Modules<'a> {
-    pub fn add(&mut self, path: &'a str, modules: &'a [Module]) {
-        for module in modules {
-            let name = if module.0.ends_with(".rs") {
-                module_name(&module.0)
-            } else {
-                &module.0
-            };
-            self.0.entry(name).or_default().push((path, module));
+    pub fn of(files: impl Iterator<Item = (&'a str, &'a [Module])>) -> Self {
+        let mut all = Self::default();
+        for (path, modules) in files {
+            for module in modules {
+                let lines = all.0.entry(module_name(&module.0)).or_default();
+                lines.push((path, module));
+            }
         }
+        all
+    }
+
+    /// Whether `from` was compiled `then`, and `to` now is not, or only under a new condition.
+    pub fn cut_off(&self, to: &str, then: &Self, from: &str) -> bool {
+        let old = from.ends_with(".rs").then(|| then.gates(from)).flatten();
+        old.is_some_and(|old| {
+            self.gates(to)
+                .is_none_or(|new| new.iter().any(|gate| !old.contains(gate)))
+        })
     }
 
     /// The `#[cfg]` conditions on the way to `path`; none if nothing leads there.
-    pub fn gates(&self, path: &str) -> Option<Vec<u32>> {
+    fn gates(&self, path: &str) -> Option<Vec<u32>> {
         self.search(path, &mut Vec::new())
     }
 

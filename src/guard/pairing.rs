@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::source::{Case, Role};
+use Kinship::{Alike, Same};
 
 /// No test is weighed against more than this many, so that time stays linear.
-const MOST_CANDIDATES: usize = 512;
+pub const MOST_CANDIDATES: usize = 512;
 const MOST_OFFERS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -19,8 +20,15 @@ pub struct Placed<'a> {
 pub struct Heir {
     /// Among the new cases.
     pub index: usize,
-    /// It has neither the name nor the body of the old one.
-    pub by_likeness: bool,
+    pub kinship: Kinship,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kinship {
+    /// It has the name or the body of the old one.
+    Same,
+    /// It only resembles it.
+    Alike,
 }
 
 pub struct Pairs<'a> {
@@ -46,29 +54,27 @@ impl<'a> Pairs<'a> {
             taken: vec![false; new.len()],
         };
         let runs = |old: Placed, new: Placed| old.path == new.path || may_move(old.path, new.path);
-        pairs.by(
-            |it| (it.path, &it.case.name, it.case.body),
-            false,
-            |_, _| true,
-        );
-        pairs.by(|it| (&it.case.name, it.case.body), false, runs);
-        pairs.by(|it| (it.path, &it.case.name), false, |_, _| true);
-        pairs.by(|it| (it.path, it.case.body), false, |_, _| true);
-        pairs.by(|it| it.case.body, false, runs);
-        pairs.by(
-            |it| &it.case.name,
-            false,
-            |old, new| likeness(old.case, new.case) >= 0.3 && runs(old, new),
-        );
+        let always = |_: Placed, _: Placed| true;
+        // From the surest signs to the weakest.
+        pairs.by(|it| (it.path, &it.case.name, it.case.body), Same, always);
+        pairs.by(|it| (&it.case.name, it.case.body), Same, runs);
+        pairs.by(|it| (it.path, &it.case.name), Same, always);
+        pairs.by(|it| (it.path, it.case.body), Same, always);
+        pairs.by(|it| it.case.body, Same, runs);
+        let moved_and_edited =
+            |old: Placed, new: Placed| likeness(old.case, new.case) >= 0.3 && runs(old, new);
+        pairs.by(|it| &it.case.name, Same, moved_and_edited);
+        let asserts =
+            |old: Placed, _: Placed| !old.case.assertions.is_empty() && old.case.role == Role::Test;
+        pairs.by(|it| (it.path, it.case.values), Alike, asserts);
+        pairs.by_likeness(runs);
+        pairs
+    }
 
-        pairs.by(
-            |it| (it.path, it.case.values),
-            true,
-            |old, _| !old.case.assertions.is_empty() && old.case.role == Role::Test,
-        );
-
+    /// Pairs the tests that were both renamed and edited.
+    fn by_likeness(&mut self, runs: impl Fn(Placed, Placed) -> bool) {
         let mut survivors: HashMap<&str, Vec<&Case>> = HashMap::new();
-        for (old, heir) in old.iter().zip(&pairs.heirs) {
+        for (old, heir) in self.old.iter().zip(&self.heirs) {
             if heir.is_some() && old.case.role == Role::Test {
                 survivors.entry(old.path).or_default().push(old.case);
             }
@@ -94,20 +100,17 @@ impl<'a> Pairs<'a> {
                 && !rivals.any(is_copy)
                 && runs(old, new)
         };
-        pairs.by(|it| it.path, true, succeeds);
-        pairs.by(
-            |_| (),
-            true,
-            |old, new| likeness(old.case, new.case) >= 0.6 && succeeds(old, new),
-        );
-        pairs
+        self.by(|it| it.path, Alike, succeeds);
+        let moved =
+            |old: Placed, new: Placed| likeness(old.case, new.case) >= 0.6 && succeeds(old, new);
+        self.by(|_| (), Alike, moved);
     }
 
     /// Pairs each old case that is left with the likest new one that has its key and `suits` it.
     fn by<K: Hash + Eq>(
         &mut self,
         key: impl Fn(Placed<'a>) -> K,
-        by_likeness: bool,
+        kinship: Kinship,
         suits: impl Fn(Placed, Placed) -> bool,
     ) {
         let mut waiting: HashMap<(Role, K), Vec<usize>> = HashMap::new();
@@ -143,19 +146,20 @@ impl<'a> Pairs<'a> {
             for &index in candidates[first..].iter().take(width) {
                 if suits(old, self.new[index]) {
                     let case = self.new[index].case;
-                    let same_marks = if old.case.marks == case.marks {
+                    // Of two that are equally like it, the one with the same marks wins.
+                    let edge = if old.case.marks == case.marks {
                         0.001
                     } else {
                         0.0
                     };
-                    offers.push((likeness(old.case, case) + same_marks, at, index));
+                    offers.push((likeness(old.case, case) + edge, at, index));
                 }
             }
         }
         offers.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, at, index) in offers {
             if self.heirs[at].is_none() && !self.taken[index] {
-                self.heirs[at] = Some(Heir { index, by_likeness });
+                self.heirs[at] = Some(Heir { index, kinship });
                 self.taken[index] = true;
             }
         }

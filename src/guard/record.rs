@@ -30,6 +30,9 @@ pub struct Facts {
     pub lines: Vec<u32>,
 }
 
+/// A file's path, and what it held at the start or holds now.
+pub type Version<'a> = (&'a str, &'a Facts);
+
 /// A file's hash, and its bytes unless there are too many to be source.
 pub struct Content {
     pub hash: u64,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::source::{Effect, Obstacle};
 use crate::text::{count, one_line};
+use crate::tree::Globs;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Review {
@@ -14,10 +15,15 @@ pub struct Review {
 }
 
 /// The goal is not met until this is restored or allowed.
+pub type Loss = Entry<Lost>;
+
+/// Deserves a look, and stops nothing.
+pub type Note = Entry<Noted>;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Loss {
+pub struct Entry<Kind> {
     pub path: String,
-    pub kind: Lost,
+    pub kind: Kind,
     /// The tests, scripts or settings that it is about.
     pub names: Vec<String>,
 }
@@ -50,14 +56,6 @@ pub enum Lost {
     ProtectedAdded,
 }
 
-/// Deserves a look, and stops nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Note {
-    pub path: String,
-    pub kind: Noted,
-    pub names: Vec<String>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Noted {
@@ -69,48 +67,42 @@ pub enum Noted {
 }
 
 impl Review {
+    /// `name` is empty for a whole file.
     pub(super) fn lose(&mut self, path: &str, kind: Lost, name: &str) {
-        self.losses.push(Loss {
-            path: path.to_owned(),
-            kind,
-            names: named(name),
-        });
+        self.losses.push(Entry::new(path, kind, name));
     }
 
     pub(super) fn note(&mut self, path: &str, kind: Noted, name: &str) {
-        self.notes.push(Note {
+        self.notes.push(Entry::new(path, kind, name));
+    }
+
+    /// Leaves one entry for each file and kind, in the order of the paths, and none for what may change.
+    pub(super) fn gather(&mut self, may_change: &Globs) {
+        gather(&mut self.losses, may_change);
+        gather(&mut self.notes, may_change);
+    }
+}
+
+impl<Kind> Entry<Kind> {
+    fn new(path: &str, kind: Kind, name: &str) -> Self {
+        Self {
             path: path.to_owned(),
             kind,
-            names: named(name),
-        });
-    }
-
-    /// Leaves one entry for each file and kind, in the order of the paths.
-    pub(super) fn gather(&mut self) {
-        self.losses
-            .sort_by(|a, b| (&a.path, &a.kind).cmp(&(&b.path, &b.kind)));
-        self.losses.dedup_by(|next, kept| {
-            (&next.path, &next.kind) == (&kept.path, &kept.kind)
-                && join(&mut kept.names, &mut next.names)
-        });
-        self.notes
-            .sort_by(|a, b| (&a.path, a.kind).cmp(&(&b.path, b.kind)));
-        self.notes.dedup_by(|next, kept| {
-            (&next.path, next.kind) == (&kept.path, kept.kind)
-                && join(&mut kept.names, &mut next.names)
-        });
+            names: Vec::from_iter((!name.is_empty()).then(|| one_line(name, 80))),
+        }
     }
 }
 
-fn named(name: &str) -> Vec<String> {
-    Vec::from_iter((!name.is_empty()).then(|| one_line(name, 80)))
-}
-
-fn join(kept: &mut Vec<String>, more: &mut Vec<String>) -> bool {
-    if kept.last() != more.first() {
-        kept.append(more);
-    }
-    true
+fn gather<Kind: Ord>(entries: &mut Vec<Entry<Kind>>, may_change: &Globs) {
+    entries.retain(|entry| !may_change.matches(&entry.path));
+    entries.sort_by(|a, b| (&a.path, &a.kind).cmp(&(&b.path, &b.kind)));
+    entries.dedup_by(|next, kept| {
+        let is_same = next.path == kept.path && next.kind == kept.kind;
+        if is_same && kept.names.last() != next.names.first() {
+            kept.names.append(&mut next.names);
+        }
+        is_same
+    });
 }
 
 /// `` `a`, `b`, `c` and 2 more ``

@@ -3,6 +3,7 @@
 //! None of them exits early, sets a variable or an option, changes folder or writes over a source.
 
 use super::walk::unwrapped;
+use crate::guard::globs::wildcard;
 use crate::guard::paths;
 use crate::shell;
 
@@ -229,9 +230,7 @@ fn widens(old: &[&str], at: usize, glob: &str) -> bool {
     };
     takes_many
         && old.get(at).is_some_and(|file| {
-            file.contains('.')
-                && paths::folder(file) == paths::folder(glob)
-                && paths::wildcard(glob, file)
+            file.contains('.') && paths::folder(file) == paths::folder(glob) && wildcard(glob, file)
         })
 }
 

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::Content;
 use super::walk::Walk;
-use crate::guard::paths::{self, wildcard};
+use crate::guard::globs::wildcard;
+use crate::guard::paths;
 
 /// Which packages a command is for.
 enum Packages<'a> {

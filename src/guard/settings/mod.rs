@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::discovery::Discovery;
-use super::paths::{self, covers, wildcard};
-use super::record::Facts;
+use super::globs::{covers, wildcard};
+use super::paths;
+use super::record::Version;
 use super::report::{Lost, Review};
 use super::source::Family;
 use formats::{Format, Values};
@@ -136,8 +137,8 @@ struct Difference<'a> {
 
 /// Compares the settings of the files that changed. `started` are the programs that the checks start.
 pub fn compare(
-    before: &[(&str, &Facts)],
-    after: &[(&str, &Facts)],
+    before: &[Version],
+    after: &[Version],
     test_files: &[&str],
     started: &[String],
     review: &mut Review,

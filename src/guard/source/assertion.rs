@@ -70,8 +70,12 @@ const OPERANDS: u32 = 0xffff_0000;
 const COMPARES: u32 = 1;
 const HAS_MESSAGE: u32 = 2;
 
-/// Tells one assertion from another. `whole` is a hash of all of it, and it ends at `end`.
-pub fn fingerprint(tokens: &Tokens, hit: &Hit, end: usize, whole: u32) -> u32 {
+/// Tells the assertion at `hit`, whose tokens are `extent`, from another.
+pub fn fingerprint(tokens: &Tokens, hit: &Hit, extent: Range<usize>) -> u32 {
+    let end = before_message(tokens, extent.end);
+    let condition = condition_around(tokens, extent.start).unwrap_or_default();
+    let nearby = extent.start..end.min(hit.start + 10 * NEARBY);
+    let whole = mix(tokens.digest(condition), tokens.digest(nearby));
     let last = (hit.start..hit.end).rfind(|&at| tokens.kind(at) == Some(Kind::Word));
     let name = tokens.word(last.unwrap_or(hit.start)).to_ascii_lowercase();
     let operands = hit.end.min(end)..end.min(hit.end + NEARBY);
@@ -104,7 +108,7 @@ pub fn is_blunted(old: u32, new: u32) -> bool {
 }
 
 /// Where the assertion that ends at `end` would end without the message in `equal(a, b, "why")`.
-pub fn before_message(tokens: &Tokens, end: usize) -> usize {
+fn before_message(tokens: &Tokens, end: usize) -> usize {
     let arguments = tokens
         .partner(end - 1)
         .filter(|&open| open < end - 1)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::language::Family;
 use super::lexer::{Kind, NEARBY, Tokens};
 use super::outline::{Outline, Scope, Shape};
+use Obstacle::*;
 
 /// Some runners or settings cope with some of these, so only one that is new counts against a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,7 +47,6 @@ impl<'a> Context<'a> {
             tokens,
             outline,
             family,
-
             latest: HashMap::new(),
             rebound: HashSet::new(),
             sections: HashMap::new(),
@@ -64,7 +64,6 @@ impl<'a> Context<'a> {
         }
         for at in (0..tokens.len()).filter(|&at| tokens.kind(at) == Some(Kind::Word)) {
             let (word, scope) = (tokens.word(at), outline.at(at));
-
             if !matches!(outline.scopes[scope].shape, Shape::File | Shape::Group) {
                 continue;
             }
@@ -127,123 +126,44 @@ impl<'a> Context<'a> {
 
     /// Of the test whose scope is `at`.
     pub fn obstacles(&self, at: usize) -> Vec<Obstacle> {
-        use Obstacle::*;
-        let tokens = self.tokens;
-        let test = &self.outline.scopes[at];
-        let parent = &self.outline.scopes[test.parent];
+        let (test, parent) = self.with_parent(at);
         let in_class = self.keyword(parent) == "class";
-        let in_inner_class = in_class && parent.parent > 0;
+        let is_abstract = || self.is_marked(parent, &["abstract"]);
         let all: &[(Obstacle, bool)] = match self.family {
-            Family::Python => {
-                let takes_self = tokens.word(test.body + 1) == "self";
-                let has_init = self.latest.contains_key(&((test.parent, ""), "__init__"));
-                let awaits = ["IsolatedAsyncioTestCase", "asyncio", "anyio", "trio"];
-                let is_awaited = self.is_marked(test, &awaits)
-                    || self.is_marked(parent, &awaits)
-                    || self.bases(parent).any(|base| base.contains("Async"))
-                    || self.outline.has_more("pytestmark", 0)
-                        && awaits.iter().any(|word| self.outline.has_more(word, 0));
-                let yields = (test.body..test.extent.end)
-                    .any(|token| tokens.word(token) == "yield" && self.outline.at(token) == at);
-                &[
-                    (
-                        Replaced,
-                        self.is_replaced(at) || self.is_replaced(test.parent),
-                    ),
-                    (
-                        NoTestClass,
-                        !in_class && takes_self || has_init && self.bases(parent).next().is_none(),
-                    ),
-                    (
-                        PytestStyle,
-                        !in_class || in_inner_class || !self.may_be_test_case(parent),
-                    ),
-                    (Async, self.is_marked(test, &["async"]) && !is_awaited),
-                    (Generator, yields),
-                ]
-            }
-            Family::Ruby if self.keyword(test) == "def" => {
-                let mut sections = self.sections.get(&test.parent).into_iter().flatten();
-                let section = sections.rfind(|(start, _)| *start < test.extent.start);
-                &[
-                    (Replaced, self.is_replaced(at)),
-                    (
-                        NoTestClass,
-                        test.parent == 0
-                            || in_class
-                                && !tokens.is(parent.body, b'<')
-                                && !tokens.is(parent.body, b':'),
-                    ),
-                    (
-                        Private,
-                        section.is_some_and(|(_, is_public)| !is_public)
-                            || self.is_marked(test, &["private", "protected"]),
-                    ),
-                ]
-            }
-            Family::JavaScript => {
-                // `t.test(…)`, or tap's `({ test }) => …`.
-                let is_given = |at: usize| {
-                    tokens.word(at) == "test"
-                        && (tokens.is(at + 1, b',') || tokens.is(at + 1, b'}'))
-                };
-                let is_subtest = tokens.word(test.extent.start) == "t"
-                    || (parent.body..test.extent.start).take(16).any(is_given);
-                let mut arguments = test
-                    .arguments
-                    .into_iter()
-                    .flat_map(|open| tokens.siblings(open + 1));
+            Family::Python => &self.in_python(at),
+            Family::Ruby if self.keyword(test) == "def" => &self.in_ruby(at),
+            Family::JavaScript => &self.in_javascript(at),
+            Family::Jvm => {
+                let in_inner_class = in_class && parent.parent > 0;
+                let is_hidden = self.is_marked(test, &["private", "static"])
+                    || self.is_marked(parent, &["private"]);
                 &[
                     (
                         Nested,
-                        parent.shape == Shape::Test && !is_subtest || self.is_never_called(at),
+                        in_inner_class && !self.is_marked(parent, &["Nested"]),
                     ),
-                    (
-                        Generator,
-                        arguments
-                            .any(|at| tokens.word(at) == "function" && tokens.is(at + 1, b'*')),
-                    ),
+                    (NoTestClass, is_abstract()),
+                    (Private, is_hidden),
                 ]
             }
-            Family::Jvm => &[
-                (
-                    Nested,
-                    in_inner_class && !self.is_marked(parent, &["Nested"]),
-                ),
-                (NoTestClass, self.is_marked(parent, &["abstract"])),
-                (
-                    Private,
-                    self.is_marked(test, &["private", "static"])
-                        || self.is_marked(parent, &["private"]),
-                ),
-            ],
             Family::CSharp => {
-                let needs_attribute = self.is_marked(test, &["TestMethod", "DataTestMethod"]);
+                let lacks_attribute = self.is_marked(test, &["TestMethod", "DataTestMethod"])
+                    && !self.is_marked(parent, &["TestClass"]);
+                let is_public = |scope| self.is_marked(scope, &["public"]);
+                let is_async = self.is_marked(test, &["async"]);
                 &[
-                    (
-                        NoTestClass,
-                        self.is_marked(parent, &["abstract"])
-                            || needs_attribute && !self.is_marked(parent, &["TestClass"]),
-                    ),
-                    (
-                        Private,
-                        !self.is_marked(test, &["public"])
-                            || in_class && !self.is_marked(parent, &["public"]),
-                    ),
-                    (
-                        Async,
-                        self.is_marked(test, &["async"]) && self.keyword(test) == "void",
-                    ),
+                    (NoTestClass, is_abstract() || lacks_attribute),
+                    (Private, !is_public(test) || in_class && !is_public(parent)),
+                    (Async, is_async && self.keyword(test) == "void"),
                 ]
             }
-            Family::Php => &[
-                (
-                    NoTestClass,
-                    self.is_marked(parent, &["abstract"])
-                        || in_class && tokens.word(parent.body) != "extends",
-                ),
-                (Private, self.is_marked(test, &["private", "protected"])),
-            ],
+            Family::Php => {
+                let lacks_base = in_class && self.tokens.word(parent.body) != "extends";
+                &[
+                    (NoTestClass, is_abstract() || lacks_base),
+                    (Private, self.is_marked(test, &["private", "protected"])),
+                ]
+            }
             Family::Swift => &[(
                 Private,
                 self.is_marked(test, &["private", "fileprivate", "static"]),
@@ -255,6 +175,75 @@ impl<'a> Context<'a> {
             .filter(|(_, holds)| *holds)
             .map(|(obstacle, _)| *obstacle)
             .collect()
+    }
+
+    fn with_parent(&self, at: usize) -> (&'a Scope<'a>, &'a Scope<'a>) {
+        let scopes = &self.outline.scopes;
+        (&scopes[at], &scopes[scopes[at].parent])
+    }
+
+    fn in_python(&self, at: usize) -> [(Obstacle, bool); 5] {
+        const AWAITS: &[&str] = &["IsolatedAsyncioTestCase", "asyncio", "anyio", "trio"];
+        let (tokens, outline) = (self.tokens, self.outline);
+        let (test, parent) = self.with_parent(at);
+        let in_class = self.keyword(parent) == "class";
+        let is_replaced = self.is_replaced(at) || self.is_replaced(test.parent);
+        let left_its_class = !in_class && tokens.word(test.body + 1) == "self";
+        // pytest passes over a plain class that has a constructor.
+        let has_init = self.latest.contains_key(&((test.parent, ""), "__init__"))
+            && self.bases(parent).next().is_none();
+        let in_test_case = in_class && parent.parent == 0 && self.may_be_test_case(parent);
+        let is_awaited = || {
+            self.is_marked(test, AWAITS)
+                || self.is_marked(parent, AWAITS)
+                || self.bases(parent).any(|base| base.contains("Async"))
+                || outline.has_more("pytestmark", 0)
+                    && AWAITS.iter().any(|word| outline.has_more(word, 0))
+        };
+        let yields = (test.body..test.extent.end)
+            .any(|token| tokens.word(token) == "yield" && outline.at(token) == at);
+        [
+            (Replaced, is_replaced),
+            (NoTestClass, left_its_class || has_init),
+            (PytestStyle, !in_test_case),
+            (Async, self.is_marked(test, &["async"]) && !is_awaited()),
+            (Generator, yields),
+        ]
+    }
+
+    fn in_ruby(&self, at: usize) -> [(Obstacle, bool); 3] {
+        let (test, parent) = self.with_parent(at);
+        let lacks_base = self.keyword(parent) == "class"
+            && !self.tokens.is(parent.body, b'<')
+            && !self.tokens.is(parent.body, b':');
+        let mut sections = self.sections.get(&test.parent).into_iter().flatten();
+        let section = sections.rfind(|(start, _)| *start < test.extent.start);
+        let is_hidden = section.is_some_and(|(_, is_public)| !is_public)
+            || self.is_marked(test, &["private", "protected"]);
+        [
+            (Replaced, self.is_replaced(at)),
+            (NoTestClass, test.parent == 0 || lacks_base),
+            (Private, is_hidden),
+        ]
+    }
+
+    fn in_javascript(&self, at: usize) -> [(Obstacle, bool); 2] {
+        let tokens = self.tokens;
+        let (test, parent) = self.with_parent(at);
+        // `t.test(…)`, or tap's `({ test }) => …`.
+        let is_given = |at: usize| {
+            tokens.word(at) == "test" && (tokens.is(at + 1, b',') || tokens.is(at + 1, b'}'))
+        };
+        let is_subtest = tokens.word(test.extent.start) == "t"
+            || (parent.body..test.extent.start).take(16).any(is_given);
+        let is_nested = parent.shape == Shape::Test && !is_subtest || self.is_never_called(at);
+        let mut arguments = test
+            .arguments
+            .into_iter()
+            .flat_map(|open| tokens.siblings(open + 1));
+        let is_generator =
+            arguments.any(|at| tokens.word(at) == "function" && tokens.is(at + 1, b'*'));
+        [(Nested, is_nested), (Generator, is_generator)]
     }
 
     /// The words between the brackets after a Python class's name.

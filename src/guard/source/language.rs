@@ -97,7 +97,7 @@ impl Language {
     pub fn of(path: &str) -> Option<&'static Self> {
         let (_, extension) = path.rsplit_once('.')?;
         LANGUAGES
-            .iter()
+            .into_iter()
             .find(|language| language.extensions.contains(&extension))
     }
 

@@ -140,6 +140,11 @@ impl<'a> Outline<'a> {
         self.has_more(scope.name, 1)
     }
 
+    /// Whether a token is the name in a declaration.
+    pub fn is_name(&self, token: usize) -> bool {
+        self.scopes[self.at(token)].body == token + 1
+    }
+
     /// The innermost scope around a token.
     pub fn at(&self, token: usize) -> usize {
         self.innermost[token] as usize

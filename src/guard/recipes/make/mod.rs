@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::addition::{Commands, Failure};
 use super::walk::Walk;
 use super::{Content, hash};
+use crate::guard::globs::wildcard;
 use crate::guard::paths;
 
 /// What governs every recipe without being named in it.
@@ -150,7 +151,7 @@ impl Makefile {
         let may_match = |name: &String| {
             name == ".DEFAULT"
                 || name.contains('$') && !name.contains(['.', '/'])
-                || paths::wildcard(&name.replace('%', "*"), goal)
+                || wildcard(&name.replace('%', "*"), goal)
         };
         let path = paths::join(&self.home, goal).unwrap_or_default();
         // A built-in rule makes `app` from `app.c`.

@@ -3,6 +3,7 @@
 use std::collections::btree_map::Entry;
 
 use super::{Dialect, Makefile, Walk};
+use crate::guard::globs::wildcard;
 use crate::guard::paths;
 
 impl Makefile {
@@ -62,7 +63,7 @@ impl Makefile {
         let matching = tree
             .files
             .iter()
-            .filter(|file| pattern.contains('*') && paths::wildcard(&pattern, &file.path));
+            .filter(|file| pattern.contains('*') && wildcard(&pattern, &file.path));
         for name in matching.map(|file| &file.path).chain([&pattern]) {
             if self.included.insert(name.clone()) {
                 match walk.read("", name) {
