@@ -2,16 +2,20 @@
 //!
 //! [`Script`] is a line's syntax. [`trace`] turns that into [`Step`]s, which say
 //! where each pipeline ran and what the line's exit status proves about it.
+//! Both refuse what they do not understand; [`commands`] makes the best of anything.
 
+mod commands;
 mod effect;
 mod launcher;
+mod parse;
 mod script;
 mod toothless;
 mod trace;
 pub mod variable;
 
+pub use commands::commands;
 pub use effect::Effect;
-pub use script::{Command, Link, Redirect, Script, Word, commands};
+pub use script::{Command, Link, Redirect, Script, Word};
 pub use toothless::cannot_fail;
 pub use trace::{Stage, Step, in_home, trace};
 

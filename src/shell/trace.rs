@@ -204,8 +204,7 @@ impl Shell {
         steps: &mut Vec<Step>,
     ) -> Option<bool> {
         let (first, rest) = pipeline.split_first()?;
-        if rest.iter().any(|c| c.negated || c.subshell.is_some())
-            || self.variables.len() > Self::MOST_VARIABLES
+        if rest.iter().any(|c| c.subshell.is_some()) || self.variables.len() > Self::MOST_VARIABLES
         {
             return None;
         }

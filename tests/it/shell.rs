@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
 use goalify::evidence::{Ledger, Now, Terms, Thread, assess};
+use goalify::shell::{Redirect, Script, Word};
 use goalify::transcript::{Action, Ended, Ending, Event, Timed};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -319,4 +320,111 @@ fn any_text_is_read_without_a_panic() {
             0
         ));
     }
+}
+
+/// The words of each command in `script`, or `None` for one whose words are not all literal.
+fn commands_of(script: &Script, found: &mut Vec<Option<String>>) {
+    for command in &script.commands {
+        let targets = command
+            .redirects
+            .iter()
+            .filter_map(|redirect| match redirect {
+                Redirect::Input(word) | Redirect::Output(word) => Some(word),
+                _ => None,
+            });
+        let words = command
+            .assignments
+            .iter()
+            .chain(&command.words)
+            .chain(targets);
+        let inner = words.flat_map(|word| match word {
+            Word::Running(_, scripts) => scripts.as_slice(),
+            _ => &[],
+        });
+        for script in inner.chain(&command.subshell) {
+            commands_of(script, found);
+        }
+        let literal: Option<Vec<_>> = command.words.iter().map(Word::literal).collect();
+        found.extend((!command.words.is_empty()).then(|| literal.map(|words| words.join("\x01"))));
+    }
+}
+
+#[test]
+fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
+    // No program exists, so bash hands every command to this function. It came with bash 4.
+    const LOGGER: &str = r#"PATH=/nowhere; exec 9>&1 > /dev/null
+        command_not_found_handle() { local IFS=$'\1'; printf '%s\2' "$*" >&9; }"#;
+    const PIECES: &[&str] = &[
+        "a",
+        "b",
+        "é",
+        " a",
+        " b ",
+        " ",
+        "\t",
+        "\n",
+        "; ",
+        " && ",
+        " | ",
+        "&",
+        "'",
+        "\"",
+        "'a;b'",
+        "\"a b\"",
+        "\\",
+        "\\\n",
+        " \\\n",
+        "#",
+        "$",
+        "$x",
+        "${x:-",
+        "}",
+        "{",
+        "$(",
+        "(",
+        ")",
+        "`",
+        "$(a)",
+        "`b`",
+        "$'",
+        "x=",
+        "~",
+        "! ",
+        " 2>&1",
+        " >f",
+        "2",
+        " <<<",
+        " <<E",
+        " <<'E'",
+        " <<-E",
+        "\nE\n",
+        "\n\tE",
+        "E",
+        " <<E\n$(a)\nE\n",
+        "\"$(a <<'E'\n)\"\nE\n)\"",
+    ];
+    let world = World::default();
+    let commands_seen = std::cell::Cell::new(0);
+    let lines = prop::collection::vec(prop::sample::select(PIECES), 1..9);
+    let result = TestRunner::new(seeded(2000)).run(&lines, |pieces| {
+        let line = pieces.concat();
+        let Some(script) = Script::parse(&line) else {
+            return Ok(());
+        };
+        let mut read = Vec::new();
+        commands_of(&script, &mut read);
+        let ran = world.bash(&format!("{LOGGER}\n{line}"));
+        prop_assert!(!ran.stderr.contains("syntax error") && !ran.stderr.contains("end-of-file"));
+        for words in ran.stdout.split_terminator('\x02') {
+            let same = read.iter().position(|own| own.as_deref() == Some(words));
+            let at = same.or_else(|| read.iter().position(Option::is_none));
+            prop_assert!(at.is_some(), "bash ran {words:?} for {script:?}");
+            at.map(|at| read.remove(at));
+            commands_seen.set(commands_seen.get() + 1);
+        }
+        Ok(())
+    });
+    result.unwrap();
+    let has_bash_4 = world.bash("((BASH_VERSINFO > 3))").code == 0;
+    assert!(commands_seen.get() > 300 || !has_bash_4);
 }

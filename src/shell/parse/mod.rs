@@ -1,0 +1,216 @@
+//! Reads the small part of bash that evidence may rest on: simple commands, subshells
+//! and the operators between them. Each function gives `None` at anything else, and
+//! wherever shells or their versions disagree.
+//!
+//! tree-sitter-bash was passed over here. It groups `a && b | c` wrongly, ends a here-document
+//! at a line that merely resembles its delimiter, and is slow for every call of a transcript.
+
+mod redirect;
+mod word;
+
+use super::{Command, Link, Redirect, Script, Word};
+use redirect::HereDocument;
+
+/// Longer lines, which are nearly always a file being written, are not read.
+pub const LONGEST: usize = 256 * 1024;
+/// How deep subshells and expansions may nest.
+const DEEPEST: usize = 8;
+
+/// An operator comes before those that it starts with.
+const LINKS: [(&str, Link); 5] = [
+    ("&&", Link::And),
+    ("||", Link::Or),
+    ("|", Link::Pipe),
+    ("&", Link::Background),
+    (";", Link::Then),
+];
+
+const RESERVED: [&str; 20] = [
+    "!", "[[", "]]", "{", "}", "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for",
+    "function", "if", "select", "then", "until", "while",
+];
+
+impl Script {
+    /// `None` when the line holds anything but simple commands, subshells and operators.
+    pub fn parse(line: &str) -> Option<Self> {
+        if line.len() > LONGEST || line.contains(['\r', '\0', '\x0b', '\x0c']) {
+            return None;
+        }
+        Parser::new(line, 0).whole_script()
+    }
+}
+
+struct Parser<'a> {
+    /// What is still to be read.
+    rest: &'a str,
+    depth: usize,
+    /// Those opened on the current line. Their bodies follow its end.
+    awaited: Vec<HereDocument>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(rest: &'a str, depth: usize) -> Self {
+        let awaited = Vec::new();
+        Self {
+            rest,
+            depth,
+            awaited,
+        }
+    }
+
+    fn whole_script(mut self) -> Option<Script> {
+        self.script().filter(|_| self.rest.is_empty())
+    }
+
+    /// Reads up to the end, or up to a closing parenthesis.
+    fn script(&mut self) -> Option<Script> {
+        let mut commands: Vec<Command> = Vec::new();
+        while !self.skip_blanks().is_empty() && !self.rest.starts_with(')') {
+            match self.eat("\n") {
+                true => self.here_documents(&mut commands)?,
+                false => commands.push(self.command(commands.len())?),
+            }
+        }
+        let is_finished = matches!(commands.last()?.link, Link::Then | Link::Background);
+        let negates_a_stage = (commands.array_windows())
+            .any(|[first, next]| first.link == Link::Pipe && next.negated);
+        (is_finished && !negates_a_stage && self.awaited.is_empty()).then_some(Script { commands })
+    }
+
+    /// Reads a command and the operator after it. `index` is its place in its script.
+    fn command(&mut self, index: usize) -> Option<Command> {
+        let mut command = Command {
+            negated: self.eat("! "),
+            ..Command::default()
+        };
+        if self.skip_blanks().starts_with("((") {
+            return None;
+        } else if self.eat("(") {
+            command.subshell = Some(self.parenthesised()?);
+        } else if self.eat("[[ ") {
+            command.words = self.conditional()?;
+        }
+        let takes_words = command.subshell.is_none() && command.words.is_empty();
+        loop {
+            self.skip_blanks();
+            if self.is_at_a_redirect() {
+                command.redirects.push(self.redirect(index)?);
+            } else if self.is_at_a_word() && takes_words {
+                self.add_word(&mut command)?;
+            } else {
+                break;
+            }
+        }
+        let is_empty = takes_words
+            && command.words.is_empty()
+            && command.assignments.is_empty()
+            && command.redirects.is_empty();
+        if self.eat("|&") {
+            command.redirects.push(Redirect::ErrorsToOutput);
+            command.link = Link::Pipe;
+        } else if !self.rest.is_empty() && !self.rest.starts_with(['\n', ')']) {
+            command.link = LINKS.iter().find(|(operator, _)| self.eat(operator))?.1;
+        }
+        (!is_empty).then_some(command)
+    }
+
+    fn add_word(&mut self, command: &mut Command) -> Option<()> {
+        let before = self.rest;
+        let word = self.word()?;
+        let source = self.read_since(before);
+        let after_name = source.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let starts_with_name = source.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let list = match after_name.as_bytes() {
+            _ if !command.words.is_empty() => &mut command.words,
+            [b'=', ..] | [b'+', b'=', ..] if starts_with_name => &mut command.assignments,
+            // An array's subscript may hold blanks and operators.
+            [b'[', ..] if starts_with_name => return None,
+            _ if RESERVED.contains(&source) => return None,
+            _ => &mut command.words,
+        };
+        list.push(word);
+        Some(())
+    }
+
+    /// The rest of `[[ … ]]`, if it holds only words. It is given as a call of `[`.
+    fn conditional(&mut self) -> Option<Vec<Word>> {
+        let mut words = vec![Word::Literal("[".into()), Word::Expanding("[[".into())];
+        loop {
+            let before = self.skip_blanks();
+            words.push(self.word()?);
+            if self.read_since(before) == "]]" {
+                return Some(words);
+            }
+        }
+    }
+
+    /// The rest of `( … )` or `$( … )`.
+    fn parenthesised(&mut self) -> Option<Script> {
+        let mut inner = self.nested(self.rest)?;
+        let script = inner.script().filter(|_| inner.eat(")"))?;
+        // The body of an earlier here-document could start at a line end inside.
+        if !self.awaited.is_empty() && inner.read_since(self.rest).contains('\n') {
+            return None;
+        }
+        self.rest = inner.rest;
+        Some(script)
+    }
+
+    fn nested(&self, text: &'a str) -> Option<Self> {
+        (self.depth < DEEPEST).then(|| Self::new(text, self.depth + 1))
+    }
+
+    /// Passes over blanks, continued lines and a comment, and returns what is left.
+    fn skip_blanks(&mut self) -> &'a str {
+        let mut is_apart = false;
+        // With no blank beside it, a continuation would join two pieces into one.
+        while self.eat(" ")
+            || self.eat("\t")
+            || self.is_at_a_continuation(is_apart) && self.eat("\\\n")
+        {
+            is_apart = true;
+        }
+        if self.rest.starts_with('#') {
+            self.take_until(|byte| byte == b'\n');
+        }
+        self.rest
+    }
+
+    fn is_at_a_continuation(&self, follows_a_blank: bool) -> bool {
+        let next_line = self.rest.strip_prefix("\\\n");
+        next_line.is_some_and(|line| follows_a_blank || line.starts_with([' ', '\t']))
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let rest = self.rest.strip_prefix(text);
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
+    /// `ends` must pick only ASCII bytes.
+    fn take_until(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
+        let length = self.rest.bytes().position(ends).unwrap_or(self.rest.len());
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    /// Reads through the next `mark`, and returns what stood before it.
+    fn up_to(&mut self, mark: char) -> Option<&'a str> {
+        let (taken, rest) = self.rest.split_once(mark)?;
+        self.rest = rest;
+        Some(taken)
+    }
+
+    fn next_char(&mut self) -> Option<char> {
+        let mut chars = self.rest.chars();
+        let next = chars.next();
+        self.rest = chars.as_str();
+        next
+    }
+
+    /// `before` is an earlier value of `rest`.
+    fn read_since(&self, before: &'a str) -> &'a str {
+        &before[..before.len() - self.rest.len()]
+    }
+}

@@ -1,0 +1,121 @@
+//! One word: its quotes, and what bash would expand or run in it.
+
+use super::{Parser, Script, Word};
+
+/// What has been seen of a word so far.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// With its quotes removed.
+    value: String,
+    expands: bool,
+    pub(super) runs: Vec<Script>,
+}
+
+fn ends_a_word(byte: u8) -> bool {
+    b" \t\n;&|<>()".contains(&byte)
+}
+
+impl Parser<'_> {
+    pub(super) fn is_at_a_word(&self) -> bool {
+        let next = self.rest.bytes().next();
+        next.is_some_and(|byte| !ends_a_word(byte)) && !self.is_at_a_continuation(false)
+    }
+
+    pub(super) fn word(&mut self) -> Option<Word> {
+        let (before, mut parts) = (self.rest, Parts::default());
+        while self.is_at_a_word() {
+            match self.next_char()? {
+                '\\' => parts.value.push(self.next_char().filter(|c| *c != '\n')?),
+                '\'' => parts.value += self.up_to('\'')?,
+                '"' => self.double_quoted(&mut parts)?,
+                '`' => self.backquoted(&mut parts)?,
+                '$' if self.eat("'") => self.escaped_string(&mut parts)?,
+                '$' => self.expansion(&mut parts)?,
+                '*' | '?' | '[' | '{' => parts.expands = true,
+                '~' if parts.value.is_empty() || parts.value.ends_with(['=', ':']) => {
+                    parts.expands = true;
+                }
+                other => parts.value.push(other),
+            }
+        }
+        Some(match self.read_since(before) {
+            "" => return None,
+            "[" => Word::Literal("[".into()),
+            source if !parts.runs.is_empty() => Word::Running(source.into(), parts.runs),
+            source if parts.expands => Word::Expanding(source.into()),
+            _ => Word::Literal(parts.value),
+        })
+    }
+
+    fn double_quoted(&mut self, parts: &mut Parts) -> Option<()> {
+        self.interpolated(parts)?;
+        self.eat("\"").then_some(())
+    }
+
+    /// Reads text in which only `$`, `` ` `` and `\` are special, up to a `"` or the end.
+    pub(super) fn interpolated(&mut self, parts: &mut Parts) -> Option<()> {
+        loop {
+            parts.value += self.take_until(|byte| b"\"$`\\".contains(&byte));
+            if self.rest.is_empty() || self.rest.starts_with('"') {
+                return Some(());
+            }
+            match self.next_char()? {
+                '`' => self.backquoted(parts)?,
+                '$' if self.rest.starts_with('"') => parts.value.push('$'),
+                '$' => self.expansion(parts)?,
+                _ => match self.next_char()? {
+                    '\n' => {}
+                    escaped @ ('"' | '$' | '`' | '\\') => parts.value.push(escaped),
+                    other => parts.value.extend(['\\', other]),
+                },
+            }
+        }
+    }
+
+    /// What follows a `$`.
+    fn expansion(&mut self, parts: &mut Parts) -> Option<()> {
+        // Arithmetic, a form that a continued line could hide, and what could belong to `$$`.
+        const UNREAD: [&str; 6] = ["((", "[", "\\\n", "$(", "${", "$'"];
+        parts.expands = true;
+        if UNREAD.iter().any(|start| self.rest.starts_with(start)) {
+            return None;
+        } else if self.eat("(") {
+            parts.runs.push(self.parenthesised()?);
+        } else if self.eat("{") {
+            self.depth = self.nested("")?.depth;
+            self.braced(parts)?;
+            self.depth -= 1;
+        }
+        Some(())
+    }
+
+    /// The rest of `${…}`. From bash 5.3, `${ …; }` runs commands.
+    fn braced(&mut self, parts: &mut Parts) -> Option<()> {
+        if self.rest.starts_with([' ', '\t', '|']) {
+            return None;
+        }
+        loop {
+            match self.next_char()? {
+                '}' => return Some(()),
+                '$' => self.expansion(parts)?,
+                '"' => self.double_quoted(parts)?,
+                '\\' => _ = self.next_char().filter(|c| *c != '\n')?,
+                '\'' | '`' | '(' | '{' | '\n' => return None,
+                _ => {}
+            }
+        }
+    }
+
+    /// The rest of `` `…` ``. Backslashes in it are read twice, so none is accepted.
+    fn backquoted(&mut self, parts: &mut Parts) -> Option<()> {
+        let inner = self.up_to('`').filter(|inner| !inner.contains('\\'))?;
+        parts.runs.push(self.nested(inner)?.whole_script()?);
+        Some(())
+    }
+
+    /// The rest of `$'…'`. To a plain `sh`, `\'` would end it.
+    fn escaped_string(&mut self, parts: &mut Parts) -> Option<()> {
+        parts.expands = true;
+        (!self.up_to('\'')?.ends_with('\\')).then_some(())
+    }
+}
