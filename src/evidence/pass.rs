@@ -14,6 +14,7 @@ use super::reading::Place;
 use super::{FILE_CLOCK_LAG, Ledger, Progress, Terms, Thread};
 use crate::brief::Check;
 use crate::moment::Moment;
+use crate::transcript::json::Json;
 use crate::transcript::{Format, Line, Transcript};
 
 /// The end of a transcript, which is always read in full.
@@ -204,7 +205,7 @@ impl Pass<'_> {
                     {
                         return ControlFlow::Continue(());
                     }
-                    match self.format.read(&String::from_utf8_lossy(bytes)) {
+                    match self.format.read(&Json::new(bytes)) {
                         Some(events) => events
                             .into_iter()
                             .for_each(|e| ledger.add(self.terms, thread, e)),

@@ -24,6 +24,7 @@ use crate::goal::{Goal, Home, Locked, Session, State, Store};
 use crate::host::Host;
 use crate::host::protocol::{Answer, Event, Payload};
 use crate::text::printable;
+use crate::transcript::json::Json;
 
 /// One run of the hook.
 pub struct Hook {
@@ -50,7 +51,8 @@ struct Request<'a> {
 impl Hook {
     /// `Err` only for input that is no event at all.
     pub fn answer(&self, input: &str) -> Result<Option<Value>> {
-        let payload: Payload = serde_json::from_str(input.trim_start_matches('\u{feff}'))?;
+        let json = Json::new(input.as_bytes());
+        let payload: Payload = json.parse()?;
         let protocol = self.host.protocol();
         let Some((event, session)) = protocol.event(&payload).zip(payload.session_id.text()) else {
             return Ok(None);

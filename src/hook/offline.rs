@@ -15,6 +15,7 @@ use crate::exit::Exit;
 use crate::goal::Verdict;
 use crate::host::Host;
 use crate::project::{BriefFile, real, tidy};
+use crate::transcript::json::Json;
 use crate::transcript::{Action, Event, Line, Transcript};
 
 /// The stop hook of goalify: keeps an agent working until a brief's checks have passed
@@ -121,7 +122,7 @@ fn survey(path: &Path, mut host: Option<Host>) -> Result<(Host, Option<PathBuf>)
     let mut dir = None;
     transcript.lines(0..transcript.length, |offset, line| {
         if let Line::Whole(bytes) = line {
-            let line = String::from_utf8_lossy(bytes);
+            let line = Json::new(bytes);
             host = host.or_else(|| {
                 Host::ALL
                     .into_iter()

@@ -1,17 +1,67 @@
 //! Lenient access to JSON that another program wrote.
 //!
 //! Records change shape between host versions and hold lone surrogates, either of
-//! which would fail a strictly typed parse. A field that varies is kept unparsed
-//! as a [`Field`], which also makes passing over a large one cheap.
+//! which would fail a strictly typed parse. [`Json`] mends the surrogates. A [`Field`] is
+//! kept unparsed until it is wanted, and a [`Nested`] is read with the record around it,
+//! so that a large output deep inside is passed over only once.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::path::PathBuf;
 
-use serde::de::Visitor;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::moment::Moment;
+
+/// JSON text in which every string is valid Unicode.
+pub struct Json<'a>(Cow<'a, str>);
+
+impl<'a> Json<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let (mut text, _) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
+        for at in lone_surrogates(&text) {
+            text.to_mut().replace_range(at..at + ESCAPE, "\\ufffd");
+        }
+        Self(text)
+    }
+
+    pub fn parse<'de, T: Deserialize<'de>>(&'de self) -> serde_json::Result<T> {
+        serde_json::from_str(&self.0)
+    }
+
+    /// The records on a line. There can be two, when a host left out the newline between them.
+    pub fn records<'de, T: Deserialize<'de>>(&'de self) -> Option<Vec<T>> {
+        let stream = serde_json::Deserializer::from_str(&self.0).into_iter();
+        stream.collect::<Result<_, _>>().ok()
+    }
+}
+
+/// The length of `\ud83d`.
+const ESCAPE: usize = 6;
+
+/// Where the escapes start that are half of a pair, as a host leaves when it cuts text short.
+fn lone_surrogates(text: &str) -> Vec<usize> {
+    let unit_at = |at: usize| {
+        let digits = text.get(at..at + ESCAPE)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let is_an_escape = |at: &usize| (at - text[..*at].trim_end_matches('\\').len()) % 2 == 0;
+    let mut escapes = memchr::memmem::find_iter(text.as_bytes(), "\\u").filter(is_an_escape);
+    let mut lone = Vec::new();
+    while let Some(at) = escapes.next() {
+        match (unit_at(at), unit_at(at + ESCAPE)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => _ = escapes.next(),
+            (Some(0xd800..=0xdfff), _) => lone.push(at),
+            _ => {}
+        }
+    }
+    lone
+}
 
 /// A value of any type, or none.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -44,12 +94,12 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> Vec<Self> {
-        self.parse().unwrap_or_default()
+        let is_list = self.raw().starts_with('[');
+        is_list.then(|| self.parse()).flatten().unwrap_or_default()
     }
 
     pub fn text(self) -> Option<String> {
-        let mut json = serde_json::Deserializer::from_str(self.0?.get());
-        json.deserialize_bytes(Lossy).ok()
+        self.raw().starts_with('"').then(|| self.parse())?
     }
 
     /// Text given either as a string or as a list of parts with a `text` each.
@@ -81,36 +131,119 @@ impl<'a> Field<'a> {
     }
 }
 
-struct Lossy;
+/// An object with the fields of `T`, a list of them, or a string. Through [`Deref`] it
+/// gives the object's fields, which are all absent if it is anything else.
+#[derive(Default)]
+pub struct Nested<T> {
+    fields: T,
+    pub is_object: bool,
+    pub items: Vec<T>,
+    pub string: Option<String>,
+}
 
-impl Visitor<'_> for Lossy {
-    type Value = String;
+impl<T> Deref for Nested<T> {
+    type Target = T;
 
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned())
+    fn deref(&self) -> &T {
+        &self.fields
     }
 }
 
-/// Declares a struct whose fields are all optional [`Field`]s.
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Nested<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue(PhantomData))
+    }
+}
+
+struct AnyValue<T>(PhantomData<T>);
+
+macro_rules! pass_over {
+    ($($visit:ident($($kind:ty)?)),*) => {
+        $(fn $visit<E>(self $(, _: $kind)?) -> Result<Self::Value, E> {
+            Ok(Nested::default())
+        })*
+    };
+}
+
+impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for AnyValue<T> {
+    type Value = Nested<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Ok(Nested {
+            fields: T::deserialize(MapAccessDeserializer::new(map))?,
+            is_object: true,
+            ..Nested::default()
+        })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut nested = Nested::default();
+        while let Some(item) = list.next_element::<Nested<T>>()? {
+            nested.items.extend(item.is_object.then_some(item.fields));
+        }
+        Ok(nested)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Nested {
+            string: Some(text.to_owned()),
+            ..Nested::default()
+        })
+    }
+
+    pass_over!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64)
+    );
+}
+
+/// Declares a struct of optional fields. Each is a [`Field`], or with `: Other` a [`Nested`].
+/// `= "key"` gives its key where that is not its name.
 macro_rules! fields {
-    ($(#[$meta:meta])* $name:ident { $($field:ident $(= $key:literal)?),* $(,)? }) => {
+    (
+        $(#[$meta:meta])* $visibility:vis $name:ident
+        { $($field:ident $(: $nested:ident)? $(= $key:literal)?),* $(,)? }
+    ) => {
         $(#[$meta])*
         #[derive(Default, serde::Deserialize)]
-        #[serde(default)]
-        struct $name<'a> {
-            $(#[serde(borrow $(, rename = $key)?)] $field: $crate::transcript::json::Field<'a>,)*
+        #[serde(default, bound = "'de: 'a")]
+        $visibility struct $name<'a> {
+            $($(#[serde(rename = $key)])? $visibility $field: fields!(@type 'a $($nested)?),)*
         }
     };
+    (@type $text:lifetime) => { $crate::transcript::json::Field<$text> };
+    (@type $text:lifetime $nested:ident) => { $crate::transcript::json::Nested<$nested<$text>> };
 }
 pub(crate) use fields;
 
-/// The records on a line. There can be two, when a host left out the newline between them.
-pub fn records<'a, T: Deserialize<'a>>(line: &'a str) -> Option<Vec<T>> {
-    let line = line.trim_start_matches('\u{feff}');
-    let stream = serde_json::Deserializer::from_str(line).into_iter();
-    stream.collect::<Result<_, _>>().ok()
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn only_lone_surrogates_are_replaced(
+            units in prop::collection::vec(prop::sample::select(&[0xd83d, 0xde00, 0x5c, 0x75, 0xe9][..]), 0..8),
+        ) {
+            let spelled = |unit: &u16| match unit {
+                0x5c => r"\\".to_owned(),
+                0x75 => "ud83d".to_owned(),
+                _ => format!("\\u{unit:04X}"),
+            };
+            let json = format!("\"{}\"", units.iter().map(spelled).collect::<String>());
+            let expected = String::from_utf16_lossy(&units).replace('u', "ud83d");
+            prop_assert_eq!(Json::new(json.as_bytes()).parse::<String>()?, expected);
+        }
+    }
 }

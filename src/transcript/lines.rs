@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::json;
+use super::json::Json;
 use crate::moment::Moment;
 use crate::tree::Stamp;
 
@@ -145,7 +145,7 @@ impl Transcript {
             held = filled - start;
         }
         let rest = &buffer[..held];
-        let is_whole = || json::records::<IgnoredAny>(&String::from_utf8_lossy(rest)).is_some();
+        let is_whole = || Json::new(rest).records::<IgnoredAny>().is_some();
         let line = match (dropped, held) {
             (0, 0) => return Ok(offset),
             (0, _) if is_whole() => Line::Whole(rest),

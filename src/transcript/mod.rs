@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use json::Json;
 pub use lines::{Cursor, Line, Transcript};
 
 use crate::moment::Moment;
@@ -14,10 +15,10 @@ use crate::moment::Moment;
 /// One host's way of writing a transcript.
 pub trait Format: Sync {
     /// The events of one line, or `None` if it is not well-formed.
-    fn read(&self, line: &str) -> Option<Vec<Timed>>;
+    fn read(&self, line: &Json) -> Option<Vec<Timed>>;
 
     /// Whether a line could only have come from this host.
-    fn recognises(&self, line: &str) -> bool;
+    fn recognises(&self, line: &Json) -> bool;
 
     /// Text that every line about a tool call holds. Long stretches are searched for it before parsing.
     fn call_marks(&self) -> &'static [&'static str];

@@ -1,9 +1,12 @@
 //! How a Claude Code call ended. There is no exit-code field, and "no error" is not exit 0.
 
+use std::path::PathBuf;
+
+use crate::text::clip;
 use crate::transcript::json::{Field, fields};
 use crate::transcript::{Ended, Ending, Output};
 
-fields!(Details {
+fields!(pub Details {
     stdout, stderr, interrupted, task, status,
     excuse = "returnCodeInterpretation", meaning = "exitMeaning", executed = "executedInput",
     task_id = "backgroundTaskId", task_file = "backgroundOutputPath", saved = "persistedOutputPath",
@@ -13,10 +16,6 @@ fields!(Task { task_id, status, output, exit_code = "exitCode" });
 
 pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
-}
-
-pub fn executed_input(result: Field) -> Field {
-    result.object::<Details>().executed
 }
 
 pub fn failure(content: String, was_denied: bool) -> (Ending, Output) {
@@ -43,46 +42,15 @@ pub fn failure(content: String, was_denied: bool) -> (Ending, Output) {
     (ending, content.into())
 }
 
-pub fn success(content: String, result: Field) -> (Ending, Output) {
-    let details: Details = result.object();
-    let saved_at = |lead| {
-        let path = content.split_once(lead)?.1.lines().next()?;
-        let end = [".output", ".txt"]
-            .iter()
-            .find_map(|e| Some(path.find(e)? + e.len()))?;
-        Some(path[..end].into())
-    };
-    // A subagent's records have no details, only the text that its model saw.
-    let announced = [
-        "Command running in background",
-        "Command did not complete",
-        "Command was manually backgrounded",
-    ]
-    .iter()
-    .any(|start| content.starts_with(start));
-    let task_in_text = || {
-        let id = content.split_once("ID: ").filter(|_| announced)?.1;
-        Some(id.split([')', '.']).next()?.to_owned())
-    };
-    if let Some(task) = details.task_id.text().or_else(task_in_text) {
-        let file = details
-            .task_file
-            .path()
-            .or_else(|| saved_at("written to: "));
-        return (
-            Ending::Background(task),
-            Output {
-                text: String::new(),
-                file,
-            },
-        );
+/// `shown` is the text that the model saw. A subagent's records have only that, and no details.
+pub fn success(shown: Field, details: &Details) -> (Ending, Output) {
+    if let Some(task) = details.task_id.text().or_else(|| announced_task(shown)) {
+        let in_text = || path_after(&shown.joined_text(), "written to: ");
+        let (text, file) = (String::new(), details.task_file.path().or_else(in_text));
+        return (Ending::Background(task), Output { text, file });
     }
     let Some(stdout) = details.stdout.text() else {
-        let is_saved = content.starts_with("<persisted-output>");
-        let file = saved_at("saved to: ").filter(|_| is_saved);
-        let is_silent = content == "(Bash completed with no output)";
-        let text = if is_silent { String::new() } else { content };
-        return (Ending::ZeroOrExcused, Output { text, file });
+        return as_shown(shown.joined_text());
     };
     let ending = if details.interrupted.is_true() {
         Ending::Killed
@@ -107,9 +75,38 @@ pub fn success(content: String, result: Field) -> (Ending, Output) {
     )
 }
 
+/// The id of the task that a call was moved to the background as.
+fn announced_task(shown: Field) -> Option<String> {
+    const ANNOUNCEMENTS: [&str; 3] = [
+        "Command running in background",
+        "Command did not complete",
+        "Command was manually backgrounded",
+    ];
+    // Most texts are long outputs, which are not worth decoding.
+    let text = clip(shown.raw(), 100)
+        .contains("Command ")
+        .then(|| shown.joined_text())?;
+    let is_announced = ANNOUNCEMENTS.iter().any(|start| text.starts_with(start));
+    let id = text.split_once("ID: ").filter(|_| is_announced)?.1;
+    Some(id.split([')', '.']).next()?.to_owned())
+}
+
+fn as_shown(text: String) -> (Ending, Output) {
+    let is_saved = text.starts_with("<persisted-output>");
+    let file = is_saved.then(|| path_after(&text, "saved to: ")).flatten();
+    let is_silent = text == "(Bash completed with no output)";
+    let text = if is_silent { String::new() } else { text };
+    (Ending::ZeroOrExcused, Output { text, file })
+}
+
+fn path_after(text: &str, lead: &str) -> Option<PathBuf> {
+    let line = text.split_once(lead)?.1.lines().next()?;
+    let through = |ending: &str| Some(line[..line.find(ending)? + ending.len()].into());
+    through(".output").or_else(|| through(".txt"))
+}
+
 /// A finished background task, as `TaskOutput` or the older `BashOutput` reports it.
-pub fn polled(result: Field) -> Option<Ended> {
-    let details: Details = result.object();
+pub fn polled(details: &Details) -> Option<Ended> {
     let task: Task = details.task.object();
     let (id, status, code, output) = match details.shell_id.is_present() {
         true => (

@@ -2,23 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Claude, results};
+use super::Claude;
+use super::results::{self, Details};
 use crate::text::among;
-use crate::transcript::json::{Field, fields, records};
+use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Ended, Event, Format, HostGoal, Timed};
 
 fields!(Record {
-    kind = "type", timestamp, cwd, message, attachment, data, origin, content,
-    result = "toolUseResult", denial = "toolDenialKind", executed = "executedInput",
+    kind = "type", timestamp, cwd, message: Message, attachment, data, origin, content,
+    result: Details = "toolUseResult", denial = "toolDenialKind", executed = "executedInput",
     is_meta = "isMeta", is_sidechain = "isSidechain",
 });
-fields!(Message { id, content, usage });
+fields!(Message {
+    id,
+    content: Block,
+    usage
+});
 fields!(Usage {
     input_tokens,
     cache_creation_input_tokens,
     output_tokens
 });
-fields!(Block { kind = "type", id, name, input, tool_use_id, content, is_error });
+fields!(Block { kind = "type", id, name, input, tool_use_id, content, text, is_error });
 fields!(Input {
     command,
     file_path,
@@ -37,9 +42,9 @@ const READ_ONLY: &str = "AskUserQuestion BashOutput CronDelete CronList EnterPla
     TaskOutput TaskStop TaskUpdate TodoRead TodoWrite ToolSearch WebFetch WebSearch";
 
 impl Format for Claude {
-    fn read(&self, line: &str) -> Option<Vec<Timed>> {
+    fn read(&self, line: &Json) -> Option<Vec<Timed>> {
         let mut timed = Vec::new();
-        for record in records::<Record>(line)? {
+        for record in line.records::<Record>()? {
             // Some versions nest a subagent's records in the parent's `progress` ones.
             let nested: Record = record.data.object::<Progress>().message.object();
             let (source, at) = match record.kind.parse() {
@@ -56,11 +61,12 @@ impl Format for Claude {
         Some(timed)
     }
 
-    fn recognises(&self, line: &str) -> bool {
+    fn recognises(&self, line: &Json) -> bool {
         let is_ours = |record: &Record| {
-            matches!(record.kind.parse(), Some("user" | "assistant")) && record.message.is_present()
+            matches!(record.kind.parse(), Some("user" | "assistant")) && record.message.is_object
         };
-        records(line).is_some_and(|records| records.iter().any(is_ours))
+        line.records()
+            .is_some_and(|records| records.iter().any(is_ours))
     }
 
     fn call_marks(&self) -> &'static [&'static str] {
@@ -82,12 +88,11 @@ impl Format for Claude {
 }
 
 fn events(record: &Record, cwd: Option<PathBuf>) -> Vec<Event> {
-    let message: Message = record.message.object();
-    let blocks = message.content.items().into_iter();
-    let blocks = blocks.map(Field::object::<Block>);
+    let content = &record.message.content;
+    let blocks = content.items.iter();
     match record.kind.parse() {
         Some("assistant") => {
-            let event = |block: Block| match block.kind.parse() {
+            let event = |block: &Block| match block.kind.parse() {
                 Some("tool_use") => Some(Event::Started {
                     id: block.id.text()?,
                     action: action(block.name.parse()?, block.input, cwd.clone()),
@@ -96,19 +101,21 @@ fn events(record: &Record, cwd: Option<PathBuf>) -> Vec<Event> {
                 Some("text") => Some(Event::Said),
                 _ => None,
             };
-            tokens(&message)
+            tokens(&record.message)
                 .into_iter()
                 .chain(blocks.filter_map(event))
                 .collect()
         }
         Some("user") => {
             let results = blocks.filter(|block| block.kind.parse() == Some("tool_result"));
-            let ended = results.flat_map(|block| ended(record, &block, cwd.clone()));
+            let ended = results.flat_map(|block| ended(record, block, cwd.clone()));
             let ended: Vec<_> = ended.map(Event::Ended).collect();
-            match ended.is_empty() {
-                true => prompt(record, &message.content.joined_text(), cwd),
-                false => ended,
+            if !ended.is_empty() {
+                return ended;
             }
+            let parts = content.items.iter().map(|block| block.text.text());
+            let text: String = parts.chain([content.string.clone()]).flatten().collect();
+            prompt(record, &text, cwd)
         }
         Some("attachment") => attachment(&record.attachment.object())
             .into_iter()
@@ -153,12 +160,11 @@ pub fn action(tool: &str, input: Field, cwd: Option<PathBuf>) -> Action {
 
 /// The call's own end, and that of a background task that it reports on.
 fn ended(record: &Record, block: &Block, cwd: Option<PathBuf>) -> Vec<Ended> {
-    let content = block.content.joined_text();
     let (ending, output) = match block.is_error.is_true() {
-        true => results::failure(content, record.denial.is_present()),
-        false => results::success(content, record.result),
+        true => results::failure(block.content.joined_text(), record.denial.is_present()),
+        false => results::success(block.content, &record.result),
     };
-    let executed = [record.executed, results::executed_input(record.result)];
+    let executed = [record.executed, record.result.executed];
     let own = block.tool_use_id.text().map(|id| Ended {
         id,
         ending,
@@ -169,7 +175,7 @@ fn ended(record: &Record, block: &Block, cwd: Option<PathBuf>) -> Vec<Ended> {
         cwd,
     });
     own.into_iter()
-        .chain(results::polled(record.result))
+        .chain(results::polled(&record.result))
         .collect()
 }
 

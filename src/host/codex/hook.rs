@@ -10,12 +10,12 @@ use crate::host::protocol::{
     common_answer,
 };
 use crate::seal::digest;
-use crate::transcript::json::{Field, fields, records};
+use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Transcript};
 
 fields!(Input { command, status });
-fields!(Record { kind = "type", payload });
-fields!(Update { kind = "type", goal });
+fields!(Record { kind = "type", payload: Update });
+fields!(Update { kind = "type", goal: Goal });
 fields!(Goal { objective, status, created = "createdAt" });
 
 impl Protocol for Codex {
@@ -73,12 +73,12 @@ impl Protocol for Codex {
         let (offset, line) = transcript
             .last_line_with(from, "\"thread_goal_updated\"")
             .ok()??;
-        let line = String::from_utf8_lossy(&line);
-        let record = records::<Record>(&line)?
+        let line = Json::new(&line);
+        let record = line
+            .records::<Record>()?
             .pop()
             .filter(|r| r.kind.parse() == Some("event_msg"))?;
-        let update: Update = record.payload.object();
-        let goal: Goal = update.goal.object();
+        let (update, goal) = (&record.payload, &record.payload.goal);
         let is_set = update.kind.parse() == Some("thread_goal_updated")
             && goal.status.parse() == Some("active");
         let condition = goal.objective.text().filter(|_| is_set)?;

@@ -8,12 +8,12 @@ use super::{Codex, script};
 use crate::moment::Moment;
 use crate::shell::program_name;
 use crate::text::shell_word;
-use crate::transcript::json::{Field, fields, records};
+use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Ended, Ending, Event, Format, HostGoal, Timed};
 
-fields!(Record { kind = "type", timestamp, payload });
+fields!(Record { kind = "type", timestamp, payload: Payload });
 fields!(Payload {
-    kind = "type", item, started_at_ms, completed_at_ms, response_id, usage, cwd, goal,
+    kind = "type", item: Item, started_at_ms, completed_at_ms, response_id, usage, cwd, goal,
     name, call_id, arguments, input, output, role, content,
 });
 fields!(
@@ -39,13 +39,20 @@ fields!(Arguments {
 });
 
 impl Format for Codex {
-    fn read(&self, line: &str) -> Option<Vec<Timed>> {
-        Some(records::<Record>(line)?.iter().flat_map(events).collect())
+    fn read(&self, line: &Json) -> Option<Vec<Timed>> {
+        let records = line.records::<Record>()?;
+        let numbered = records.iter().enumerate();
+        Some(
+            numbered
+                .flat_map(|(at, record)| events(record, || older_item(line, at)))
+                .collect(),
+        )
     }
 
-    fn recognises(&self, line: &str) -> bool {
-        let is_ours = |record: &Record| record.payload.is_present() && record.kind.is_present();
-        records(line).is_some_and(|records| records.iter().any(is_ours))
+    fn recognises(&self, line: &Json) -> bool {
+        let is_ours = |record: &Record| record.payload.is_object && record.kind.is_present();
+        line.records()
+            .is_some_and(|records| records.iter().any(is_ours))
     }
 
     fn call_marks(&self) -> &'static [&'static str] {
@@ -77,26 +84,32 @@ impl Format for Codex {
     }
 }
 
-fn events(record: &Record) -> Vec<Timed> {
-    let payload: Payload = record.payload.object();
+/// In older rollouts the payload is itself the item, so the line is read again as one.
+fn older_item<'a>(line: &'a Json, record: usize) -> Option<Item<'a>> {
+    fields!(Older { payload });
+    Some(line.records::<Older>()?.get(record)?.payload.object())
+}
+
+fn events<'a>(record: &Record, older_item: impl Fn() -> Option<Item<'a>>) -> Vec<Timed> {
+    let payload = &record.payload;
     let at = record.timestamp.moment();
     let millis = |field: Field| field.parse().map(Moment::from_millis).or(at);
     let event = match (record.kind.parse(), payload.kind.parse()) {
         (Some("event_msg"), Some("item_completed")) => {
             let times = [payload.started_at_ms, payload.completed_at_ms].map(millis);
-            return item(&payload.item.object(), times);
+            return item(&payload.item, times);
         }
         (Some("event_msg"), Some("exec_command_end" | "patch_apply_end")) => {
-            return item(&record.payload.object(), [at, at]);
+            return item(&older_item().unwrap_or_default(), [at, at]);
         }
         (Some("event_msg"), Some("thread_goal_updated")) => goal(&payload.goal.object()),
         (Some("session_meta" | "turn_context"), _) => payload.cwd.path().map(Event::Directory),
-        (Some("token_usage_record"), _) => tokens(&payload),
+        (Some("token_usage_record"), _) => tokens(payload),
         (Some("response_item"), Some("function_call" | "custom_tool_call")) => {
-            return call(&payload).map(|event| Timed { at, event }).collect();
+            return call(payload).map(|event| Timed { at, event }).collect();
         }
         (Some("response_item"), Some("function_call_output" | "custom_tool_call_output")) => {
-            return call_output(&payload)
+            return call_output(payload)
                 .map(|event| Timed { at, event })
                 .collect();
         }

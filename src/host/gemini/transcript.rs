@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::Gemini;
 use crate::moment::Moment;
 use crate::text::among;
-use crate::transcript::json::{Field, fields, records};
+use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Ended, Ending, Event, Format, Timed};
 
-fields!(Record { kind = "type", id, timestamp, tokens, calls = "toolCalls", project = "projectHash" });
+fields!(Record { kind = "type", id, timestamp, tokens, calls: Call = "toolCalls", project = "projectHash" });
 fields!(Tokens {
     input,
     cached,
@@ -22,7 +22,7 @@ fields!(Call {
     args,
     status,
     timestamp,
-    result
+    result: Part
 });
 fields!(Arguments {
     command,
@@ -30,8 +30,10 @@ fields!(Arguments {
     directory,
     file_path
 });
-fields!(Part { response = "functionResponse" });
-fields!(Function { response });
+fields!(Part {
+    response: Function = "functionResponse"
+});
+fields!(Function { response: Response });
 fields!(Response { output });
 
 /// Tools that change no file of the project.
@@ -41,23 +43,24 @@ const READ_ONLY: &str = "activate_skill ask_user complete_task enter_plan_mode e
     write_todos";
 
 impl Format for Gemini {
-    fn read(&self, line: &str) -> Option<Vec<Timed>> {
+    fn read(&self, line: &Json) -> Option<Vec<Timed>> {
         let mut timed = Vec::new();
-        for record in records::<Record>(line)? {
+        for record in line.records::<Record>()? {
             if record.kind.parse() != Some("gemini") {
                 continue;
             }
             let at = record.timestamp.moment();
             timed.extend(tokens(&record).map(|event| Timed { at, event }));
-            let calls = record.calls.items().into_iter();
-            timed.extend(calls.flat_map(|call| events(&call.object(), at)));
+            let calls = record.calls.items.iter();
+            timed.extend(calls.flat_map(|call| events(call, at)));
         }
         Some(timed)
     }
 
-    fn recognises(&self, line: &str) -> bool {
+    fn recognises(&self, line: &Json) -> bool {
         let is_ours = |r: &Record| r.project.is_present() || r.kind.parse() == Some("gemini");
-        records(line).is_some_and(|records| records.iter().any(is_ours))
+        line.records()
+            .is_some_and(|records| records.iter().any(is_ours))
     }
 
     fn call_marks(&self) -> &'static [&'static str] {
@@ -135,9 +138,7 @@ fn events(call: &Call, asked: Option<Moment>) -> Vec<Timed> {
 }
 
 fn output(call: &Call) -> Option<String> {
-    let part: Part = call.result.items().first()?.object();
-    let function: Function = part.response.object();
-    function.response.object::<Response>().output.text()
+    call.result.items.first()?.response.response.output.text()
 }
 
 pub fn action(tool: &str, arguments: Field) -> Action {
