@@ -232,20 +232,25 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path).map_err(named)
 }
 
-/// Atomic, fsynced, and private to the user.
+/// Atomic, fsynced, and private to the user. The caller holds the session's lock, so the
+/// draft needs no random name, and one that a kill left behind is simply written over.
 pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
-    #[cfg_attr(not(unix), expect(unused_mut))]
-    let mut options = atomic_write_file::OpenOptions::new();
+    let draft = path.with_file_name("draft");
+    let mut options = File::options();
     #[cfg(unix)]
-    {
-        use atomic_write_file::unix::OpenOptionsExt;
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.preserve_mode(false).try_preserve_owner(false);
-    }
-    let write = || {
-        let mut file = options.open(path)?;
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut write = || {
+        let mut file = options
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .open(&draft)?;
         file.write_all(bytes)?;
-        file.commit()
+        file.sync_all()?;
+        std::fs::rename(&draft, path)?;
+        #[cfg(unix)]
+        File::open(path.with_file_name("."))?.sync_all()?;
+        io::Result::Ok(())
     };
     write()
         .with_context(|| path.display().to_string())

@@ -15,7 +15,7 @@ use crate::judge::{Hearing, Opinions};
 use crate::moment::Moment;
 use crate::project::BriefFile;
 use crate::seal::{Sentinel, digest};
-use crate::text::Source;
+use crate::text::LIMIT;
 use crate::verify::DEFAULT_TIMEOUT;
 
 impl Request<'_> {
@@ -127,7 +127,7 @@ impl Request<'_> {
             if !(is_behind && may_wait) {
                 break progress;
             }
-            std::thread::sleep(Duration::from_millis(5));
+            std::thread::sleep(Duration::from_millis(1));
         };
         if progress != Progress::OutOfTime {
             let (mut terms, reading) = goal.terms_and_reading();
@@ -326,8 +326,9 @@ fn has_other_criteria_now(goal: &Goal) -> bool {
     let Some(path) = goal.brief.as_deref().filter(|path| path.is_file()) else {
         return false;
     };
-    let is_same_text =
-        Source::read(path).is_ok_and(|source| digest(&source.text) == goal.brief_text);
+    // A brief saved in another encoding misses this short cut, and is parsed.
+    let is_same_text = path.metadata().is_ok_and(|file| file.len() <= LIMIT)
+        && std::fs::read_to_string(path).is_ok_and(|text| digest(&text) == goal.brief_text);
     let has_same_criteria =
         |file: BriefFile| Sentinel::of(&file.brief.criteria) == Sentinel::of(&goal.criteria);
     !is_same_text && !BriefFile::open(path, &goal.root).is_ok_and(has_same_criteria)

@@ -3,17 +3,20 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use gix_index::hash::Kind;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Repository {
     /// The top of the working tree.
     pub top: PathBuf,
     git_dir: PathBuf,
     /// What all worktrees of the repository share.
     pub common_dir: PathBuf,
+    /// The text of the user's config files and then of the repository's, read once.
+    config: OnceLock<String>,
 }
 
 impl Repository {
@@ -39,6 +42,7 @@ impl Repository {
             top: top.to_owned(),
             common_dir: shared.unwrap_or_else(|| git_dir.clone()),
             git_dir,
+            config: OnceLock::new(),
         })
     }
 
@@ -53,7 +57,7 @@ impl Repository {
 
     /// The ignore files that apply to the whole repository, weakest first.
     pub fn exclude_files(&self) -> impl Iterator<Item = PathBuf> {
-        let in_home = |path: String| match path.strip_prefix("~/") {
+        let in_home = |path: &str| match path.strip_prefix("~/") {
             Some(rest) => Some(std::env::home_dir()?.join(rest)),
             None => Some(self.top.join(path)),
         };
@@ -66,32 +70,28 @@ impl Repository {
     }
 
     /// From the repository's config, or else the user's. `key` must be one that only one section has.
-    fn setting(&self, key: &str) -> Option<String> {
-        let in_file = |file: PathBuf| {
-            let config = std::fs::read_to_string(file).ok()?;
-            let mut settings = config.lines().rev().filter_map(|line| line.split_once('='));
-            let (_, value) = settings.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
-            Some(value.trim().trim_matches('"').to_owned())
-        };
-        let home = std::env::home_dir().map(|home| home.join(".gitconfig"));
-        [
-            Some(self.common_dir.join("config")),
-            home,
-            user_file("config"),
-        ]
-        .into_iter()
-        .flatten()
-        .find_map(in_file)
+    fn setting(&self, key: &str) -> Option<&str> {
+        let config = self.config.get_or_init(|| {
+            let home = std::env::home_dir().map(|home| home.join(".gitconfig"));
+            let files = [
+                user_file("config"),
+                home,
+                Some(self.common_dir.join("config")),
+            ];
+            let texts = files
+                .into_iter()
+                .filter_map(|file| std::fs::read_to_string(file?).ok());
+            texts.collect::<Vec<_>>().join("\n")
+        });
+        let mut settings = config.lines().rev().filter_map(|line| line.split_once('='));
+        let (_, value) = settings.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
+        Some(value.trim().trim_matches('"'))
     }
 
     pub fn tracked(&self) -> Result<Tracked> {
-        let kind = if self
-            .setting("objectformat")
-            .is_some_and(|format| format == "sha256")
-        {
-            Kind::Sha256
-        } else {
-            Kind::Sha1
+        let kind = match self.setting("objectformat") {
+            Some("sha256") => Kind::Sha256,
+            _ => Kind::Sha1,
         };
         let path = self.git_dir.join("index");
         let options = gix_index::decode::Options {

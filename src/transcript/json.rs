@@ -23,7 +23,10 @@ pub struct Json<'a>(Cow<'a, str>);
 
 impl<'a> Json<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let (mut text, _) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        // The lossy call alone would do, but it checks valid text a byte at a time.
+        let valid = str::from_utf8(bytes).map(Cow::from);
+        let mut text = valid.unwrap_or_else(|_| String::from_utf8_lossy(bytes));
         for at in lone_surrogates(&text) {
             text.to_mut().replace_range(at..at + ESCAPE, "\\ufffd");
         }
@@ -46,13 +49,16 @@ const ESCAPE: usize = 6;
 
 /// Where the escapes start that are half of a pair, as a host leaves when it cuts text short.
 fn lone_surrogates(text: &str) -> Vec<usize> {
+    let mut lone = Vec::new();
+    if !text.contains("\\ud") && !text.contains("\\uD") {
+        return lone;
+    }
     let unit_at = |at: usize| {
         let digits = text.get(at..at + ESCAPE)?.strip_prefix("\\u")?;
         u16::from_str_radix(digits, 16).ok()
     };
     let is_an_escape = |at: &usize| (at - text[..*at].trim_end_matches('\\').len()) % 2 == 0;
     let mut escapes = memchr::memmem::find_iter(text.as_bytes(), "\\u").filter(is_an_escape);
-    let mut lone = Vec::new();
     while let Some(at) = escapes.next() {
         match (unit_at(at), unit_at(at + ESCAPE)) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => _ = escapes.next(),
