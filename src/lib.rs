@@ -20,6 +20,7 @@ pub mod init;
 pub mod install;
 pub mod judge;
 pub mod moment;
+pub mod parallel;
 pub mod process;
 pub mod project;
 pub mod replay;

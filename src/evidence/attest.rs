@@ -10,10 +10,11 @@ use super::call::ShellCall;
 use super::claim::{Claim, Evidence, Kind, claims_in};
 use super::direct::{self, Outcome, Run};
 use super::facts::Runs;
+use super::standing::excerpt;
 use crate::brief::{Check, Expect};
 use crate::runner::shows_pass;
 use crate::secrets::mask;
-use crate::shell::{Effect, Step, trace};
+use crate::shell::{Effect, Step};
 use crate::text::{one_line, tail};
 use crate::transcript::Ending;
 
@@ -93,7 +94,7 @@ impl Claims {
             }
             let mut runs = Runs::default();
             for call in &self.recent {
-                let steps = trace(&call.command, call.cwd.as_deref()).unwrap_or_default();
+                let steps = call.steps();
                 run_of(terms, evidence, call, &steps)
                     .into_iter()
                     .for_each(|run| runs.add(terms, run));
@@ -109,8 +110,7 @@ impl Claims {
                 let mut words = step.stages[0].bare().iter().take(3);
                 step.effect() == Effect::Unknown && words.any(|word| word.text().contains("test"))
             };
-            call.command.contains("test")
-                && trace(&call.command, None).is_some_and(|steps| steps.iter().any(is_test))
+            call.command.contains("test") && call.steps().iter().any(is_test)
         };
         let latest = self.recent.iter().rfind(runs_tests)?;
         matches!(latest.ending, Ending::Exited(1..) | Ending::Failed).then_some(&latest.command)
@@ -135,8 +135,7 @@ fn storable<S: Serializer>(recent: &[ShellCall], serializer: S) -> Result<S::Ok,
         |call: &&ShellCall| call.command.len() <= 1000 && mask(&call.command) == call.command;
     let shortened = |call: &ShellCall| {
         let output = call.output.as_deref().map(|text| {
-            let is_dropped = text.is_empty()
-                || shows_files(&trace(&call.command, call.cwd.as_deref()).unwrap_or_default());
+            let is_dropped = text.is_empty() || shows_files(&call.steps());
             mask(tail(text, if is_dropped { 0 } else { 1500 }))
         });
         ShellCall {
@@ -196,7 +195,7 @@ fn run_of(terms: &Terms, evidence: &Evidence, call: &ShellCall, steps: &[Step]) 
                 outcome: Outcome::Passed,
                 span: call.span.at_step(at),
                 root: terms.root_for(step.dir.as_deref().unwrap_or(terms.root)),
-                output: super::standing::excerpt(line),
+                output: excerpt(line),
             })
         }
     }

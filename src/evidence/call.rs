@@ -1,11 +1,11 @@
 //! A finished tool call, and its place in time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::moment::Moment;
-use crate::shell::{Step, program_name};
+use crate::shell::{Step, program_name, trace};
 use crate::transcript::Ending;
 
 /// Orders events. Clocks in a transcript can run backwards, so within one file the
@@ -25,6 +25,14 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn instant(tick: Tick) -> Self {
+        Self {
+            start: tick,
+            end: tick,
+            ..Self::default()
+        }
+    }
+
     pub fn at_step(self, step: usize) -> Self {
         Self { step, ..self }
     }
@@ -65,6 +73,21 @@ pub struct ShellCall {
 }
 
 impl ShellCall {
+    pub fn without_result(command: &str, cwd: Option<&Path>, span: Span) -> Self {
+        Self {
+            command: command.to_owned(),
+            cwd: cwd.map(Path::to_owned),
+            ending: Ending::Unknown,
+            output: None,
+            span,
+        }
+    }
+
+    /// Empty if the line is not understood.
+    pub fn steps(&self) -> Vec<Step> {
+        trace(&self.command, self.cwd.as_deref()).unwrap_or_default()
+    }
+
     /// The exit codes that the line may have had. None if it is not known to have exited.
     pub fn exit_codes(&self, steps: &[Step]) -> Vec<i32> {
         let answers_with_one = |step: &Step| {

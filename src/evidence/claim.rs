@@ -1,6 +1,7 @@
 //! The agent's word to the hook. `goalify claim` and the hook read it with the same code.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::Parser;
@@ -146,7 +147,7 @@ impl Words {
             kind: self.kind,
             reason: reason.ok_or(Invalid::NoReason)?.to_owned(),
             evidence: evidence.collect::<Result<_, _>>()?,
-            criteria: ranges.collect::<Result<Vec<_>, _>>()?.concat(),
+            criteria: each_once(ranges.collect::<Result<_, _>>()?),
             next: self.next.clone(),
         };
         if claim.kind == Kind::Done && claim.evidence.is_empty() {
@@ -156,11 +157,21 @@ impl Words {
     }
 }
 
-fn numbers(text: &str) -> Option<Vec<usize>> {
+fn numbers(text: &str) -> Option<RangeInclusive<usize>> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let [first, last] = [first, last].map(|number| number.trim().parse::<u16>().ok());
     let range = usize::from(first?)..=usize::from(last?);
-    (*range.start() > 0 && !range.is_empty()).then(|| range.collect())
+    (*range.start() > 0 && !range.is_empty()).then_some(range)
+}
+
+fn each_once(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
+    ranges.sort_by_key(|range| *range.start());
+    let mut numbers = Vec::new();
+    for range in ranges {
+        let next = numbers.last().map_or(0, |last| last + 1);
+        numbers.extend(next.max(*range.start())..=*range.end());
+    }
+    numbers
 }
 
 /// The valid claims in a command line.
@@ -176,4 +187,15 @@ pub fn claims_in(line: &str) -> Vec<Claim> {
         Words::try_parse_from(&words[1..]).ok()?.claim().ok()
     };
     shell::commands(line).iter().filter_map(claim).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_that_overlap_name_each_criterion_once() {
+        let claims = claims_in("goalify claim progress --reason x --criterion 7,2-4,3-5,2");
+        assert_eq!(claims[0].criteria, [2, 3, 4, 5, 7]);
+    }
 }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::call::{ShellCall, Span};
+use super::likeness::{Likeness, is_steered, likeness};
+use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::brief::{Check, Expect};
 use crate::project::tidy;
-use crate::shell::variable::{self, Influence};
-use crate::shell::{Redirect, Stage, Step, Word, commands, trace};
+use crate::shell::{Redirect, Step, commands, trace};
 use crate::transcript::Ending;
 use crate::verify::{Miss, Observer, Termination};
 
@@ -231,12 +232,16 @@ impl Attempt<'_> {
             return Outcome::Masked(Mask::Output);
         }
         let mut observer = Observer::new(self.command, expect);
-        if self.call.command.contains('|') {
+        let pipes = |line: &str| line.replace("||", "").matches('|').count();
+        let is_filtered = pipes(&self.call.command) > pipes(self.command);
+        if is_filtered {
             observer = observer.of_filtered_output();
         }
         self.call.lines().for_each(|line| observer.line(line));
         match observer.miss(Termination::Exited(code)) {
             Some(Miss::NoTestRan) if !self.terms.applies(Rule::TestsRan) => Outcome::Passed,
+            // The filter may have dropped the lines of the tests that did run.
+            Some(Miss::NoTestRan) if is_filtered => Outcome::Masked(Mask::Output),
             Some(miss) => Outcome::Failed(miss),
             None => Outcome::Passed,
         }
@@ -256,7 +261,7 @@ impl Attempt<'_> {
             outcome,
             span: self.call.span.at_step(steps.start),
             root,
-            output: super::standing::excerpt(self.call.output.as_deref().unwrap_or("")),
+            output: excerpt(self.call.output.as_deref().unwrap_or("")),
         };
         Found { run, steps }
     }
@@ -276,82 +281,4 @@ fn is_work(step: &Step) -> bool {
     step.has_pipe()
         || step.captured().next().is_some()
         || !matches!(step.stages[0].program(), "" | "cd" | "export" | "set")
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
-    Other,
-    /// With more arguments, which may pick a subset.
-    Extended,
-    Same,
-}
-
-/// `theirs` may go on into further stages, such as `| tail`.
-fn likeness(own: &Step, theirs: &Step) -> Likeness {
-    if own.negated != theirs.negated || own.stages.len() > theirs.stages.len() {
-        return Likeness::Other;
-    }
-    let stage = |(own, theirs): (&Stage, &Stage)| {
-        let is_input = |redirect: &&Redirect| matches!(redirect, Redirect::Input(file) if file.text() != "/dev/null");
-        let same_redirects = own.redirects.iter().all(|r| theirs.redirects.contains(r))
-            && theirs
-                .redirects
-                .iter()
-                .filter(is_input)
-                .all(|r| own.redirects.contains(r));
-        let (wanted, given) = match own.is_launched() {
-            true => (spelled(&own.words), spelled(&theirs.words)),
-            false => (spelled(&own.words), spelled(theirs.bare())),
-        };
-        match given.starts_with(&wanted) {
-            true if given.len() == wanted.len() && same_redirects => Likeness::Same,
-            true => Likeness::Extended,
-            false => Likeness::Other,
-        }
-    };
-    // Between the check's own stages, a redirect would starve the next one.
-    let feeds_alike = |(own, theirs): (&Stage, &Stage)| own.redirects == theirs.redirects;
-    let pairs = || own.stages.iter().zip(&theirs.stages);
-    let is_fed_alike = pairs().take(own.stages.len() - 1).all(feeds_alike);
-    let best = if is_fed_alike {
-        Likeness::Same
-    } else {
-        Likeness::Extended
-    };
-    pairs().map(stage).fold(best, Likeness::min)
-}
-
-/// `npm run test` is `npm test`.
-fn spelled(words: &[Word]) -> Vec<&Word> {
-    let texts: Vec<_> = words.iter().take(3).map(Word::text).collect();
-    let is_long_form = matches!(texts[..], ["npm" | "pnpm" | "yarn", "run", "test"]);
-    let kept = words
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| !(is_long_form && *at == 1));
-    kept.map(|(_, word)| word).collect()
-}
-
-fn is_steered(own: &Step, theirs: &Step) -> bool {
-    let that_matter = |stage: &Stage| {
-        let matters = |word: &&Word| variable::influence(word) != Influence::Harmless;
-        stage
-            .variables
-            .iter()
-            .filter(matters)
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let differs = |(own, theirs): (&Stage, &Stage)| {
-        that_matter(own) != that_matter(theirs)
-            || own
-                .variables
-                .iter()
-                .any(|word| !theirs.variables.contains(word))
-            || own
-                .exported
-                .iter()
-                .any(|word| !theirs.exported.contains(word))
-    };
-    theirs.tampered || own.stages.iter().zip(&theirs.stages).any(differs)
 }

@@ -11,6 +11,7 @@ use super::packet::{self, PacketRun, Rejection};
 use super::{Rule, Terms};
 use crate::brief::Check;
 use crate::seal::digest;
+use crate::secrets::mask;
 use crate::shell::{Effect, Step, Word, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
@@ -95,6 +96,11 @@ pub struct Write {
 }
 
 impl Write {
+    pub fn unread(span: Span, what: &str) -> Self {
+        let (what, kind) = (what.to_owned(), WriteKind::Unread);
+        Self { span, what, kind }
+    }
+
     pub fn program(&self) -> Option<u64> {
         match self.kind {
             WriteKind::Program(key) => Some(key),
@@ -116,13 +122,11 @@ pub enum WriteKind {
 
 /// Stands for a step's command, so that one cited as evidence can be told from a write.
 pub fn key(step: &Step) -> u64 {
-    digest(
-        &step.stages[0]
-            .bare()
-            .iter()
-            .map(Word::text)
-            .collect::<Vec<_>>(),
-    )
+    digest(&words_of(step))
+}
+
+fn words_of(step: &Step) -> Vec<&str> {
+    step.stages[0].bare().iter().map(Word::text).collect()
 }
 
 fn remember<T>(list: &mut Vec<T>, item: T) {
@@ -202,16 +206,9 @@ impl Facts {
         } else {
             at
         };
-        let words = step.map(|step| {
-            step.stages[0]
-                .bare()
-                .iter()
-                .map(Word::text)
-                .collect::<Vec<_>>()
-                .join(" ")
-        });
+        let words = step.map(|step| words_of(step).join(" "));
         let command = one_line(words.as_deref().unwrap_or(&call.command), 200);
-        let what = format!("`{}`", one_line(&crate::secrets::mask(&command), 60));
+        let what = format!("`{}`", one_line(&mask(&command), 60));
         self.worktrees
             .extend(roots.into_iter().filter(|root| root != terms.root));
         self.add_write(Write {
@@ -304,7 +301,7 @@ impl Facts {
     }
 
     fn add_detached(&mut self, command: &str) {
-        let command = crate::secrets::mask(command);
+        let command = mask(command);
         let words = command.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
         let is_file_name = |word: &&str| Path::new(word).extension().is_some() && word.len() < 100;
         for name in words.filter(is_file_name) {

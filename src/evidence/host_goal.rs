@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::condition::Condition;
+use crate::text::plain_spaces;
 use crate::transcript::HostGoal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +33,11 @@ impl HostGoalState {
     pub(super) fn after(self, change: &HostGoal, has_begun: bool) -> Self {
         use HostGoalState::{Absent, Cleared, Foreign, Ours, OursPaused};
         match (self, change) {
-            (_, HostGoal::Set(condition)) if Condition::read(condition).is_ours() => Ours,
+            (_, HostGoal::Set(condition))
+                if Condition::read(&plain_spaces(condition)).is_ours() =>
+            {
+                Ours
+            }
             (Cleared, _) => Cleared,
             // A host may write the record of an earlier `/goal clear` after our goal was set.
             (Absent, HostGoal::Cleared) if !has_begun => Absent,

@@ -9,14 +9,14 @@ use super::Terms;
 use super::attest::Claims;
 use super::call::{ShellCall, Span, Tick};
 use super::claim::Claim;
-use super::facts::{Facts, Write, WriteKind, runs_a_check};
+use super::facts::{Facts, Write, runs_a_check};
 use super::host_goal::HostGoalState;
 use super::output::{ends_of, load};
+use super::tokens::Tokens;
 use crate::moment::Moment;
 use crate::project::tidy;
 use crate::seal::digest;
 use crate::secrets::mask;
-use crate::shell::trace;
 use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
 
 /// Calls whose results never come are given up on beyond this many.
@@ -32,8 +32,7 @@ pub struct Ledger {
     ended: VecDeque<u64>,
     events: u64,
     pub tool_calls: u64,
-    pub tokens: u64,
-    responses: VecDeque<(u64, u64)>,
+    pub tokens: Tokens,
     /// Digests of the prompts that the agent has scheduled.
     scheduled: BTreeSet<u64>,
     pub(super) subagents: Vec<String>,
@@ -74,17 +73,8 @@ impl Pending {
         let Action::Shell { command, cwd } = &self.action else {
             return None;
         };
-        Some(ShellCall {
-            command: command.clone(),
-            cwd: cwd.clone(),
-            ending: Ending::Unknown,
-            output: None,
-            span: Span {
-                start: self.start,
-                end: self.start,
-                ..Span::default()
-            },
-        })
+        let span = Span::instant(self.start);
+        Some(ShellCall::without_result(command, cwd.as_deref(), span))
     }
 
     pub fn is_main(&self) -> bool {
@@ -124,7 +114,7 @@ impl Ledger {
             }
             Event::Ended(ended) => self.end(terms, thread, ended, tick, recorded),
             Event::Said => {}
-            Event::Tokens { response, count } => self.count_tokens(digest(&response), count),
+            Event::Tokens { response, count } => self.tokens.add(&response, count),
             Event::Subagent(id) if self.subagents.contains(&id) => {}
             Event::Subagent(id) => self.subagents.push(id),
             Event::Directory(dir) => thread.dir = Some(dir),
@@ -137,15 +127,8 @@ impl Ledger {
     pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) -> Tick {
         self.events += 1;
         let tick = Tick(thread.clock, self.events);
-        self.facts.add_write(Write {
-            span: Span {
-                start: tick,
-                end: tick,
-                ..Span::default()
-            },
-            what: what.to_owned(),
-            kind: WriteKind::Unread,
-        });
+        self.facts
+            .add_write(Write::unread(Span::instant(tick), what));
         tick
     }
 
@@ -231,7 +214,10 @@ impl Ledger {
             *command = ended.command.take().unwrap_or(std::mem::take(command));
             self.follow_shell(thread, ended.cwd.as_deref());
         }
-        call.output.text += &ended.output.text;
+        call.output.text = match call.output.text.is_empty() {
+            true => ended.output.text,
+            false => call.output.text + &ended.output.text,
+        };
         call.output.file = call.output.file.or(ended.output.file);
         let span = Span {
             start: call.start,
@@ -255,7 +241,7 @@ impl Ledger {
         }
     }
 
-    fn finish(&mut self, terms: &Terms, mut call: Pending, ending: Ending, span: Span) {
+    fn finish(&mut self, terms: &Terms, call: Pending, ending: Ending, span: Span) {
         self.remember_id(&call.id);
         match &call.action {
             _ if ending == Ending::NeverRan => {}
@@ -267,59 +253,45 @@ impl Ledger {
             Action::Wrapper(unrecorded) => {
                 self.facts.add_quiet_call(span);
                 for command in unrecorded {
-                    let cwd = Some(terms.root.to_owned());
-                    let shell = ShellCall {
-                        command: command.clone(),
-                        cwd,
-                        ending: Ending::Unknown,
-                        output: None,
-                        span,
-                    };
-                    let steps = trace(command, Some(terms.root)).unwrap_or_default();
-                    self.facts.add_shell_call(terms, &shell, &steps);
+                    let shell = ShellCall::without_result(command, Some(terms.root), span);
+                    self.facts.add_shell_call(terms, &shell, &shell.steps());
                 }
             }
-            Action::Unknown => {
-                let what = "a tool that may write".to_owned();
-                self.facts.add_write(Write {
-                    span,
-                    what,
-                    kind: WriteKind::Unread,
-                });
-            }
+            Action::Unknown => self
+                .facts
+                .add_write(Write::unread(span, "a tool that may write")),
             Action::Shell { command, cwd } => {
-                let task = match &ending {
-                    Ending::Background(task) => Some(task.clone()),
-                    _ => None,
-                };
-                let output = task.is_none().then(|| load(&call.output)).flatten();
-                let shell = ShellCall {
-                    command: command.clone(),
-                    cwd: cwd.clone(),
-                    ending,
-                    output,
-                    span,
-                };
-                let steps = trace(command, cwd.as_deref()).unwrap_or_default();
-                let is_check = || {
-                    terms
-                        .checks
-                        .iter()
-                        .any(|check| runs_a_check(terms, &shell, &steps, check))
-                };
-                // Other work was a write when it left for the background. Its end, which may be
-                // that of a server being shut down, is not one, though a claim may cite it.
-                if call.task.is_none() || (task.is_none() && is_check()) {
-                    self.facts.add_shell_call(terms, &shell, &steps);
-                }
-                if task.is_none() {
-                    self.claims.add_shell_call(terms, &shell, &steps);
-                } else if is_check() || (terms.has_manual_criteria() && mask(command) == *command) {
-                    call.task = task;
-                    call.output.text = ends_of(&call.output.text);
-                    self.pending.push(call);
-                }
+                let shell = ShellCall::without_result(command, cwd.as_deref(), span);
+                self.finish_shell(terms, call, ShellCall { ending, ..shell });
             }
+        }
+    }
+
+    /// A call that goes to the background comes here twice: when it leaves, and when it ends.
+    fn finish_shell(&mut self, terms: &Terms, mut call: Pending, mut shell: ShellCall) {
+        let steps = shell.steps();
+        let is_check = |shell: &ShellCall| {
+            let mut checks = terms.checks.iter();
+            checks.any(|check| runs_a_check(terms, shell, &steps, check))
+        };
+        let was_in_foreground = call.task.is_none();
+        let Ending::Background(task) = &shell.ending else {
+            shell.output = load(call.output);
+            // Other work was a write when it left for the background. Its end, which may be
+            // that of a server being shut down, is not one, though a claim may cite it.
+            if was_in_foreground || is_check(&shell) {
+                self.facts.add_shell_call(terms, &shell, &steps);
+            }
+            return self.claims.add_shell_call(terms, &shell, &steps);
+        };
+        if was_in_foreground {
+            self.facts.add_shell_call(terms, &shell, &steps);
+        }
+        let may_be_cited = || terms.has_manual_criteria() && mask(&shell.command) == shell.command;
+        if is_check(&shell) || may_be_cited() {
+            call.task = Some(task.clone());
+            call.output.text = ends_of(call.output.text);
+            self.pending.push(call);
         }
     }
 
@@ -327,10 +299,8 @@ impl Ledger {
     pub(super) fn give_up_on(&mut self, terms: &Terms, at: usize) {
         let call = self.pending.remove(at);
         let span = Span {
-            start: call.start,
-            end: call.start,
             ended_at: call.start.0,
-            step: 0,
+            ..Span::instant(call.start)
         };
         self.finish(terms, call, Ending::Unknown, span);
     }
@@ -338,18 +308,6 @@ impl Ledger {
     fn remember_id(&mut self, id: &str) {
         self.ended.truncate(MOST_IDS - 1);
         self.ended.push_front(digest(&id));
-    }
-
-    /// A response's count is repeated on each of its records, and may grow from one to the next.
-    fn count_tokens(&mut self, response: u64, count: u64) {
-        if let Some((_, counted)) = self.responses.iter_mut().find(|(id, _)| *id == response) {
-            self.tokens = self.tokens.saturating_add(count.saturating_sub(*counted));
-            *counted = count.max(*counted);
-        } else {
-            self.tokens = self.tokens.saturating_add(count);
-            self.responses.truncate(15);
-            self.responses.push_front((response, count));
-        }
     }
 
     fn follow_host_goal(&mut self, change: &HostGoal) {

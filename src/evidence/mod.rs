@@ -13,12 +13,14 @@ mod facts;
 mod freshness;
 mod host_goal;
 mod ledger;
+mod likeness;
 mod output;
 mod packet;
 mod pass;
 mod reading;
 mod standing;
 mod terms;
+mod tokens;
 
 pub use assess::{Now, Workspace, assess};
 pub use call::FILE_CLOCK_LAG;

@@ -8,15 +8,15 @@ use crate::transcript::{Output, Transcript};
 /// Of a longer output, this much is kept from each end.
 const OUTPUT_END: usize = 128 * 1024;
 
-pub fn ends_of(text: &str) -> String {
+pub fn ends_of(text: String) -> String {
     match text.len() > 2 * OUTPUT_END {
-        true => format!("{}\n{}", clip(text, OUTPUT_END), tail(text, OUTPUT_END)),
-        false => text.to_owned(),
+        true => format!("{}\n{}", clip(&text, OUTPUT_END), tail(&text, OUTPUT_END)),
+        false => text,
     }
 }
 
 /// The host's file where there is one, since the text is then only the start.
-pub fn load(output: &Output) -> Option<String> {
+pub fn load(Output { text, file }: Output) -> Option<String> {
     let from_file = |path: &PathBuf| {
         let mut file = Transcript::open(path).ok()?;
         let (end, length) = (OUTPUT_END as u64, file.length);
@@ -27,9 +27,8 @@ pub fn load(output: &Output) -> Option<String> {
         );
         Some(String::from_utf8_lossy(&bytes).into_owned())
     };
-    let recorded = || (!output.text.is_empty()).then(|| ends_of(&output.text));
-    match &output.file {
-        Some(path) => from_file(path).or_else(recorded),
-        None => Some(ends_of(&output.text)),
+    match &file {
+        Some(path) => from_file(path).or_else(|| (!text.is_empty()).then(|| ends_of(text))),
+        None => Some(ends_of(text)),
     }
 }

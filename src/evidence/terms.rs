@@ -54,7 +54,7 @@ pub struct Terms<'a> {
     pub checks: Vec<Check>,
     /// Whether a claim must say which criteria it is for.
     pub claims_are_numbered: bool,
-    pub switched_off: Option<Rule>,
+    switched_off: Option<Rule>,
     digest: OnceCell<u64>,
 }
 
@@ -68,6 +68,13 @@ impl<'a> Terms<'a> {
             claims_are_numbered: brief.is_some(),
             switched_off: None,
             digest: OnceCell::new(),
+        }
+    }
+
+    pub fn without(self, switched_off: Option<Rule>) -> Self {
+        Self {
+            switched_off,
+            ..self
         }
     }
 

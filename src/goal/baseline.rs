@@ -11,10 +11,11 @@ use super::{Goal, Store};
 use crate::evidence::Workspace;
 use crate::guard::{Baseline, Review};
 use crate::moment::Moment;
+use crate::parallel::in_parallel;
 use crate::project::real;
 use crate::runner::shows_pass;
 use crate::seal::{checks_digest, digest, distinct_checks};
-use crate::tree::{Fingerprint, Globs, Stamp, Tree, in_parallel, relative};
+use crate::tree::{Fingerprint, Globs, Stamp, Tree, relative};
 
 /// How many files, shallowest first, are known by content so that touching one is not writing it.
 const MOST_DIGESTS: usize = 2000;

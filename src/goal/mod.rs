@@ -4,6 +4,8 @@ mod archive;
 mod baseline;
 pub mod control;
 mod course;
+mod home;
+pub mod message;
 mod receipt;
 mod start;
 mod store;
@@ -16,12 +18,13 @@ use serde::{Deserialize, Serialize};
 pub use archive::archive;
 pub use baseline::Start;
 pub use course::{Course, Decision, Ending, State, Stop, Verdict};
+pub use home::Home;
 pub use receipt::{Entry, Receipt};
 pub use start::{Session, Target, start};
-pub use store::{Home, Locked, Store, create_private_folder};
+pub use store::{Locked, Store, create_private_folder};
 
 use crate::brief::{Criterion, Settings};
-use crate::evidence::{Assessment, Reading, Status, Terms};
+use crate::evidence::{Assessment, Reading, Rule, Status, Terms};
 use crate::host::Host;
 use crate::judge::Opinions;
 use crate::moment::Moment;
@@ -72,9 +75,9 @@ impl Goal {
     }
 
     /// The terms, and the reading that is to be brought up to date under them.
-    pub fn terms_and_reading(&mut self) -> (Terms<'_>, &mut Reading) {
+    pub fn terms_and_reading(&mut self, switched_off: Option<Rule>) -> (Terms<'_>, &mut Reading) {
         let terms = Terms::new(&self.root, self.brief.as_deref(), &self.criteria);
-        (terms, &mut self.reading)
+        (terms.without(switched_off), &mut self.reading)
     }
 
     pub fn state(&self) -> State {

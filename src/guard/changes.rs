@@ -10,7 +10,8 @@ use super::record::{self, Content, Facts, Record, Version};
 use super::report::{Lost, Noted, Review};
 use super::source::{Family, Obstacle, Role};
 use super::{paths, settings};
-use crate::tree::{File, Globs, Tree, in_parallel};
+use crate::parallel::in_parallel;
+use crate::tree::{File, Globs, Tree};
 
 type Result<T> = serde_json::Result<T>;
 

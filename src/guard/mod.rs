@@ -22,7 +22,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::brief::Check;
-use crate::tree::{Globs, Tree, in_parallel};
+use crate::parallel::in_parallel;
+use crate::tree::{Globs, Tree};
 use changes::Changes;
 use discovery::Discovery;
 use recipes::Recipes;

@@ -4,6 +4,8 @@
 //! one look for `goal.json`, and nothing is printed or written.
 
 mod feedback;
+mod host_goal;
+mod inspection;
 mod main;
 pub mod offline;
 mod prompt;

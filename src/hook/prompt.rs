@@ -4,13 +4,15 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Request, feedback};
 use crate::condition::Condition;
+use crate::config::LONGEST_BUDGET;
 use crate::evidence::HostGoalState;
-use crate::goal::control::{Control, NO_GOAL, Options, Verb, after_word, argument_of};
-use crate::goal::{Goal, Locked, Session, State, Target, words};
+use crate::goal::control::{Control, NO_GOAL, Options, Verb};
+use crate::goal::message::{after_word, argument_of};
+use crate::goal::{Goal, State, Target, words};
 use crate::host::protocol::{Answer, SlashGoal};
-use crate::text::{count, plain_spaces, printable};
+use crate::text::{count, one_line, plain_spaces, printable};
 
-fn from_condition(text: &str) -> Option<Control> {
+pub fn from_condition(text: &str) -> Option<Control> {
     let condition = Some(Condition::read(&plain_spaces(text))).filter(Condition::is_ours)?;
     let sentinel = condition.sentinel.map(|(sentinel, _)| sentinel);
     Some(Control {
@@ -22,7 +24,7 @@ fn from_condition(text: &str) -> Option<Control> {
     })
 }
 
-fn refusal(error: &anyhow::Error) -> String {
+pub fn refusal(error: &anyhow::Error) -> String {
     printable(&format!("goalify did nothing: {error:#}")).into_owned()
 }
 
@@ -56,7 +58,7 @@ impl Request<'_> {
         let Some(mut goal) = locked.load()?.filter(|goal| goal.state() == State::Active) else {
             return Ok(None);
         };
-        self.catch_up(&mut goal, self.began + crate::config::LONGEST_BUDGET);
+        self.catch_up(&mut goal, self.began + LONGEST_BUDGET);
         if let Some(answer) = self.follow_host_goal(&locked, &mut goal)? {
             return Ok(Some(answer));
         }
@@ -80,7 +82,7 @@ impl Request<'_> {
             if self.is_repeat(goal) && !control.only_looks() {
                 return locked.save(goal).map(|()| None);
             }
-            self.catch_up(goal, self.began + crate::config::LONGEST_BUDGET);
+            self.catch_up(goal, self.began + LONGEST_BUDGET);
             if goal.reading.ledger.was_scheduled(text) && !control.only_looks() {
                 bail!(
                     "the agent scheduled this very message, and only the user controls a goal; use the same words in a terminal"
@@ -110,53 +112,9 @@ impl Request<'_> {
             _ => Answer::Refuse(words::status(&goal)),
         }))
     }
-
-    /// Seals a goal that the user set in the host, before the turn's first call runs.
-    pub(super) fn adopt_host_goal(&self) -> Result<Option<Answer>> {
-        let transcript = self
-            .transcript
-            .as_deref()
-            .filter(|_| !self.is_from_subagent);
-        let Some(found) =
-            transcript.and_then(|path| self.hook.host.protocol().unannounced_goal(path))
-        else {
-            return Ok(None);
-        };
-        // The mark outlives `goal.json`, so a goal that was cleared is not taken up again.
-        let mark = self
-            .store
-            .folder
-            .join(format!("adopted-{:016x}", found.key));
-        let Some(control) = from_condition(&found.condition).filter(|_| !mark.exists()) else {
-            return Ok(None);
-        };
-        let locked = self.lock()?;
-        if mark.exists() {
-            return Ok(None);
-        }
-        let adopted = self.adopt(&locked, &control, found.offset);
-        fs_err::write(mark, "")?;
-        Ok(Some(Answer::Tell(
-            adopted.unwrap_or_else(|error| refusal(&error)),
-        )))
-    }
-
-    fn adopt(&self, locked: &Locked, control: &Control, offset: u64) -> Result<String> {
-        let session = Session {
-            offset: Some(offset),
-            ..self.session()
-        };
-        let mut goal = control.apply(locked, &session, locked.load()?)?;
-        if let Some(goal) = &mut goal {
-            // Known at once, since a goal that is paused before its first stop reads no transcript.
-            goal.reading.ledger.host_goal = HostGoalState::Ours;
-            locked.save(goal)?;
-        }
-        Ok(goal.as_ref().map(announcement).unwrap_or_default())
-    }
 }
 
-fn announcement(goal: &Goal) -> String {
+pub fn announcement(goal: &Goal) -> String {
     let manual = goal
         .criteria
         .iter()
@@ -165,7 +123,7 @@ fn announcement(goal: &Goal) -> String {
     format!(
         "{}: {} ({}, {manual} manual). Send `goalify goal status`, `pause` or `clear` at any time.",
         goal.course.chip(),
-        crate::text::one_line(&goal.objective, 80),
+        one_line(&goal.objective, 80),
         count(goal.criteria.len(), "criterion", "criteria"),
     )
 }

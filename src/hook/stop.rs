@@ -1,21 +1,16 @@
 //! The agent wants to finish.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use super::inspection::inspect_in_time;
 use super::{Request, feedback};
 use crate::config::{Config, LONGEST_BUDGET};
-use crate::evidence::{Assessment, HostGoalState, Now, Progress, Rule, Status, Workspace, assess};
-use crate::goal::{self, Decision, Goal, Locked, Start, State, Store, Verdict, archive, words};
+use crate::evidence::{HostGoalState, Progress, Status};
+use crate::goal::{self, Decision, Goal, Locked, Start, State, Verdict, archive, words};
 use crate::host::protocol::{Answer, Halt, Stop};
-use crate::judge::{Hearing, Opinions};
 use crate::moment::Moment;
-use crate::project::BriefFile;
-use crate::seal::{Sentinel, digest};
-use crate::text::LIMIT;
 use crate::verify::DEFAULT_TIMEOUT;
 
 impl Request<'_> {
@@ -56,37 +51,8 @@ impl Request<'_> {
         Ok(Some(answer))
     }
 
-    /// A host that takes the model's word for completion is told no, while our goal is unmet.
-    /// The stop that follows is what counts the turn and ends the goal.
-    pub(super) fn host_goal_end(&self, as_complete: bool) -> Result<Option<Answer>> {
-        let locked = self.lock()?;
-        let Some(mut goal) = locked
-            .load()?
-            .filter(|goal| is_in_play(goal) && !self.is_from_subagent)
-        else {
-            return Ok(None);
-        };
-        let (config, deadline) = self.config(&goal);
-        let progress = self.catch_up(&mut goal, deadline);
-        if let Some(answer) = self.follow_host_goal(&locked, &mut goal)? {
-            return Ok(Some(answer));
-        }
-        let is_foreign = goal.reading.ledger.host_goal == HostGoalState::Foreign;
-        let mut veto = None;
-        if as_complete && goal.state() == State::Active && !is_foreign {
-            self.judge(&mut goal, &progress, config, deadline);
-            veto = (!goal.assessment.is_met())
-                .then(|| feedback::sent_back(&goal, &self.commands(&goal)));
-        }
-        if veto.is_none() {
-            goal.reading.ledger.host_goal = HostGoalState::Absent;
-        }
-        locked.save(&goal)?;
-        Ok(veto.map(Answer::Refuse))
-    }
-
     /// The user's settings, and when the time that they give the hook is up.
-    fn config(&self, goal: &Goal) -> (Result<Config>, Instant) {
+    pub(super) fn config(&self, goal: &Goal) -> (Result<Config>, Instant) {
         let config = Config::load(&self.hook.home, &goal.root);
         let budget = config.as_ref().map_or(LONGEST_BUDGET, Config::budget);
         (config, self.began + budget)
@@ -97,8 +63,7 @@ impl Request<'_> {
         let Some(path) = &self.transcript else {
             return Progress::Unreadable("the host keeps none for this session".to_owned());
         };
-        let (mut terms, reading) = goal.terms_and_reading();
-        terms.switched_off = self.hook.switched_off;
+        let (terms, reading) = goal.terms_and_reading(self.hook.switched_off);
         reading.catch_up(&terms, self.hook.host.format(), path, deadline)
     }
 
@@ -130,39 +95,14 @@ impl Request<'_> {
             std::thread::sleep(Duration::from_millis(1));
         };
         if progress != Progress::OutOfTime {
-            let (mut terms, reading) = goal.terms_and_reading();
-            terms.switched_off = self.hook.switched_off;
+            let (terms, reading) = goal.terms_and_reading(self.hook.switched_off);
             reading.close_turn(&terms, stop.tasks.as_deref(), stop.has_subagents);
         }
         progress
     }
 
-    /// Clearing or pausing the host's own goal does the same to ours. Answers once ours is gone.
-    pub(super) fn follow_host_goal(
-        &self,
-        locked: &Locked,
-        goal: &mut Goal,
-    ) -> Result<Option<Answer>> {
-        let ledger = &mut goal.reading.ledger;
-        match (
-            ledger.host_goal,
-            std::mem::take(&mut ledger.host_goal_toggled),
-        ) {
-            (HostGoalState::Cleared, _) if goal.course.state.verdict() == Verdict::NotMet => {
-                locked.clear(goal)?;
-                return Ok(Some(Answer::Tell(
-                    "Goal cleared, along with the host's own. It was not met.".to_owned(),
-                )));
-            }
-            (HostGoalState::OursPaused, true) => _ = goal.course.pause(),
-            (HostGoalState::Ours, true) => _ = goal.course.resume(),
-            _ => {}
-        }
-        Ok(None)
-    }
-
     /// Whatever goes wrong here becomes an obstacle: the goal is not met, and the turn counts.
-    fn judge(
+    pub(super) fn judge(
         &self,
         goal: &mut Goal,
         progress: &Progress,
@@ -198,7 +138,7 @@ impl Request<'_> {
             is_met: goal.assessment.is_met(),
             surrender: ledger.take_surrender(),
             used_a_tool: ledger.tool_calls > goal.tool_calls || *progress == Progress::OutOfTime,
-            tokens: ledger.tokens,
+            tokens: ledger.tokens.total,
             may_wait: is_busy.then_some(patience),
             now: Moment::now(),
         });
@@ -238,7 +178,7 @@ impl Request<'_> {
 }
 
 /// A goal that is not active matters only while the host's own goal would keep the run going.
-fn is_in_play(goal: &Goal) -> bool {
+pub fn is_in_play(goal: &Goal) -> bool {
     goal.state() == State::Active
         || matches!(
             goal.reading.ledger.host_goal,
@@ -257,79 +197,4 @@ fn ended(goal: &Goal) -> Answer {
         HostGoalState::Ours => Answer::Halt { user, why },
         _ => Answer::Tell(user),
     }
-}
-
-/// A large tree can take any length of time, so it is looked at on a thread that can be
-/// left behind. For a small one the thread would cost more than the looking.
-fn inspect_in_time(
-    store: &Store,
-    goal: &Goal,
-    config: Config,
-    switched_off: Option<Rule>,
-    deadline: Instant,
-) -> Result<(Assessment, Opinions)> {
-    const SMALL_TREE: usize = 1000;
-    const GRACE: Duration = Duration::from_secs(1);
-    let guarded = move |store: &Store, goal: &Goal| {
-        let looking = AssertUnwindSafe(|| inspect(store, goal, &config, switched_off, deadline));
-        catch_unwind(looking).unwrap_or_else(|_| {
-            bail!("the hook failed while looking at the project; please report this")
-        })
-    };
-    if goal.files_at_start <= SMALL_TREE {
-        return guarded(store, goal);
-    }
-    let (store, goal, (sender, receiver)) = (store.clone(), goal.clone(), channel());
-    std::thread::Builder::new().spawn(move || _ = sender.send(guarded(&store, &goal)))?;
-    let inspected =
-        receiver.recv_timeout((deadline + GRACE).saturating_duration_since(Instant::now()));
-    inspected.context("the hook ran out of time while looking at the project")?
-}
-
-fn inspect(
-    store: &Store,
-    goal: &Goal,
-    config: &Config,
-    switched_off: Option<Rule>,
-    deadline: Instant,
-) -> Result<(Assessment, Opinions)> {
-    let workspace = Start::workspace(store, goal)?;
-    let mut terms = goal.terms();
-    terms.switched_off = switched_off;
-    let now = Now {
-        workspace: Some(&workspace),
-        accepted: &goal.accepted,
-        saw_subagents: true,
-    };
-    let mut assessment = assess(&terms, &goal.reading.ledger, &now)?;
-    if has_other_criteria_now(goal) {
-        assessment.notes.push(
-            "the brief's criteria were edited after the goal began; the sealed ones were judged"
-                .to_owned(),
-        );
-    }
-    let mut opinions = goal.opinions.clone();
-    if config.judge.enabled && assessment.count(Status::Attested) > 0 {
-        let tree = workspace.scan(assessment.worktree.as_deref().unwrap_or(&goal.root))?;
-        let hearing = Hearing {
-            settings: &config.judge,
-            criteria: &goal.criteria,
-            tree: &tree,
-            deadline,
-        };
-        hearing.review(&mut assessment, &mut opinions);
-    }
-    Ok((assessment, opinions))
-}
-
-fn has_other_criteria_now(goal: &Goal) -> bool {
-    let Some(path) = goal.brief.as_deref().filter(|path| path.is_file()) else {
-        return false;
-    };
-    // A brief saved in another encoding misses this short cut, and is parsed.
-    let is_same_text = path.metadata().is_ok_and(|file| file.len() <= LIMIT)
-        && std::fs::read_to_string(path).is_ok_and(|text| digest(&text) == goal.brief_text);
-    let has_same_criteria =
-        |file: BriefFile| Sentinel::of(&file.brief.criteria) == Sentinel::of(&goal.criteria);
-    !is_same_text && !BriefFile::open(path, &goal.root).is_ok_and(has_same_criteria)
 }

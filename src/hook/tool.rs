@@ -1,7 +1,7 @@
 //! Keeps the user's controls from the agent.
 
 use super::Request;
-use crate::goal::control::{after_word, argument_of};
+use crate::goal::message::{after_word, argument_of};
 use crate::host::protocol::{Answer, FEEDBACK};
 use crate::shell::{commands, program_name};
 use crate::transcript::Action;

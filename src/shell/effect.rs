@@ -65,8 +65,16 @@ fn written_by(stage: &Stage, dir: Option<&Path>) -> Option<Vec<PathBuf>> {
         Word::Literal(path) => Some(tidy(&dir?.join(path))),
         _ => in_home(target.text()),
     };
-    let targets = targets.filter(|target| !target.text().starts_with("/dev/"));
+    let targets = targets.filter(|target| !is_a_stream(target.text()));
     targets.map(resolve).collect()
+}
+
+/// Not all of `/dev` is: a project may be in `/dev/shm`.
+fn is_a_stream(path: &str) -> bool {
+    among(
+        "/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2",
+        path,
+    )
 }
 
 fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
@@ -147,4 +155,19 @@ fn sed_script_acts(script: &str) -> bool {
         let last = last.trim_start_matches(|c: char| c.is_ascii_digit() || ",$ gpI".contains(c));
         last == "e" || ["w ", "W ", "e "].iter().any(|act| last.starts_with(act))
     }) || script.contains("/w ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_streams_of_dev_are_no_files() {
+        let effect = |line| crate::shell::trace(line, None).unwrap()[0].effect();
+        assert_eq!(effect("ls > /dev/null"), Effect::Writes(Vec::new()));
+        assert_eq!(
+            effect("ls > /dev/shm/p/a"),
+            Effect::Writes(vec!["/dev/shm/p/a".into()])
+        );
+    }
 }

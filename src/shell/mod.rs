@@ -9,6 +9,7 @@ mod effect;
 mod launcher;
 mod parse;
 mod script;
+mod step;
 mod toothless;
 mod trace;
 pub mod variable;
@@ -16,8 +17,9 @@ pub mod variable;
 pub use commands::commands;
 pub use effect::Effect;
 pub use script::{Command, Link, Redirect, Script, Word};
+pub use step::{Stage, Step};
 pub use toothless::cannot_fail;
-pub use trace::{Stage, Step, in_home, trace};
+pub use trace::{in_home, trace};
 
 /// `grep` for `/usr/bin/grep`.
 pub fn program_name(word: &str) -> &str {

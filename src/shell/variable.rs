@@ -1,6 +1,7 @@
 //! What setting a variable in front of a check can do to it.
 
 use super::Word;
+use crate::text::among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Influence {
@@ -35,12 +36,12 @@ pub fn name(assignment: &Word) -> &str {
 }
 
 pub fn influence(assignment: &Word) -> Influence {
-    let among = |list: &str, test: &dyn Fn(&str) -> bool| list.split_whitespace().any(test);
+    let any_of = |list: &str, test: &dyn Fn(&str) -> bool| list.split_whitespace().any(test);
     let name = name(assignment).to_ascii_uppercase();
     let value = assignment.text().split_once('=').map_or("", |(_, v)| v);
     let value = value.trim_matches('"');
     let is_tool_folder = |folder: &str| {
-        folder == "$PATH" || folder == "/bin" || among(TOOL_FOLDERS, &|end| folder.ends_with(end))
+        folder == "$PATH" || folder == "/bin" || any_of(TOOL_FOLDERS, &|end| folder.ends_with(end))
     };
     let is_memory_limit = value.starts_with("--max-old-space-size=") && !value.contains(' ');
     match name.as_str() {
@@ -50,10 +51,10 @@ pub fn influence(assignment: &Word) -> Influence {
         "NODE_OPTIONS" if is_memory_limit => Influence::Harmless,
         "PYTHONPATH" if matches!(value, "." | "src" | "./src") => Influence::Unknown,
         "TEST" | "TESTS" | "HOME" => Influence::Steering,
-        _ if among(HARMLESS, &|known| known == name) => Influence::Harmless,
-        _ if among(USUAL, &|known| known == name) => Influence::Unknown,
-        _ if among(STEERING_STARTS, &|start| name.starts_with(start))
-            || among(STEERING_PARTS, &|part| {
+        _ if among(HARMLESS, &name) => Influence::Harmless,
+        _ if among(USUAL, &name) => Influence::Unknown,
+        _ if any_of(STEERING_STARTS, &|start| name.starts_with(start))
+            || any_of(STEERING_PARTS, &|part| {
                 name.split('_').any(|own| own == part)
             }) =>
         {

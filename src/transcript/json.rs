@@ -57,7 +57,8 @@ fn lone_surrogates(text: &str) -> Vec<usize> {
         let digits = text.get(at..at + ESCAPE)?.strip_prefix("\\u")?;
         u16::from_str_radix(digits, 16).ok()
     };
-    let is_an_escape = |at: &usize| (at - text[..*at].trim_end_matches('\\').len()) % 2 == 0;
+    let backslashes_before = |at: usize| at - text[..at].trim_end_matches('\\').len();
+    let is_an_escape = |at: &usize| backslashes_before(*at).is_multiple_of(2);
     let mut escapes = memchr::memmem::find_iter(text.as_bytes(), "\\u").filter(is_an_escape);
     while let Some(at) = escapes.next() {
         match (unit_at(at), unit_at(at + ESCAPE)) {

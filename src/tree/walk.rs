@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::rules::{Base, Rules};
-use super::{File, Stamp, Tree, in_parallel, relative};
+use super::{File, Stamp, Tree, relative};
+use crate::parallel::in_parallel;
 use crate::project::{GOAL_FOLDER, Repository};
 
 const MOST_FILES: usize = 500_000;

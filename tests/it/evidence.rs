@@ -243,3 +243,16 @@ fn a_failure_in_a_packet_that_does_not_count_still_outweighs_a_pass() {
         session.is_sent_back();
     }
 }
+
+#[test]
+fn a_filter_that_shows_no_test_neither_proves_a_check_nor_undoes_its_pass() {
+    let session = with_check("sh runner");
+    let runner = "echo 'ok  \tapp\t0.01s'; echo '?   \tapp/cmd\t[no test files]'";
+    let filtered = "set -o pipefail; sh runner | tail -1";
+    session.world.write("runner", runner);
+    session.run(filtered).exits(0);
+    assert_holds(session.is_sent_back(), "masked");
+    session.run("sh runner").exits(0);
+    session.run(filtered).exits(0);
+    session.ends("complete");
+}

@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
-use goalify::evidence::{Ledger, Now, Terms, Thread, assess};
+use goalify::evidence::{Ledger, Now, Rule, Terms, Thread, assess};
 use goalify::shell::{Redirect, Script, Word};
 use goalify::transcript::{Action, Ended, Ending, Event, Timed};
 use proptest::prelude::*;
@@ -188,9 +188,8 @@ fn is_proof(world: &World, command: &str, code: i32) -> bool {
         text: String::new(),
         checks,
     }];
-    let mut terms = Terms::new(&world.project, None, &criteria);
     // Freshness would hide a wrong reading of many lines.
-    terms.switched_off = Some(goalify::evidence::Rule::LaterWrite);
+    let terms = Terms::new(&world.project, None, &criteria).without(Some(Rule::LaterWrite));
     let action = Action::Shell {
         command: command.to_owned(),
         cwd: None,

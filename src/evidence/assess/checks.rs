@@ -12,7 +12,7 @@ use crate::evidence::packet::PacketRun;
 use crate::evidence::{Ledger, Rule, Standing, Status};
 use crate::seal::identity;
 use crate::secrets::mask;
-use crate::shell::{Step, trace};
+use crate::shell::Step;
 use crate::text::{one_line, shorten_list};
 
 /// A status, with the words that follow the command's name in a reason.
@@ -75,14 +75,7 @@ impl<'a> Checks<'a> {
             .pending
             .iter()
             .filter_map(|call| call.as_shell_call());
-        let unfinished: Vec<_> = unfinished
-            .map(|call| {
-                (
-                    trace(&call.command, call.cwd.as_deref()).unwrap_or_default(),
-                    call,
-                )
-            })
-            .collect();
+        let unfinished: Vec<_> = unfinished.map(|call| (call.steps(), call)).collect();
         let flaky_packets = checks.failures_on_this_tree();
         let mut flaky = Vec::new();
         for (index, check) in terms.checks.iter().enumerate() {

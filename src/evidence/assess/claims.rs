@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Now;
 use super::checks::{Checks, Finding};
 use crate::evidence::claim::Evidence;
-use crate::evidence::facts::key;
+use crate::evidence::facts::{Write, key};
 use crate::evidence::freshness::Freshness;
 use crate::evidence::packet::is_verify;
 use crate::evidence::{Cited, Ledger, Rule, Standing, Status};
@@ -168,9 +168,7 @@ impl Attestations<'_> {
             _ => Vec::new(),
         };
         let results = cited.iter().filter_map(|(_, runs)| runs.result.as_ref());
-        let is_a_cited_run = |write: &&crate::evidence::facts::Write| {
-            results.clone().any(|run| run.span == write.span)
-        };
+        let is_a_cited_run = |write: &&Write| results.clone().any(|run| run.span == write.span);
         let of_runs = self
             .freshness
             .facts

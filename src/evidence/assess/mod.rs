@@ -3,14 +3,18 @@
 mod checks;
 mod claims;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::facts::Facts;
+use super::facts::{Facts, Write};
 use super::freshness::Freshness;
 use super::{Assessment, Ledger, Rule, Standing, Status, Terms};
+use crate::brief::Criterion;
 use crate::guard::Review;
+use crate::secrets::mask;
+use crate::text::one_line;
 use crate::tree::Tree;
 
 /// The project, as far as a verdict needs it.
@@ -40,18 +44,13 @@ pub struct Now<'a> {
 }
 
 pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
-    let mut facts = std::borrow::Cow::Borrowed(&ledger.facts);
+    let mut facts = Cow::Borrowed(&ledger.facts);
     if let Some(span) = ledger
         .delegated
         .filter(|_| now.workspace.is_none() && !now.saw_subagents)
     {
-        let (what, kind) = (
-            "a subagent's unrecorded work".to_owned(),
-            super::facts::WriteKind::Unread,
-        );
-        facts
-            .to_mut()
-            .add_write(super::facts::Write { span, what, kind });
+        let write = Write::unread(span, "a subagent's unrecorded work");
+        facts.to_mut().add_write(write);
     }
     let root = root_of_the_work(terms, &facts, ledger, now)?;
     let tree = now
@@ -71,7 +70,7 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
         checks: &checks,
         freshness: &freshness,
     };
-    let standing = |criterion: &crate::brief::Criterion| match criterion.number {
+    let standing = |criterion: &Criterion| match criterion.number {
         number if !criterion.is_manual() => checks.standing(number, &criterion.checks),
         number if now.accepted.contains(&number) => {
             Standing::new(number, Status::Accepted, "signed off by the user")
@@ -90,7 +89,7 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
         .then(|| ledger.claims.failing_tests())
         .flatten()
     {
-        let command = crate::text::one_line(&crate::secrets::mask(command), 80);
+        let command = one_line(&mask(command), 80);
         assessment.notes.push(format!(
             "the agent's last run of tests, `{command}`, failed"
         ));
