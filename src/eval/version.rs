@@ -10,9 +10,11 @@ use walkdir::WalkDir;
 use super::git::Revision;
 use super::text::without_comments;
 use crate::skill::{self, ENTRY};
-use crate::text::{LIMIT, Source};
+use crate::text::{LIMIT, Source, clip};
 
-#[derive(Clone)]
+/// Of the files that a skill can refer to.
+const EXTENSIONS: [&str; 3] = ["md", "markdown", "txt"];
+
 pub struct Version {
     /// What to call it in a report.
     pub path: String,
@@ -106,7 +108,7 @@ impl Version {
     }
 
     /// The skills at or under `path` in a revision of the repository around `folder`.
-    pub fn in_git(folder: &Path, name: &str, path: &str) -> Result<Vec<Self>> {
+    pub(super) fn in_git(folder: &Path, name: &str, path: &str) -> Result<Vec<Self>> {
         let revision = Revision { folder, name };
         let mut entries = revision.files(path)?;
         let file_name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
@@ -116,7 +118,7 @@ impl Version {
         entries.sort_by_cached_key(|entry| natural_order(entry));
         let read = |entry: &String| {
             let (parent, _) = entry.split_at(entry.len() - file_name(entry).len());
-            let beside = revision.files(parent)?;
+            let beside = BTreeSet::from_iter(revision.files(parent)?);
             let folder = match parent {
                 "" => revision.top_name()?,
                 _ => file_name(parent.trim_end_matches('/')),
@@ -163,7 +165,7 @@ impl Version {
     }
 
     /// In bytes, references included.
-    pub fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         self.text.len()
             + self
                 .references
@@ -185,12 +187,9 @@ fn mentioned_files(text: &str) -> BTreeSet<&str> {
     let mut done = 0;
     for dot in memchr::memchr_iter(b'.', text.as_bytes()) {
         let after = &text[dot + 1..];
-        let has = |extension: &&str| {
-            after
-                .get(..extension.len())
-                .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-        };
-        if dot < done || !["md", "markdown", "txt"].iter().any(has) {
+        let starts_with =
+            |extension: &&str| clip(after, extension.len()).eq_ignore_ascii_case(extension);
+        if dot < done || !EXTENSIONS.iter().any(starts_with) {
             continue;
         }
         let before = text[..dot].trim_end_matches(in_path);
@@ -201,7 +200,11 @@ fn mentioned_files(text: &str) -> BTreeSet<&str> {
             name = name.trim_start_matches('/');
         }
         let name = name.trim_start_matches("./");
-        if !name.split('/').any(|part| matches!(part, "" | "..")) {
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let is_text = EXTENSIONS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension));
+        if is_text && !name.split('/').any(|part| matches!(part, "" | "..")) {
             names.insert(name);
         }
     }
@@ -230,7 +233,8 @@ mod tests {
     #[test]
     fn mentions_stay_inside_the_skills_folder() {
         let text = "See [a](./refs/a.md#top), `b.TXT`. And ${CLAUDE_SKILL_DIR}/c.md. \
-                    Not /etc/d.md, ~/e.md, ../f.md, https://x.invalid/g.md or run.py";
+                    Not /etc/d.md, ~/e.md, ../f.md, https://x.invalid/g.md, run.py, \
+                    h.txt.gz or i.mdb";
         assert_eq!(
             Vec::from_iter(mentioned_files(text)),
             ["b.TXT", "c.md", "refs/a.md"]
