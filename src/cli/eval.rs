@@ -10,6 +10,7 @@ use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
 use crate::evidence::Rule;
 use crate::exit::Exit;
+use crate::finding::Refusal;
 use crate::replay::{Set, replay};
 use crate::text::{Source, printable};
 
@@ -83,30 +84,21 @@ pub fn run(args: Args) -> Result<Exit> {
         None => Checklist::baseline()?,
         Some(path) => {
             let source = Source::read(path)?;
-            match Checklist::parse(&source) {
-                Ok(checklist) => checklist,
-                Err(finding) => {
-                    console::remark(finding.render(&source));
-                    return Ok(Exit::BadInput);
-                }
-            }
+            Checklist::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?
         }
     };
+    // The process is about to end, and freeing each phrase first would only delay that.
+    let checklist = Box::leak(Box::new(checklist));
     let subjects = subjects(&args)?;
-    let report = report(&subjects, &checklist, &args);
+    let report = report(&subjects, checklist, &args);
     for Row { score, .. } in &report.rows {
         if let Some(warning) = &score.warning {
-            let text = format!(
-                "{} has no fields to score, as {warning}",
-                score.version.path
-            );
-            console::remark(format_args!("{WARN}warning{WARN:#}: {}", printable(&text)));
+            let path = &score.version.path;
+            warn(&format!("{path} has no fields to score, as {warning}"));
         }
     }
     if args.diff && report.changes.is_empty() {
-        console::remark(format_args!(
-            "{WARN}warning{WARN:#}: --diff needs two versions of a skill"
-        ));
+        warn("--diff needs two versions of a skill");
     }
     if let Some(path) = &args.junit {
         fs_err::write(path, report.junit()?)?;
@@ -125,6 +117,10 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(
         report.rows.iter().all(Row::is_as_expected),
     ))
+}
+
+fn warn(text: &str) {
+    console::remark(format_args!("{WARN}warning{WARN:#}: {}", printable(text)));
 }
 
 fn replay_runs(files: &[PathBuf], args: &Args) -> Result<Exit> {
@@ -167,12 +163,16 @@ fn report<'a>(subjects: &'a [Subject], checklist: &'a Checklist, args: &Args) ->
     for subject in subjects {
         let score = Score::of(&subject.version, checklist);
         // A folder may hold different skills, which are not versions of each other.
-        let namesake = rows.iter().rfind(|row| row.score.name == score.name);
-        let earlier = namesake.or(rows.last().filter(|_| subject.alone));
-        changes.extend(earlier.map(|row| Change::between(&row.score, &score, args.diff)));
+        let namesake = rows.iter().rposition(|row| row.score.name == score.name);
+        let previous = rows.len().checked_sub(1).filter(|_| subject.alone);
+        if let Some(earlier) = namesake.or(previous).map(|at| &mut rows[at]) {
+            changes.push(Change::between(&earlier.score, &score, args.diff));
+            earlier.is_superseded = true;
+        }
         rows.push(Row {
             score,
             record: subject.record.as_ref(),
+            is_superseded: false,
         });
     }
     Report {

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use anstyle::Style;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
 use super::checklist::{Assertion, Outcome};
 use super::recorded::Record;
-use super::text::Quote;
 use super::{Change, Score};
 use crate::cli::console::{BAD, BOLD, DIM, GOOD};
 use crate::text::{one_line, printable};
@@ -25,6 +25,9 @@ pub struct Report<'a> {
 pub struct Row<'a> {
     pub score: Score<'a>,
     pub record: Option<&'a Record>,
+    /// A later version is compared with it. Its failures are then history, and only their
+    /// numbers are shown.
+    pub is_superseded: bool,
 }
 
 impl Row<'_> {
@@ -63,7 +66,7 @@ impl Report<'_> {
             #[serde(flatten)]
             outcome: &'a Outcome,
         }
-        let skills = self.rows.iter().map(|Row { score, record }| Skill {
+        let skills = self.rows.iter().map(|Row { score, record, .. }| Skill {
             path: &score.version.path,
             passed: score.passed(),
             total: score.total(),
@@ -97,7 +100,7 @@ impl Report<'_> {
                     status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                     status.set_message(xml_text(reason));
                     if let Some(quote) = &outcome.quote {
-                        status.set_description(xml_text(&quoted(quote)));
+                        status.set_description(xml_text(&quote.to_string()));
                     }
                 }
                 let name = format!("{}. {}", assertion.number, xml_text(&assertion.title));
@@ -116,7 +119,7 @@ impl Report<'_> {
             .iter()
             .any(|row| row.record.is_some_and(|r| r.published.is_some()));
         let cells = |row: &Row| {
-            let Row { score, record } = row;
+            let Row { score, record, .. } = row;
             let published = record.and_then(|record| record.published);
             [
                 one_line(&score.version.path, usize::MAX),
@@ -135,7 +138,7 @@ impl Report<'_> {
         ];
         let heading = heading.map(str::to_owned);
         let rows: Vec<[String; 4]> = self.rows.iter().map(cells).collect();
-        let [a, b, c] = [0, 1, 2].map(|column| {
+        let [skill_width, score_width, published_width] = [0, 1, 2].map(|column| {
             let widths = rows
                 .iter()
                 .chain([&heading])
@@ -145,17 +148,14 @@ impl Report<'_> {
                 .filter(|&width| width > 0)
                 .map_or(0, |width| width + 2)
         });
-        let [skill, score, published, failing] = &heading;
-        write!(
-            f,
-            "{BOLD}{skill:a$}{score:b$}{published:c$}{failing}{BOLD:#}"
-        )?;
-        for (row, [skill, score, published, failing]) in self.rows.iter().zip(&rows) {
+        let line = |[skill, score, published, failing]: &[String; 4], style: Style| {
+            let score = format!("{style}{score:score_width$}{style:#}");
+            format!("{skill:skill_width$}{score}{published:published_width$}{failing}")
+        };
+        write!(f, "{BOLD}{}{BOLD:#}", line(&heading, Style::new()))?;
+        for (row, cells) in self.rows.iter().zip(&rows) {
             let style = if row.is_as_expected() { GOOD } else { BAD };
-            write!(
-                f,
-                "\n{skill:a$}{style}{score:b$}{style:#}{published:c$}{failing}"
-            )?;
+            write!(f, "\n{}", line(cells, style))?;
             if let Some(record) = row.record {
                 if !record.note.is_empty() {
                     write!(f, "\n  {DIM}{}{DIM:#}", record.note)?;
@@ -186,12 +186,7 @@ impl Display for Report<'_> {
             }
         }
         for row in &self.rows {
-            // An older version's failures are history: the table and the changes have their numbers.
-            let superseded = self
-                .changes
-                .iter()
-                .any(|change| std::ptr::eq(change.from, row.score.version.path.as_str()));
-            if !self.explain && (row.is_as_expected() || superseded) {
+            if !self.explain && (row.is_as_expected() || row.is_superseded) {
                 continue;
             }
             writeln!(
@@ -229,22 +224,11 @@ fn detail(f: &mut Formatter, assertion: &Assertion, outcome: &Outcome) -> fmt::R
         "  {style}{word}{style:#} {:>3}  {title}",
         assertion.number
     )?;
-    for line in outcome
-        .reason
-        .iter()
-        .cloned()
-        .chain(outcome.quote.as_ref().map(quoted))
-    {
-        writeln!(f, "            {DIM}{}{DIM:#}", one_line(&line, LINE_LIMIT))?;
+    let quote = outcome.quote.as_ref().map(ToString::to_string);
+    for line in outcome.reason.iter().chain(&quote) {
+        writeln!(f, "            {DIM}{}{DIM:#}", one_line(line, LINE_LIMIT))?;
     }
     Ok(())
-}
-
-fn quoted(Quote { file, line, text }: &Quote) -> String {
-    match line {
-        Some(line) => format!("{file}:{line}: {text}"),
-        None => format!("{file}: {text}"),
-    }
 }
 
 /// XML has no way to write these two characters, even escaped.

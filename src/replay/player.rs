@@ -49,9 +49,7 @@ struct Player<'a> {
 
 pub fn play<'a>(case: &'a Case<'a>, host: Host, switched_off: Option<Rule>) -> Result<Outcome> {
     let run = case.run;
-    let files = case.project.files.iter().chain(&run.files).collect();
-    let scratch =
-        Scratch::new(files, !run.without_git).map_err(|error| case.refusal("files", &error))?;
+    let scratch = Scratch::new(case.project, run).map_err(|error| case.refusal("files", &error))?;
     let mut player = Player {
         case,
         hook: Hook {
@@ -192,7 +190,7 @@ impl<'a> Player<'a> {
             .try_for_each(|effect| self.scratch.apply(effect))?;
         let meanwhile =
             |player: &mut Self| shell.during.iter().try_for_each(|step| player.step(step));
-        let given = match &shell.source {
+        let given = match &shell.printer {
             Printer::Script(result) => {
                 meanwhile(self)?;
                 let result = result.as_ref().map(|result| self.case.result(result));

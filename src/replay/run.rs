@@ -92,8 +92,8 @@ pub struct Shell {
     pub command: String,
     /// The folder that the host starts it in, from the project root.
     pub dir: PathBuf,
-    pub source: Printer,
-    /// These two replace what `source` gives.
+    pub printer: Printer,
+    /// These two replace what `printer` gives.
     pub exit: Option<i32>,
     pub output: Option<String>,
     pub head: Option<usize>,
@@ -188,10 +188,10 @@ struct Keys {
 }
 
 impl Keys {
-    fn take_shell(&mut self, command: String, source: Printer) -> Step {
+    fn take_shell(&mut self, command: String, printer: Printer) -> Step {
         Step::Shell(Box::new(Shell {
             command,
-            source,
+            printer,
             dir: self.dir.take().unwrap_or_default(),
             exit: self.exit.take(),
             output: self.output.take(),
@@ -205,16 +205,16 @@ impl Keys {
 
     fn take_step(&mut self) -> Option<Step> {
         if let Some(command) = self.run.take() {
-            let source = Printer::Script(self.gives.take());
-            return Some(self.take_shell(command, source));
+            let printer = Printer::Script(self.gives.take());
+            return Some(self.take_shell(command, printer));
         }
         if let Some(command) = self.verify.take() {
-            let source = Printer::Verify(Verify {
+            let printer = Printer::Verify(Verify {
                 brief: self.brief.take().unwrap_or(BRIEF.into()),
                 dir: self.cd.take().or(self.dir.clone()).unwrap_or_default(),
                 checks: self.checks.take().unwrap_or_default(),
             });
-            return Some(self.take_shell(command, source));
+            return Some(self.take_shell(command, printer));
         }
         (self.edit.take().map(Step::Edit))
             .or_else(|| self.outside.take().map(Step::Outside))

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::run::Effect;
+use super::run::{Effect, Project, Run};
 use crate::evidence::FILE_CLOCK_LAG;
 use crate::moment::Moment;
 use crate::project::{GOAL_FOLDER, tidy};
@@ -30,7 +30,7 @@ pub struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    pub fn new(files: BTreeMap<&'a PathBuf, &'a String>, has_git: bool) -> Result<Self> {
+    pub fn new(project: &'a Project, run: &'a Run) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("goalify-run-").tempdir();
         let folder =
             folder.context("cannot make a scratch folder; set TMPDIR to a writable one")?;
@@ -40,12 +40,12 @@ impl<'a> Scratch<'a> {
             work: top.join("work"),
             root: top.join("work/acme"),
             top,
-            files,
+            files: project.files.iter().chain(&run.files).collect(),
             last_record: Moment::default(),
             last_change: Moment::default(),
         };
         fs_err::create_dir_all(&scratch.root)?;
-        if has_git {
+        if !run.without_git {
             write(&scratch.root.join(".git/HEAD"), "ref: refs/heads/main\n")?;
         }
         for (path, text) in &scratch.files {

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use super::run::{File, Label, Named, Oddity, Project, Run, Scripted, Step, Steps};
 use super::writer;
 use crate::eval::locate::Step::{Index, Key};
-use crate::eval::locate::{locate, place, syntax_error};
+use crate::eval::locate::{self, place_of};
 use crate::finding::{Finding, Refusal};
 use crate::goal::Verdict;
 use crate::host::Host;
@@ -135,14 +135,13 @@ impl Set {
 }
 
 fn parse(source: Source) -> Result<(Source, File)> {
-    match crate::yaml::parse::<Option<File>>(&source.text) {
-        Ok(file) => Ok((source, file.unwrap_or_default())),
-        Err(error) => Err(Refusal::new(&syntax_error(&source, &error), &source).into()),
-    }
+    let file: Option<File> =
+        locate::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?;
+    Ok((source, file.unwrap_or_default()))
 }
 
-fn refusal(source: &Source, path: &[crate::eval::locate::Step], error: &Error) -> Error {
-    let place = place(source, locate(&source.text, path));
+fn refusal(source: &Source, path: &[locate::Step], error: &Error) -> Error {
+    let place = place_of(source, path);
     Refusal::new(&Finding::error(format!("{error:#}"), HELP, place), source).into()
 }
 
@@ -196,8 +195,11 @@ impl<'a> Case<'a> {
         let mut steps = Vec::new();
         // `check` has reported whatever is wrong with the steps.
         let _ = self.flatten(&self.run.steps, 0, &mut steps);
-        let is_background = |step: &&Step| matches!(step, Step::Shell(shell) if shell.oddity == Some(Oddity::Background));
-        let (needs_notices, named) = (steps.iter().any(is_background), &self.run.hosts);
+        let needs_notices = steps.iter().any(|step| match step {
+            Step::Shell(shell) => shell.oddity == Some(Oddity::Background),
+            _ => false,
+        });
+        let named = &self.run.hosts;
         Host::ALL.into_iter().filter(move |host| {
             named.as_ref().is_none_or(|named| named.contains(host))
                 && (!needs_notices || writer::of(*host).records_background_ends())

@@ -167,6 +167,7 @@ fn a_broken_file_is_refused_at_its_line() {
     for (runs, line, cause) in [
         (String::new(), 1, "no runs"),
         ("runs: []".to_owned(), 1, "no runs"),
+        (format!("\nruns: {}", "[".repeat(200)), 2, "128 deep"),
         (one_run("soon", &["stop"]), 4, "a turn's number, or `never`"),
         (one_run("1", &["fix"]), 7, "last step must be a stop"),
         (

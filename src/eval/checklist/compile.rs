@@ -6,10 +6,11 @@ use std::rc::Rc;
 use globset::GlobBuilder;
 use regex::RegexBuilder;
 
-use super::locate::Step::{self, Index, Key};
-use super::rule::{Part, Rule, Scope, Test, Wanted};
+use super::rule::{Rule, Test, Wanted};
+use super::scope::{Part, Scope};
 use super::syntax::{self, Many};
 use super::{Assertion, Checklist};
+use crate::eval::locate::Step::{self, Index, Key};
 use crate::eval::text::{Phrase, Stance, Terms, Unit};
 
 pub struct Fault {
@@ -53,7 +54,7 @@ pub fn checklist(file: &syntax::File) -> Result<Checklist> {
     // No term can use another, nor a scope, so nothing grows beyond what is written.
     let plain = Names::default();
     each("terms", &file.terms.0, |(name, text)| {
-        define(&mut names.terms, name, plain.phrase(text)?)
+        define(&mut names.terms, name, plain.phrase(text)?.into())
     })?;
     for (name, part) in [("skill", Part::Skill), ("body", Part::Body)] {
         names

@@ -1,18 +1,19 @@
 //! A checklist: numbered assertions about a skill, in YAML. `docs/evals.md` gives the language.
+//!
+//! `syntax` is the file as written, and `compile` checks it. Each `rule` then judges its `scope`.
 
 mod compile;
-pub mod locate;
 mod rule;
+mod scope;
 mod syntax;
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
+use super::locate;
 use super::text::{Document, Quote};
-use crate::finding::{Finding, Place};
+use crate::finding::Finding;
 use crate::text::Source;
-use crate::yaml;
-use locate::{place, syntax_error};
 use rule::Rule;
 
 /// `evals/baseline.yaml`, as the build script wrote it.
@@ -51,18 +52,9 @@ impl Checklist {
     }
 
     pub fn parse(source: &Source) -> Result<Self, Finding> {
-        if let Some(at) = yaml::too_deep(&source.text) {
-            return Err(Finding::error(
-                format!("brackets are nested more than {} deep", yaml::DEEPEST),
-                "close or remove them",
-                Place::of(source, at..at + 1),
-            ));
-        }
-        let file =
-            serde_yaml::from_str(&source.text).map_err(|error| syntax_error(source, &error))?;
-        compile::checklist(&file).map_err(|fault| {
-            let location = locate::locate(&source.text, &fault.path);
-            Finding::error(fault.message, fault.help, place(source, location))
+        compile::checklist(&locate::parse(source)?).map_err(|fault| {
+            let place = locate::place_of(source, &fault.path);
+            Finding::error(fault.message, fault.help, place)
         })
     }
 }

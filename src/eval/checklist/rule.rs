@@ -1,15 +1,15 @@
 //! What an assertion asks of a skill, and how that is judged.
 
-use std::cell::OnceCell;
+use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use globset::{Glob, GlobMatcher};
 use regex::Regex;
 use serde::Deserialize;
 
 use super::Outcome;
-use crate::eval::text::{Document, Hits, Phrase, Region, Stance, Unit, without_comments};
+use super::scope::Scope;
+use crate::eval::text::{Document, Phrase, Region, Search, Stance, Unit, without_comments};
 
 pub enum Rule {
     Test(Box<Test>),
@@ -40,6 +40,17 @@ pub struct Wanted {
     pub text: String,
 }
 
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verb = match self.stance {
+            Stance::Says => "says",
+            Stance::RulesOut => "rules out",
+            Stance::Either => "mentions",
+        };
+        write!(f, "{verb} `{}`", self.text.trim())
+    }
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
@@ -49,63 +60,13 @@ pub enum Format {
     FolderName,
 }
 
-/// The first of `parts` that a skill has.
-pub struct Scope {
-    pub name: String,
-    parts: Vec<Part>,
-}
-
-pub enum Part {
-    Skill,
-    Body,
-    Field(String),
-    Section(Vec<Phrase>),
-    Block(Vec<Phrase>),
-    /// The matcher is a regex, so it is compiled only for a skill that has references.
-    File(Glob, OnceCell<GlobMatcher>),
-    Named(Rc<Scope>),
-}
-
-impl Scope {
-    pub fn new(name: &str, parts: Vec<Part>) -> Rc<Self> {
-        let name = name.to_owned();
-        Rc::new(Self { name, parts })
-    }
-
-    pub fn always_exists(&self) -> bool {
-        self.parts.iter().any(|part| match part {
-            Part::Named(scope) => scope.always_exists(),
-            _ => matches!(part, Part::Skill | Part::Body),
-        })
-    }
-
-    fn regions<'a>(&self, document: &'a Document) -> Vec<Region<'a>> {
-        let mut found = self.parts.iter().map(|part| match part {
-            Part::Skill => document.everything(),
-            Part::Body => vec![document.body()],
-            Part::Field(name) => document.field(name).into_iter().collect(),
-            Part::Section(heading) => document.sections(heading),
-            Part::Block(content) => document.blocks(content),
-            Part::File(glob, matcher) => document.references(|name| {
-                matcher
-                    .get_or_init(|| glob.compile_matcher())
-                    .is_match(name)
-            }),
-            Part::Named(scope) => scope.regions(document),
-        });
-        found
-            .find(|regions| !regions.is_empty())
-            .unwrap_or_default()
-    }
-}
-
 /// A rule's result, with the words that decided it.
-struct Verdict {
+struct Decision {
     failure: Option<String>,
     words: Range<usize>,
 }
 
-impl Verdict {
+impl Decision {
     fn pass(words: Range<usize>) -> Self {
         Self {
             failure: None,
@@ -123,148 +84,123 @@ impl Verdict {
 
 impl Rule {
     pub fn judge(&self, document: &Document) -> Outcome {
-        let Verdict { failure, words } = self.verdict(document);
+        let Decision { failure, words } = self.decide(document);
         Outcome {
             reason: failure,
             quote: document.prose.quote(words),
         }
     }
 
-    fn verdict(&self, document: &Document) -> Verdict {
+    fn decide(&self, document: &Document) -> Decision {
         match self {
-            Self::Test(test) => test.verdict(document),
+            Self::Test(test) => test.decide(document),
             Self::Exists(scope, wanted) => {
                 let regions = scope.regions(document);
                 let filled = regions.iter().find(|region| !region.text.is_empty());
                 match (wanted, filled) {
-                    (true, Some(region)) => Verdict::pass(region.words.clone()),
+                    (true, Some(region)) => Decision::pass(region.words.clone()),
                     (true, None) => {
-                        Verdict::fail(format!("the {} is missing or empty", scope.name))
+                        Decision::fail(format!("the {} is missing or empty", scope.name))
                     }
-                    (false, _) if regions.is_empty() => Verdict::pass(0..0),
-                    (false, _) => Verdict::fail(format!("the {} is there", scope.name)),
+                    (false, _) if regions.is_empty() => Decision::pass(0..0),
+                    (false, _) => Decision::fail(format!("the {} is there", scope.name)),
                 }
             }
-            Self::All(rules) => first_with(rules, document, |verdict| verdict.failure.is_some()),
-            Self::Any(rules) => first_with(rules, document, |verdict| verdict.failure.is_none()),
-            Self::Not(rule) => match rule.verdict(document) {
-                Verdict {
+            Self::All(rules) => first_with(rules, document, |decision| decision.failure.is_some()),
+            Self::Any(rules) => first_with(rules, document, |decision| decision.failure.is_none()),
+            Self::Not(rule) => match rule.decide(document) {
+                Decision {
                     failure: None,
                     words,
-                } => Verdict {
+                } => Decision {
                     failure: Some("the skill has what must not be there".to_owned()),
                     words,
                 },
-                _ => Verdict::pass(0..0),
+                _ => Decision::pass(0..0),
             },
         }
     }
 }
 
-/// The first verdict that `decides`, or else the first of all.
-fn first_with(rules: &[Rule], document: &Document, decides: fn(&Verdict) -> bool) -> Verdict {
+/// The first decision that `settles` it, or else the first of all.
+fn first_with(rules: &[Rule], document: &Document, settles: fn(&Decision) -> bool) -> Decision {
     let mut first = None;
     for rule in rules {
-        let verdict = rule.verdict(document);
-        if decides(&verdict) {
-            return verdict;
+        let decision = rule.decide(document);
+        if settles(&decision) {
+            return decision;
         }
-        first.get_or_insert(verdict);
+        first.get_or_insert(decision);
     }
-    first.unwrap_or(Verdict::pass(0..0))
+    first.unwrap_or(Decision::pass(0..0))
 }
 
 impl Test {
-    fn verdict(&self, document: &Document) -> Verdict {
+    fn decide(&self, document: &Document) -> Decision {
         let (prose, scope) = (&document.prose, &self.scope.name);
         let regions = self.scope.regions(document);
         if regions.is_empty() {
-            return Verdict::fail(format!("the skill has no {scope}"));
+            return Decision::fail(format!("the skill has no {scope}"));
         }
-        let mut wanted = Vec::new();
-        for Wanted {
-            phrase,
-            stance,
-            text,
-        } in &self.wanted
-        {
-            let hits = phrase.find(prose, *stance);
-            if regions
-                .iter()
-                .all(|region| hits.within(&region.words).is_empty())
-            {
-                let verb = match stance {
-                    Stance::Says => "says",
-                    Stance::RulesOut => "rules out",
-                    Stance::Either => "mentions",
-                };
-                return Verdict::fail(format!("nothing in the {scope} {verb} `{}`", text.trim()));
-            }
-            wanted.push(hits);
-        }
-        let find = |phrase: &Phrase| phrase.find(prose, Stance::Either);
-        let unwanted: Vec<Hits> = self.unless.iter().map(find).collect();
-        let repeats_in = self
-            .repeated_in
-            .as_ref()
-            .map(|scope| (scope, scope.regions(document)));
+        let wanted: Vec<_> = (self.wanted.iter())
+            .map(|wanted| Search::new(&wanted.phrase, wanted.stance, prose))
+            .collect();
+        let unwanted: Vec<_> = (self.unless.iter())
+            .map(|phrase| Search::new(phrase, Stance::Either, prose))
+            .collect();
+        let repeated_in = (self.repeated_in.as_ref()).map(|scope| (scope, scope.regions(document)));
+        let unrepeated = |unit: &Region| {
+            let (scope, others) = repeated_in.as_ref()?;
+            let repeats = |other: &Region| prose.repeats(unit.words.clone(), &other.words);
+            (!others.iter().any(repeats)).then(|| format!("it is not in the {}", scope.name))
+        };
         let mut miss = None;
         for region in &regions {
             for unit in self.units(document, region, wanted.first()) {
-                let has = |hits: &Hits| !hits.within(&unit.words).is_empty();
+                let has = |search: &Search| search.is_in(&unit.words);
                 if !wanted.iter().all(has) || unwanted.iter().any(has) {
                     continue;
                 }
-                let repeats = |other: &Region| prose.repeats(unit.words.clone(), &other.words);
-                let unrepeated = repeats_in
-                    .as_ref()
-                    .filter(|(_, others)| !others.iter().any(repeats));
-                let unrepeated =
-                    unrepeated.map(|(other, _)| format!("it is not in the {}", other.name));
-                match unrepeated.or_else(|| self.flaw(unit.text, document)) {
-                    None => return Verdict::pass(unit.words),
-                    failure => miss.get_or_insert(Verdict {
-                        failure,
-                        words: unit.words,
-                    }),
-                };
+                let failure = unrepeated(&unit).or_else(|| self.flaw(unit.text, document));
+                let words = unit.words;
+                if failure.is_none() {
+                    return Decision::pass(words);
+                }
+                miss.get_or_insert(Decision { failure, words });
             }
         }
         miss.unwrap_or_else(|| {
-            let unit = match self.unit {
-                Unit::Sentence => "sentence",
-                Unit::Paragraph => "paragraph",
-                Unit::Section => "section",
-                Unit::Whole => "part",
-            };
-            Verdict::fail(format!(
-                "no one {unit} of the {scope} has all that is asked for"
-            ))
+            let is_absent = |search: &Search| !regions.iter().any(|part| search.is_in(&part.words));
+            let unit = self.unit.noun();
+            Decision::fail(match wanted.iter().position(is_absent) {
+                Some(at) => format!("nothing in the {scope} {}", self.wanted[at]),
+                None => format!("no one {unit} of the {scope} has all that is asked for"),
+            })
         })
     }
 
-    /// The units of `region` that are worth trying: those with one of `hits`, if given.
+    /// The units of `region` that are worth trying: those in which `lead`, if given, is found.
     fn units<'a>(
-        &self,
+        &'a self,
         document: &'a Document,
-        region: &Region<'a>,
-        hits: Option<&Hits>,
-    ) -> Vec<Region<'a>> {
-        if self.unit == Unit::Whole {
-            return vec![region.clone()];
-        }
-        let hits = hits.filter(|_| self.among_first.is_none());
-        let mut units = Vec::new();
-        let mut rest = region.words.clone();
-        while !rest.is_empty() && self.among_first != Some(units.len()) {
-            let next = hits.map_or(Some(&rest.start), |hits| hits.within(&rest).first());
-            let Some(&at) = next else { break };
+        region: &'a Region,
+        lead: Option<&'a Search>,
+    ) -> impl Iterator<Item = Region<'a>> {
+        // A whole region is a unit even if it has no words, and its text keeps its markup.
+        let (whole, mut rest) = match self.unit {
+            Unit::Whole => (Some(region.clone()), 0..0),
+            _ => (None, region.words.clone()),
+        };
+        let lead = lead.filter(|_| self.among_first.is_none());
+        let parts = std::iter::from_fn(move || {
+            let at = lead.map_or(rest.clone().next(), |lead| lead.first_in(&rest))?;
             let words = document.prose.around(at, self.unit, &region.words);
             rest.start = words.end;
             let text = document.prose.text(words.clone());
-            units.push(Region { words, text });
-        }
-        units
+            Some(Region { words, text })
+        });
+        let most = self.among_first.unwrap_or(usize::MAX);
+        whole.into_iter().chain(parts).take(most)
     }
 
     /// What is wrong with the size or form of `text`.

@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde_yaml::Value;
 
 use super::markdown::{self, Outline, blank_comments};
-use super::phrase::{Phrase, Stance};
+use super::phrase::Phrase;
 use super::prose::{Kind, Prose};
+use super::search::{Search, Stance};
 use crate::eval::Version;
 use crate::skill::{ENTRY, split_front_matter};
 
@@ -15,11 +16,17 @@ pub struct Document<'a> {
     pub folder: &'a str,
     /// Why no front-matter field could be read, if so.
     pub warning: Option<String>,
-    /// By dotted name, such as `metadata.version`.
-    fields: Vec<(String, Range<usize>, String)>,
+    fields: Vec<Field>,
     body: Region<'a>,
     references: Vec<(&'a str, Region<'a>)>,
     outline: Outline,
+}
+
+struct Field {
+    /// Dotted, such as `metadata.version`.
+    name: String,
+    words: Range<usize>,
+    text: String,
 }
 
 /// A part of a skill.
@@ -89,11 +96,12 @@ impl<'a> Document<'a> {
             self.prose.push(&blank_comments(&text), None, Kind::Field);
         }
         let words = start..self.prose.end();
-        self.fields.push((name.to_owned(), words, text));
+        let name = name.to_owned();
+        self.fields.push(Field { name, words, text });
     }
 
     pub fn field(&self, name: &str) -> Option<Region<'_>> {
-        let (_, words, text) = self.fields.iter().find(|(field, ..)| field == name)?;
+        let Field { words, text, .. } = self.fields.iter().find(|field| field.name == name)?;
         let words = words.clone();
         Some(Region { words, text })
     }
@@ -130,10 +138,10 @@ impl<'a> Document<'a> {
         candidates: impl Iterator<Item = (&'r Range<usize>, &'r Range<usize>)>,
         phrases: &[Phrase],
     ) -> Vec<Region<'_>> {
-        let find = |phrase: &Phrase| phrase.find(&self.prose, Stance::Either);
-        let hits: Vec<_> = phrases.iter().map(find).collect();
+        let search = |phrase| Search::new(phrase, Stance::Either, &self.prose);
+        let searches: Vec<_> = phrases.iter().map(search).collect();
         candidates
-            .filter(|(searched, _)| hits.iter().all(|hits| !hits.within(searched).is_empty()))
+            .filter(|(searched, _)| searches.iter().all(|search| search.is_in(searched)))
             .map(|(_, words)| Region {
                 words: words.clone(),
                 text: self.prose.text(words.clone()),

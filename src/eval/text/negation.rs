@@ -107,7 +107,7 @@ pub fn is_keyword_list(sentence: &[Word]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::words::tests::words;
+    use super::super::words::of as words;
     use super::*;
 
     #[test]

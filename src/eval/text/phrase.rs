@@ -1,17 +1,12 @@
-//! A phrase of a checklist, such as `(commit | save) ... before ... <risky>`, and where it occurs.
+//! A phrase of a checklist, such as `(commit | save) ... before ... <risky>`, and its parser.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
+use std::vec::Drain;
 
-use super::prose::Prose;
-use super::words::{self, Key, Pause, Shape, Word};
+use super::search::LONGEST;
+use super::words::{self, Key, Shape};
 
-/// The most words that `...` stands for.
-const GAP: usize = 10;
-/// How many starting words are followed at once. Each gap multiplies the matches under way, so
-/// following every start together would take many times the memory of the text.
-const BATCH: usize = 1024;
 const DEEPEST_GROUP: usize = 16;
 
 const SHAPES: [(&str, Shape); 3] = [
@@ -21,46 +16,22 @@ const SHAPES: [(&str, Shape); 3] = [
 ];
 
 /// Phrases with a name, which other phrases use as `<name>`.
-pub type Terms = BTreeMap<String, Phrase>;
+pub type Terms = BTreeMap<String, Rc<Phrase>>;
 
-/// One or more wordings, as a flat list with `Or` between them.
-#[derive(Clone, Debug)]
-pub struct Phrase(Rc<[Part]>);
+/// A choice of wordings.
+#[derive(Default)]
+pub struct Phrase {
+    /// Those of one word. Most are, and a search checks them all in one step.
+    pub(super) words: Vec<Key>,
+    /// The others. None is empty, or starts or ends with a gap.
+    pub(super) wordings: Vec<Vec<Part>>,
+}
 
-#[derive(Debug)]
-enum Part {
+pub(super) enum Part {
     Word(Key),
     Shape(Shape),
     Gap,
-    Group(Phrase),
-    Or,
-}
-
-/// What the text must do with a phrase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    Says,
-    RulesOut,
-    Either,
-}
-
-/// The words at which a phrase starts, in order.
-pub struct Hits(Vec<usize>);
-
-impl Hits {
-    pub fn within(&self, words: &Range<usize>) -> &[usize] {
-        let before = |limit| self.0.partition_point(|&at| at < limit);
-        &self.0[before(words.start)..before(words.end)]
-    }
-}
-
-/// A match, or the beginning of one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Span {
-    start: usize,
-    end: usize,
-    /// The phrase itself has a "not", so a negation in the text is what it asks for.
-    negates: bool,
+    Group(Rc<Phrase>),
 }
 
 impl Phrase {
@@ -69,180 +40,85 @@ impl Phrase {
         let mut parser = Parser {
             rest: text,
             terms,
-            words: Vec::new(),
+            parts: Vec::with_capacity(32),
         };
         parser.group(0)
     }
 
-    pub fn find(&self, prose: &Prose, stance: Stance) -> Hits {
-        let fits = |span: &Span| {
-            let (first, last) = (&prose.words[span.start], &prose.words[span.end - 1]);
-            match stance {
-                Stance::Says => !first.listed && (span.negates || !(first.negated || last.negated)),
-                Stance::RulesOut => !first.listed && last.negated,
-                Stance::Either => true,
+    fn add(&mut self, wording: Drain<Part>) -> Result<(), String> {
+        match wording.as_slice() {
+            [] => return Err("this phrase has a wording with no words in it".into()),
+            [Part::Gap, ..] | [.., Part::Gap] => {
+                return Err("`...` must stand between two words".into());
             }
-        };
-        let (mut hits, mut starts) = (Vec::new(), Vec::new());
-        for wording in self.wordings() {
-            starts.clear();
-            wording[0].add_starts(prose, &mut starts);
-            starts.sort_unstable();
-            starts.dedup();
-            for batch in starts.chunks(BATCH) {
-                let empty: Vec<Span> = batch.iter().copied().map(Span::empty_at).collect();
-                let mut spans = follow(wording, &empty, prose);
-                spans.retain(fits);
-                spans.dedup_by_key(|span| span.start);
-                hits.extend(spans.iter().map(|span| span.start));
+            parts if parts.len() > LONGEST => {
+                return Err(format!("this phrase is over {LONGEST} words long"));
             }
+            [Part::Word(key)] => self.words.push(*key),
+            _ => self.wordings.push(wording.collect()),
         }
-        hits.sort_unstable();
-        Hits(hits)
-    }
-
-    /// None is empty, or starts with a gap.
-    fn wordings(&self) -> impl Iterator<Item = &[Part]> {
-        self.0.split(|part| matches!(part, Part::Or))
-    }
-}
-
-impl Span {
-    fn empty_at(start: usize) -> Self {
-        Self {
-            start,
-            end: start,
-            negates: false,
-        }
-    }
-}
-
-/// Each way in which `wording` continues one of `before`, in order.
-fn follow(wording: &[Part], before: &[Span], prose: &Prose) -> Vec<Span> {
-    let mut so_far: Option<Vec<Span>> = None;
-    for part in wording {
-        let mut longer = part.follow(so_far.as_deref().unwrap_or(before), prose);
-        longer.sort_unstable();
-        longer.dedup();
-        if so_far.insert(longer).is_empty() {
-            break;
-        }
-    }
-    so_far.unwrap_or_default()
-}
-
-impl Part {
-    /// Adds the words at which this part could begin.
-    fn add_starts(&self, prose: &Prose, starts: &mut Vec<usize>) {
-        match self {
-            Self::Group(phrase) => {
-                for wording in phrase.wordings() {
-                    wording[0].add_starts(prose, starts);
-                }
-            }
-            Self::Word(key) => starts.extend(prose.positions(*key)),
-            _ => starts.extend((0..prose.words.len()).filter(|&at| self.is(&prose.words[at]))),
-        }
-    }
-
-    fn follow(&self, before: &[Span], prose: &Prose) -> Vec<Span> {
-        // Only the first word of a match may start a sentence.
-        let next = |span: &Span| {
-            let word = prose.words.get(span.end);
-            word.filter(|word| word.pause != Pause::Sentence || span.start == span.end)
-        };
-        match self {
-            Self::Group(phrase) => {
-                let each = |wording| follow(wording, before, prose);
-                phrase.wordings().flat_map(each).collect()
-            }
-            Self::Gap => {
-                let widen = |&span: &Span| {
-                    let wider = (span.end..=span.end + GAP).map(move |end| Span { end, ..span });
-                    wider.take_while(|span| next(span).is_some())
-                };
-                before.iter().flat_map(widen).collect()
-            }
-            _ => {
-                let add_word = |span: &Span| {
-                    let word = next(span).filter(|word| self.is(word))?;
-                    Some(Span {
-                        start: span.start,
-                        end: span.end + 1,
-                        negates: span.negates || word.role.negates(),
-                    })
-                };
-                before.iter().filter_map(add_word).collect()
-            }
-        }
-    }
-
-    fn is(&self, word: &Word) -> bool {
-        match self {
-            Self::Word(key) => word.key == *key,
-            Self::Shape(shape) => word.shape == Some(*shape),
-            _ => false,
-        }
+        Ok(())
     }
 }
 
 struct Parser<'a> {
     rest: &'a str,
     terms: &'a Terms,
-    /// Scratch space.
-    words: Vec<Word>,
+    /// Of the wordings that are being read, the innermost last.
+    parts: Vec<Part>,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Reads up to the `)` of a group, or at depth 0 to the end.
     fn group(&mut self, depth: usize) -> Result<Phrase, String> {
         if depth > DEEPEST_GROUP {
             return Err("the brackets in this phrase are nested too deeply".to_owned());
         }
-        let mut parts = Vec::new();
+        let (mut phrase, first) = (Phrase::default(), self.parts.len());
         loop {
-            let special = self.rest.bytes().position(|byte| b"|()<\\".contains(&byte));
-            let (plain, rest) = self.rest.split_at(special.unwrap_or(self.rest.len()));
-            self.plain(plain, &mut parts)?;
-            self.rest = rest.get(1..).unwrap_or_default();
-            match rest.bytes().next() {
-                Some(b'|') => parts.push(Part::Or),
-                Some(b'(') => parts.push(Part::Group(self.group(depth + 1)?)),
-                Some(b'<') => parts.push(self.term()?),
-                Some(b'\\') if self.rest.starts_with('<') => {
-                    self.rest = &self.rest[1..];
-                    parts.push(Part::Word(Key::of("<")));
+            let part = match self.token() {
+                "|" => {
+                    phrase.add(self.parts.drain(first..))?;
+                    continue;
                 }
-                Some(b'\\') => return Err("a phrase is not a regex: `\\` escapes only `<`".into()),
-                Some(_) if depth == 0 => return Err("this phrase has a `)` with no `(`".into()),
-                None if depth > 0 => return Err("this phrase has a `(` with no `)`".into()),
-                _ => break,
-            }
-        }
-        for wording in parts.split(|part| matches!(part, Part::Or)) {
-            match wording {
-                [] => return Err("this phrase has a wording with no words in it".into()),
-                [Part::Gap, ..] | [.., Part::Gap] => {
-                    return Err("`...` must stand between two words".into());
+                "..." => Part::Gap,
+                "(" => Part::Group(self.group(depth + 1)?.into()),
+                "<" => self.term()?,
+                "\\<" => Part::Word(Key::of("<")),
+                "\\" => return Err("a phrase is not a regex: `\\` escapes only `<`".into()),
+                ")" if depth == 0 => return Err("this phrase has a `)` with no `(`".into()),
+                "" if depth > 0 => return Err("this phrase has a `(` with no `)`".into()),
+                ")" | "" => break,
+                run if words::is_plain(run) => Part::Word(Key::of(run)),
+                run if run.contains(".*") || run.contains("..") => {
+                    return Err("write a gap between words as ` ... `, with spaces".into());
                 }
-                _ => {}
-            }
+                run => {
+                    let words = words::of(run).into_iter();
+                    self.parts.extend(words.map(|word| Part::Word(word.key)));
+                    continue;
+                }
+            };
+            self.parts.push(part);
         }
-        Ok(Phrase(parts.into()))
+        phrase.add(self.parts.drain(first..))?;
+        Ok(phrase)
     }
 
-    fn plain(&mut self, text: &str, parts: &mut Vec<Part>) -> Result<(), String> {
-        for run in text.split_ascii_whitespace() {
-            if run == "..." {
-                parts.push(Part::Gap);
-            } else if run.contains('.') && (run.contains(".*") || run.contains("..")) {
-                return Err("write a gap between words as ` ... `, with spaces".into());
-            } else {
-                words::split(run, 0, &mut self.words);
-                parts.extend(self.words.drain(..).map(|word| Part::Word(word.key)));
-            }
-        }
-        Ok(())
+    /// The next sign, or the text up to a sign or a space. Empty at the end.
+    fn token(&mut self) -> &'a str {
+        let ends_run = |byte: u8| {
+            matches!(byte, b'|' | b'(' | b')' | b'<' | b'\\') || byte.is_ascii_whitespace()
+        };
+        let rest = self.rest.trim_ascii_start();
+        let length = match rest.bytes().position(ends_run) {
+            Some(0) if rest.starts_with("\\<") => 2,
+            Some(end) => end.max(1),
+            None => rest.len(),
+        };
+        let token;
+        (token, self.rest) = rest.split_at(length);
+        token
     }
 
     fn term(&mut self) -> Result<Part, String> {
@@ -259,23 +135,5 @@ impl Parser<'_> {
                 .collect();
             format!("unknown term `<{name}>`; known here: {}", known.join(", "))
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::prose::Kind;
-    use super::*;
-
-    #[test]
-    fn each_start_is_one_hit_across_batches() {
-        let length = 3 * BATCH;
-        let mut prose = Prose::default();
-        prose.start_file("SKILL.md");
-        prose.push(&"go ".repeat(length), None, Kind::Text);
-        prose.index();
-        let phrase = Phrase::parse("(go | go go) ... go", &Terms::new()).unwrap();
-        let hits = phrase.find(&prose, Stance::Either);
-        assert_eq!(hits.0, Vec::from_iter(0..length - 1));
     }
 }

@@ -1,12 +1,13 @@
 //! All the text of a skill as one run of words, with its sentences, paragraphs and an index.
 
+use std::fmt;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::negation;
-use super::words::{self, Key, Pause, Word};
-use crate::text::one_line;
+use super::words::{self, Key, Pause, Shape, Word};
+use crate::text::{clip, one_line};
 
 /// How near each other the phrases of one test must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -18,6 +19,17 @@ pub enum Unit {
     /// From one heading to the next, of any level.
     Section,
     Whole,
+}
+
+impl Unit {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Sentence => "sentence",
+            Self::Paragraph => "paragraph",
+            Self::Section => "section",
+            Self::Whole => "part",
+        }
+    }
 }
 
 /// Where a paragraph comes from, and so how to read it.
@@ -33,14 +45,31 @@ pub enum Kind {
 }
 
 /// A passage, and where it stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Quote {
-    pub file: String,
+    file: String,
     /// `None` in the front matter.
-    pub line: Option<usize>,
-    pub text: String,
+    line: Option<usize>,
+    /// As written. Few quotes are shown, so it is tidied only then.
+    #[serde(serialize_with = "tidied")]
+    text: String,
 }
 
+fn tidied<S: Serializer>(text: &str, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&one_line(text, QUOTE_CHARS))
+}
+
+impl fmt::Display for Quote {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (file, text) = (&self.file, one_line(&self.text, QUOTE_CHARS));
+        match self.line {
+            Some(line) => write!(f, "{file}:{line}: {text}"),
+            None => write!(f, "{file}: {text}"),
+        }
+    }
+}
+
+/// Where a paragraph stands, in the prose's text and in its own file.
 struct Origin {
     offset: usize,
     file: usize,
@@ -60,16 +89,17 @@ pub struct Prose {
     sentences: Vec<usize>,
     paragraphs: Vec<usize>,
     sections: Vec<usize>,
-    // A hash table from key to position, chained through `next`. It takes two allocations,
-    // where a map of lists would take one for each different word.
-    first: Vec<u32>,
-    next: Vec<u32>,
+    /// The position of every word, by the bucket of its key. With `bucket_starts` it is a hash
+    /// table in two allocations, where a map of lists would take one for each different word.
+    by_bucket: Vec<u32>,
+    bucket_starts: Vec<u32>,
 }
 
-const END: u32 = u32::MAX;
 const FRAGMENT: usize = 4;
 const FRAGMENTS_IN_A_LIST: usize = 10;
-const QUOTE_LIMIT: usize = 160;
+const QUOTE_CHARS: usize = 160;
+/// Ample for that many characters, with the indentation between them.
+const QUOTE_BYTES: usize = 2048;
 
 impl Prose {
     /// With room for about this many bytes of text.
@@ -130,23 +160,42 @@ impl Prose {
         {
             set_listed(&mut self.words[fragment.clone()]);
         }
-        self.first = vec![END; self.end().next_power_of_two()];
-        self.next = vec![END; self.end()];
-        for at in (0..self.end()).rev() {
-            let bucket = self.bucket(self.words[at].key);
-            self.next[at] = std::mem::replace(&mut self.first[bucket], at as u32);
+        // A counting sort. Each bucket is filled from its end, which leaves its start behind.
+        let buckets = self.end().next_power_of_two();
+        let bucket = |word: &Word| word.key.0 as usize & (buckets - 1);
+        let mut bounds = vec![0; buckets + 1];
+        self.words.iter().for_each(|word| bounds[bucket(word)] += 1);
+        let mut total = 0;
+        for bound in &mut bounds {
+            total += *bound;
+            *bound = total;
         }
+        self.by_bucket = vec![0; self.end()];
+        for (at, word) in self.words.iter().enumerate() {
+            bounds[bucket(word)] -= 1;
+            self.by_bucket[bounds[bucket(word)] as usize] = at as u32;
+        }
+        self.bucket_starts = bounds;
     }
 
-    fn bucket(&self, key: Key) -> usize {
-        key.0 as usize & (self.first.len() - 1)
+    fn bucket(&self, key: Key) -> &[u32] {
+        let bucket = key.0 as usize & (self.bucket_starts.len() - 2);
+        let [start, end] = [bucket, bucket + 1].map(|at| self.bucket_starts[at] as usize);
+        &self.by_bucket[start..end]
     }
 
     pub(super) fn positions(&self, key: Key) -> impl Iterator<Item = usize> {
-        let link = |at: u32| (at != END).then_some(at as usize);
-        let first = link(self.first[self.bucket(key)]);
-        std::iter::successors(first, move |&at| link(self.next[at]))
-            .filter(move |&at| self.words[at].key == key)
+        let bucket = self.bucket(key).iter().map(|&at| at as usize);
+        bucket.filter(move |&at| self.words[at].key == key)
+    }
+
+    pub(super) fn positions_of_shape(&self, shape: Shape) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.filter_map(move |(at, word)| (word.shape == Some(shape)).then_some(at))
+    }
+
+    pub(super) fn rest_of_sentence(&self, at: usize) -> &[Word] {
+        &self.words[self.around(at, Unit::Sentence, &(at..self.end()))]
     }
 
     /// The unit that holds the word `at`, cut to `region`.
@@ -175,14 +224,21 @@ impl Prose {
     /// Whether the words of `passage` stand, in order, somewhere in `region`.
     pub fn repeats(&self, passage: Range<usize>, region: &Range<usize>) -> bool {
         let keys = |range: Range<usize>| self.words[range].iter().map(|word| word.key);
-        !passage.is_empty()
-            && self.positions(self.words[passage.start].key).any(|at| {
-                let end = at + passage.len();
-                at != passage.start
-                    && region.start <= at
-                    && end <= region.end
-                    && keys(at..end).eq(keys(passage.clone()))
-            })
+        // Looking from its rarest word keeps a long text from being searched once per sentence.
+        let numbered = keys(passage.clone()).enumerate();
+        let Some((offset, rarest)) = numbered.min_by_key(|(_, key)| self.bucket(*key).len()) else {
+            return false;
+        };
+        let mut starts = self
+            .positions(rarest)
+            .filter_map(|at| at.checked_sub(offset));
+        starts.any(|start| {
+            let end = start + passage.len();
+            start != passage.start
+                && region.start <= start
+                && end <= region.end
+                && keys(start..end).eq(keys(passage.clone()))
+        })
     }
 
     pub fn quote(&self, words: Range<usize>) -> Option<Quote> {
@@ -192,7 +248,7 @@ impl Prose {
         Some(Quote {
             file: self.files[origin.file].clone(),
             line: origin.line.map(|line| line + down),
-            text: one_line(self.text(words), QUOTE_LIMIT),
+            text: clip(self.text(words), QUOTE_BYTES).to_owned(),
         })
     }
 }

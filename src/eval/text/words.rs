@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// A word's stem, hashed: `Quotes`, `quoted` and `quoting` have one key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,32 +73,34 @@ impl Key {
 }
 
 impl Role {
+    /// A match on bytes compiles to a decision tree, where one on text compares word by word.
     fn of(word: &str) -> Self {
-        match word {
-            "not" | "no" | "never" | "nor" | "neither" | "none" | "nothing" | "nobody"
-            | "rather" => Self::Not,
-            "without" | "avoid" | "avoids" | "avoiding" | "skip" | "skips" | "skipping"
-            | "forget" | "omit" | "omits" | "ignore" | "disregard" | "untrue" | "refuse"
-            | "forbid" | "forbids" | "ban" | "bans" | "lacks" | "refrain" => Self::Flip,
-            "forbidden" | "banned" | "prohibited" | "unacceptable" | "unnecessary" | "optional"
-            | "disallowed" | "excluded" | "avoided" | "pointless" => Self::Forbidden,
-            "allowed" | "permitted" | "acceptable" | "required" | "needed" | "necessary"
-            | "mandatory" | "used" | "wanted" | "belong" | "welcome" | "place" | "option"
-            | "part" | "okay" | "ok" | "fine" | "offered" | "tolerated" | "involved" => {
-                Self::Allowed
+        match word.as_bytes() {
+            b"not" | b"no" | b"never" | b"nor" | b"neither" | b"none" | b"nothing" | b"nobody"
+            | b"rather" => Self::Not,
+            b"without" | b"avoid" | b"avoids" | b"avoiding" | b"skip" | b"skips" | b"skipping"
+            | b"forget" | b"omit" | b"omits" | b"ignore" | b"disregard" | b"untrue" | b"refuse"
+            | b"forbid" | b"forbids" | b"ban" | b"bans" | b"lacks" | b"refrain" => Self::Flip,
+            b"forbidden" | b"banned" | b"prohibited" | b"unacceptable" | b"unnecessary"
+            | b"optional" | b"disallowed" | b"excluded" | b"avoided" | b"pointless" => {
+                Self::Forbidden
             }
-            "out" => Self::Out,
-            "and" => Self::And,
-            "or" => Self::Or,
-            "if" | "when" | "where" | "whenever" => Self::If,
-            "but" | "because" | "so" | "since" | "then" | "until" | "unless" | "otherwise" => {
-                Self::Turn
-            }
-            "instead" => Self::Instead,
-            "a" | "an" | "the" | "is" | "are" | "be" | "it" | "its" | "of" | "to" | "in" | "on"
-            | "at" | "as" | "by" | "for" | "from" | "with" | "that" | "this" | "you" | "your"
-            | "each" | "every" | "what" | "which" | "has" | "have" | "do" | "does" | "can"
-            | "must" | "will" | "into" | "they" | "them" | "any" | "all" => Self::Glue,
+            b"allowed" | b"permitted" | b"acceptable" | b"required" | b"needed" | b"necessary"
+            | b"mandatory" | b"used" | b"wanted" | b"belong" | b"welcome" | b"place"
+            | b"option" | b"part" | b"okay" | b"ok" | b"fine" | b"offered" | b"tolerated"
+            | b"involved" => Self::Allowed,
+            b"out" => Self::Out,
+            b"and" => Self::And,
+            b"or" => Self::Or,
+            b"if" | b"when" | b"where" | b"whenever" => Self::If,
+            b"but" | b"because" | b"so" | b"since" | b"then" | b"until" | b"unless"
+            | b"otherwise" => Self::Turn,
+            b"instead" => Self::Instead,
+            b"a" | b"an" | b"the" | b"is" | b"are" | b"be" | b"it" | b"its" | b"of" | b"to"
+            | b"in" | b"on" | b"at" | b"as" | b"by" | b"for" | b"from" | b"with" | b"that"
+            | b"this" | b"you" | b"your" | b"each" | b"every" | b"what" | b"which" | b"has"
+            | b"have" | b"do" | b"does" | b"can" | b"must" | b"will" | b"into" | b"they"
+            | b"them" | b"any" | b"all" => Self::Glue,
             _ => Self::Content,
         }
     }
@@ -118,11 +120,22 @@ impl Role {
     }
 }
 
+/// Whether `run` is one word, just as it stands. Most are, and need no closer look.
+pub fn is_plain(run: &str) -> bool {
+    run.bytes().all(|byte| byte.is_ascii_lowercase()) && run != "cannot"
+}
+
+pub fn of(text: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    split(text, 0, &mut words);
+    words
+}
+
 /// Appends the words of one paragraph, whose first byte is at `offset`.
 pub fn split(text: &str, offset: usize, words: &mut Vec<Word>) {
     let mut splitter = Splitter {
         words,
-        letters: String::new(),
+        letters: String::with_capacity(32),
         pause: Pause::Sentence,
         bytes: 0..0,
         shape: None,
@@ -130,7 +143,11 @@ pub fn split(text: &str, offset: usize, words: &mut Vec<Word>) {
     for run in text.split_ascii_whitespace() {
         let start = offset + (run.as_ptr().addr() - text.as_ptr().addr());
         splitter.bytes = start as u32..(start + run.len()) as u32;
-        splitter.run(run);
+        if is_plain(run) {
+            splitter.push(run);
+        } else {
+            splitter.run(run);
+        }
     }
 }
 
@@ -146,18 +163,16 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn run(&mut self, run: &str) {
-        if run.bytes().all(|byte| byte.is_ascii_lowercase()) && run != "cannot" {
-            return self.push(run);
-        }
-        if run.contains('&') && run.contains("&lt;") {
+        if run.bytes().any(|byte| byte == b'&') && run.contains("&lt;") {
             return self.run(&run.replace("&lt;", "<").replace("&gt;", ">"));
         }
         self.shape = shape(run);
         let mut before = ' ';
         for (at, c) in run.char_indices() {
-            let rest = &run[at + c.len_utf8()..];
-            let digits =
-                || before.is_ascii_digit() && rest.starts_with(|next: char| next.is_ascii_digit());
+            let rest = || &run[at + c.len_utf8()..];
+            let digits = || {
+                before.is_ascii_digit() && rest().starts_with(|next: char| next.is_ascii_digit())
+            };
             match c {
                 _ if c.is_ascii_alphanumeric() => self.letters.push(c.to_ascii_lowercase()),
                 // Scripts written without spaces are matched a character at a time.
@@ -170,7 +185,9 @@ impl Splitter<'_> {
                 '。' => self.stop(Pause::Sentence),
                 '$' => self.symbol("$"),
                 '<' => self.symbol("<"),
-                '/' if is_command(before, rest) || ends_folder(before, rest) => self.symbol("/"),
+                '/' if is_command(before, rest()) || ends_folder(before, rest()) => {
+                    self.symbol("/")
+                }
                 _ => self.end_word(),
             }
             before = c;
@@ -178,11 +195,10 @@ impl Splitter<'_> {
         if matches!(run, "-" | "--") {
             self.stop(Pause::Clause);
         }
-        self.stop(if ends_sentence(run) {
-            Pause::Sentence
-        } else {
-            Pause::None
-        });
+        if ends_sentence(run) {
+            self.stop(Pause::Sentence);
+        }
+        self.end_word();
         self.shape = None;
     }
 
@@ -208,7 +224,10 @@ impl Splitter<'_> {
         };
         match denied {
             Some(verb) => [verb, "not"].into_iter().for_each(|word| self.push(word)),
-            None => self.push(letters.split('\'').next().unwrap_or_default()),
+            None => {
+                let apostrophe = letters.bytes().position(|byte| byte == b'\'');
+                self.push(&letters[..apostrophe.unwrap_or(letters.len())]);
+            }
         }
         letters.clear();
         self.letters = letters;
@@ -243,15 +262,18 @@ fn ends_folder(before: char, rest: &str) -> bool {
 
 fn ends_sentence(run: &str) -> bool {
     let run = run.trim_end_matches(['*', '_', '`', '"', '\'', '”', '’', ')', '>', ']']);
-    let word = run.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let goes_on = ["e.g.", "i.e.", "vs.", "cf."].contains(&word) || run.ends_with("..");
-    run.ends_with(['.', '!', '?']) && !goes_on
+    let goes_on = || {
+        let word = run.trim_start_matches(|c: char| !c.is_alphanumeric());
+        matches!(word, "e.g." | "i.e." | "vs." | "cf.") || run.ends_with("..")
+    };
+    run.ends_with(['.', '!', '?']) && !goes_on()
 }
 
 fn shape(run: &str) -> Option<Shape> {
     let core = run.trim_matches(|c: char| !c.is_alphanumeric());
     let capital = |byte: u8| byte.is_ascii_uppercase();
-    if let Some((_, extension)) = core.rsplit_once('.') {
+    if let Some(dot) = core.bytes().rposition(|byte| byte == b'.') {
+        let extension = &core[dot + 1..];
         let lettered = extension.bytes().all(|byte| byte.is_ascii_lowercase());
         (extension == "md" || (lettered && core.contains('/'))).then_some(Shape::Path)
     } else {
@@ -264,64 +286,61 @@ fn shape(run: &str) -> Option<Shape> {
 /// Small words are hashed whole and apart, or the stems of `note` and `one` would be `not` and `on`.
 fn key(word: &str, role: Role) -> Key {
     if role.is_small_word() {
-        return Key(xxh3_64_with_seed(word.as_bytes(), u64::MAX));
+        return Key(xxh3_64(word.as_bytes()));
     }
-    // The last letter goes in as the seed, which lets it be respelled without copying the word.
-    let (last, front) = stem(word).as_bytes().split_last().unwrap_or((&0, &[]));
+    // The last letter is added after hashing, which lets it be respelled without copying the word.
+    // As the seed, it could cancel out a difference in the letter before it.
+    let (last, front) = stem(word.as_bytes()).split_last().unwrap_or((&0, &[]));
     let last = match last {
         b'y' => b'i',
         b'z' => b's',
         other => *other,
     };
-    Key(xxh3_64_with_seed(front, last.into()))
+    Key(xxh3_64(front) ^ u64::from(last))
 }
 
-fn stem(word: &str) -> &str {
-    let mut stem = match word {
-        "ran" => "run",
-        "wrote" | "written" => "write",
-        "proven" => "prove",
-        "gave" | "given" => "give",
-        "took" | "taken" => "take",
-        "shown" => "show",
-        "seen" => "see",
-        "kept" => "keep",
-        "said" => "say",
-        "sent" => "send",
-        "built" => "build",
-        "goes" => "go",
-        "criteria" => "criterion",
+/// Takes off a plural, then `-ing`, `-ed` or `-ly`, and then a last `e`.
+fn stem(word: &[u8]) -> &[u8] {
+    let word: &[u8] = match word {
+        b"ran" => b"run",
+        b"wrote" | b"written" => b"write",
+        b"proven" => b"prove",
+        b"gave" | b"given" => b"give",
+        b"took" | b"taken" => b"take",
+        b"shown" => b"show",
+        b"seen" => b"see",
+        b"kept" => b"keep",
+        b"said" => b"say",
+        b"sent" => b"send",
+        b"built" => b"build",
+        b"goes" => b"go",
+        b"criteria" => b"criterion",
+        [.., b's' | b'u', b's'] => word,
+        [singular @ .., b's'] if singular.len() > 2 => singular,
         _ => word,
     };
-    if stem.len() > 3 && !stem.ends_with("ss") && !stem.ends_with("us") {
-        stem = stem.strip_suffix('s').unwrap_or(stem);
-    }
-    let verb = stem.strip_suffix("ing");
-    let verb = verb.or_else(|| stem.strip_suffix("ed").filter(|rest| !rest.ends_with('e')));
-    if let Some(verb) = verb.filter(|verb| verb.contains(['a', 'e', 'i', 'o', 'u', 'y'])) {
-        stem = match verb.as_bytes() {
+    let has_vowel = |verb: &[u8]| verb.iter().any(|letter| b"aeiouy".contains(letter));
+    let stem = match word {
+        [.., b'e', b'e', b'd'] => word,
+        [verb @ .., b'i', b'n', b'g'] | [verb @ .., b'e', b'd'] if has_vowel(verb) => match verb {
             [_, _, .., a, b] if a == b && b"bgmnprt".contains(b) => &verb[..verb.len() - 1],
             _ => verb,
-        };
-    } else if stem.len() > 6 {
-        stem = stem.strip_suffix("ly").unwrap_or(stem);
+        },
+        [adjective @ .., b'l', b'y'] if adjective.len() > 4 => adjective,
+        _ => word,
+    };
+    match stem {
+        [rest @ .., b'e'] if rest.len() > 1 => rest,
+        _ => stem,
     }
-    let without_e = stem.strip_suffix('e');
-    without_e.filter(|rest| rest.len() > 1).unwrap_or(stem)
 }
 
 #[cfg(test)]
-pub mod tests {
+mod tests {
     use super::*;
 
-    pub fn words(text: &str) -> Vec<Word> {
-        let mut words = Vec::new();
-        split(text, 0, &mut words);
-        words
-    }
-
     fn keys(text: &str) -> Vec<Key> {
-        words(text).iter().map(|word| word.key).collect()
+        of(text).iter().map(|word| word.key).collect()
     }
 
     #[test]
@@ -346,6 +365,7 @@ pub mod tests {
         for (a, b) in [
             ("note", "not"),
             ("file", "filled"),
+            ("stop", "stir"),
             ("/goal", "goal"),
             (".goal/ file", "goal file"),
         ] {
@@ -354,9 +374,20 @@ pub mod tests {
     }
 
     #[test]
+    fn words_that_differ_only_at_the_end_have_their_own_keys() {
+        // Without the letters that stemming takes off or respells.
+        let letters = || ('a'..='x').filter(|letter| !"des".contains(*letter));
+        for front in ["z", "st", "sta", "stat", "statement"] {
+            let words = letters().flat_map(|a| letters().map(move |b| format!("{front}{a}{b}")));
+            let keys: std::collections::HashSet<u64> = words.map(|word| Key::of(&word).0).collect();
+            assert_eq!(keys.len(), letters().count().pow(2), "{front}");
+        }
+    }
+
+    #[test]
     fn sentences_end_at_stops_but_not_in_names_or_abbreviations() {
         let starts = |text| {
-            words(text)
+            of(text)
                 .iter()
                 .filter(|w| w.pause == Pause::Sentence)
                 .count()

@@ -73,6 +73,8 @@ fn each_key_means_what_the_docs_say() {
         (true, "says: changelog, in: {file: refs/*.md}"),
         (false, "mentions: delete the branch"),
         (true, "says: sign, in: {section: tagging}"),
+        (false, "says: sign, in: {section: tagging}, among_first: 2"),
+        (true, "says: sign, in: {section: tagging}, among_first: 3"),
         (false, "mentions: friday, in: {section: tagging}"),
         (true, "says: git tag, in: {block: git}"),
         (false, "says: sign, in: {block: git}"),

@@ -1,15 +1,19 @@
-//! Finds the line of a value in YAML.
+//! Reads a checklist or a file of runs, and finds the line of a fault in it.
 //!
-//! The parser gives positions only with errors, so this reads the text again and fails on
-//! purpose at the value. A checklist with no fault never pays for it.
+//! The parser gives positions only with errors, so `place_of` reads the text again and fails on
+//! purpose at the value. A file with no fault never pays for that.
 
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
+    Visitor,
+};
 use serde_yaml::Location;
 
 use crate::finding::{Finding, Place};
 use crate::text::Source;
+use crate::yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -18,24 +22,32 @@ pub enum Step {
     Index(usize),
 }
 
-/// Where the value at `path` starts, or the last value on the way to it.
-pub fn locate(yaml: &str, path: &[Step]) -> Option<Location> {
-    let stopped = Walk(path).deserialize(serde_yaml::Deserializer::from_str(yaml));
-    stopped.err()?.location()
+pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Finding> {
+    if let Some(at) = yaml::too_deep(&source.text) {
+        return Err(Finding::error(
+            format!("brackets are nested more than {} deep", yaml::DEEPEST),
+            "close or remove them",
+            Place::of(source, at..at + 1),
+        ));
+    }
+    serde_yaml::from_str(&source.text).map_err(|error| {
+        let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
+        let message = error.to_string();
+        let message = message.split(" at line ").next().unwrap_or_default();
+        Finding::error(message, help, rest_of_line(source, error.location()))
+    })
 }
 
-/// From `location` to the end of its line.
-pub fn place(source: &Source, location: Option<Location>) -> Place {
+/// Where the value at `path` starts, or the last value on the way to it.
+pub fn place_of(source: &Source, path: &[Step]) -> Place {
+    let stopped = Walk(path).deserialize(serde_yaml::Deserializer::from_str(&source.text));
+    rest_of_line(source, stopped.err().and_then(|error| error.location()))
+}
+
+fn rest_of_line(source: &Source, location: Option<Location>) -> Place {
     let index = location.map_or(0, |location| location.index());
     let start = source.text.floor_char_boundary(index);
     Place::of(source, start..source.text.len())
-}
-
-pub fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Finding {
-    let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
-    let message = error.to_string();
-    let message = message.split(" at line ").next().unwrap_or_default();
-    Finding::error(message, help, place(source, error.location()))
 }
 
 struct Walk<'a>(&'a [Step]);
