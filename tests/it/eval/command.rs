@@ -211,6 +211,16 @@ fn yaml_that_would_hold_up_the_parser_is_refused() {
 }
 
 #[test]
+fn aliases_cannot_make_a_small_skill_huge() {
+    let (long, copies) = ("word ".repeat(2000), "*a, ".repeat(500));
+    let fields = format!("ship\na: &a {long}\nb: [{copies}]");
+    let world = World::default();
+    world.write("SKILL.md", skill(&fields, "Ship."));
+    let ran = world.goalify(&["eval", "SKILL.md"]).exits(1);
+    assert!(ran.stderr.contains("expand to over 4 MB"), "{ran:?}");
+}
+
+#[test]
 fn junit_has_a_case_for_each_assertion() {
     let world = with_history();
     world
