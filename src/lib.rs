@@ -27,6 +27,7 @@ pub mod replay;
 pub mod report;
 pub mod run;
 pub mod runner;
+mod scalars;
 pub mod seal;
 pub mod secrets;
 pub mod shell;

@@ -30,7 +30,7 @@ impl Source {
     }
 
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(16 * 1024);
         reader
             .take(LIMIT + 1)
             .read_to_end(&mut bytes)
@@ -46,10 +46,12 @@ impl Source {
     }
 
     pub fn new(name: &str, text: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
-        }
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
+        let name = name.to_owned();
+        Self { name, text }
     }
 }
 

@@ -1,19 +1,88 @@
 //! Parses YAML, after a look for what would hold up the parser.
 //!
 //! The parser visits every open `[` and `{` for each token that it reads, and applies its own
-//! depth limit only afterwards. So 100,000 brackets take it seconds to refuse.
+//! depth limit only afterwards. So 100,000 brackets take it seconds to refuse. It also copies what
+//! an alias stands for each time, so 30 KB of aliases can become a gigabyte.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
+};
+
+use crate::scalars::pass_over_scalars;
 
 /// The parser's own limit.
 pub const DEEPEST: usize = 128;
 
-/// `serde_yaml::from_str`, refusing at once what is nested too deep.
-pub fn parse<T: serde::de::DeserializeOwned>(yaml: &str) -> serde_yaml::Result<T> {
-    match too_deep(yaml) {
-        Some(_) => Err(serde::de::Error::custom(format!(
+/// `serde_yaml::from_str`, refusing at once what is nested too deep or expands too far.
+pub fn parse<T: DeserializeOwned>(yaml: &str) -> serde_yaml::Result<T> {
+    if too_deep(yaml).is_some() {
+        return Err(Error::custom(format!(
             "brackets are nested over {DEEPEST} deep"
-        ))),
-        None => serde_yaml::from_str(yaml),
+        )));
     }
+    if yaml.contains('&') && yaml.contains('*') {
+        let left = Cell::new(GROWTH * yaml.len().max(16 * 1024));
+        Allowance(&left).deserialize(serde_yaml::Deserializer::from_str(yaml))?;
+    }
+    serde_yaml::from_str(yaml)
+}
+
+/// How many times its own size aliases may make a document.
+const GROWTH: usize = 16;
+
+/// Walks a document, keeping nothing, until it has seen this many more values and bytes.
+#[derive(Clone, Copy)]
+struct Allowance<'a>(&'a Cell<usize>);
+
+impl Allowance<'_> {
+    fn spend<E: Error>(self, amount: usize) -> Result<(), E> {
+        let left = self.0.get().checked_sub(amount);
+        let left =
+            left.ok_or_else(|| E::custom(format!("aliases make it over {GROWTH} times as large")))?;
+        self.0.set(left);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Allowance<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.spend(1)?;
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Allowance<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.spend(text.len())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while list.next_element_seed(self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while map.next_entry_seed(self, self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
+        tagged.variant_seed(self)?.1.newtype_variant_seed(self)
+    }
+
+    pass_over_scalars!();
 }
 
 /// The offset of the first bracket that is nested more than [`DEEPEST`] deep.
@@ -60,6 +129,20 @@ mod tests {
         ] {
             assert!(too_deep(&level.repeat(200)).is_some(), "{level}");
         }
+    }
+
+    #[test]
+    fn aliases_are_followed_but_not_without_bound() {
+        let with = |aliases: usize| {
+            let yaml = format!(
+                "a: &a [{}]\nb: [{}]",
+                "x, 1, !t ~, ".repeat(500),
+                "*a,".repeat(aliases)
+            );
+            parse::<serde_yaml::Value>(&yaml).map_err(|error| error.to_string())
+        };
+        assert_eq!(with(3).unwrap()["b"][2][1], 1);
+        assert!(with(3000).unwrap_err().contains("16 times"));
     }
 
     #[test]

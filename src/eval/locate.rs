@@ -30,7 +30,7 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Finding> {
             Place::of(source, at..at + 1),
         ));
     }
-    serde_yaml::from_str(&source.text).map_err(|error| {
+    yaml::parse(&source.text).map_err(|error| {
         let help = "docs/evals.md lists the keys; quote any value that has `: ` or ` #` in it";
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or_default();

@@ -17,6 +17,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::moment::Moment;
+use crate::scalars::pass_over_scalars;
 
 /// JSON text in which every string is valid Unicode.
 pub struct Json<'a>(Cow<'a, str>);
@@ -164,14 +165,6 @@ impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Nested<T> {
 
 struct AnyValue<T>(PhantomData<T>);
 
-macro_rules! pass_over {
-    ($($visit:ident($($kind:ty)?)),*) => {
-        $(fn $visit<E>(self $(, _: $kind)?) -> Result<Self::Value, E> {
-            Ok(Nested::default())
-        })*
-    };
-}
-
 impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for AnyValue<T> {
     type Value = Nested<T>;
 
@@ -202,13 +195,7 @@ impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for AnyValue<T> {
         })
     }
 
-    pass_over!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64)
-    );
+    pass_over_scalars!();
 }
 
 /// Declares a struct of optional fields. Each is a [`Field`], or with `: Other` a [`Nested`].

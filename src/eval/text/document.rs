@@ -10,7 +10,6 @@ use super::prose::{Kind, Prose};
 use super::search::{Search, Stance};
 use crate::eval::Version;
 use crate::skill::{ENTRY, split_front_matter};
-use crate::text::LIMIT;
 
 pub struct Document<'a> {
     pub prose: Prose,
@@ -55,11 +54,7 @@ impl<'a> Document<'a> {
         };
         document.prose.start_file(ENTRY);
         // The newline stands for the opening `---`, so that an error names the file's own line.
-        match front.map(|yaml| serde_yaml::from_str(&format!("\n{yaml}"))) {
-            Some(Ok(fields)) if flatten(&fields).len() as u64 > LIMIT => {
-                document.warning =
-                    Some("its front matter's aliases expand to over 4 MB".to_owned());
-            }
+        match front.map(|yaml| crate::yaml::parse(&format!("\n{yaml}"))) {
             Some(Ok(fields @ Value::Mapping(_))) => document.read_field("", &fields),
             Some(Err(error)) => {
                 document.warning = Some(format!("its front matter is not valid YAML: {error}"));
