@@ -3,28 +3,52 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 #[cfg(unix)]
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+use signal_hook::{consts, flag};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only set what [`was_interrupted`] reads.
-pub fn catch_interrupts() -> anyhow::Result<()> {
-    let note = || INTERRUPTED.store(true, Ordering::Relaxed);
-    Ok(ctrlc::set_handler(note)?)
+pub fn catch_interrupts() -> io::Result<()> {
+    let catch = |signal| flag::register(signal, Arc::clone(&INTERRUPTED)).map(drop);
+    #[cfg(unix)]
+    if !is_under_nohup() {
+        catch(consts::SIGHUP)?;
+    }
+    catch(consts::SIGINT)?;
+    catch(consts::SIGTERM)
+}
+
+/// Whether SIGHUP is ignored, so that the run is meant to outlive its terminal. Only Linux tells
+/// that to safe code. Elsewhere the sign is that `nohup` never leaves stderr on a terminal.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    use std::io::IsTerminal;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored & (1 << (consts::SIGHUP - 1)) != 0,
+        None => !io::stderr().is_terminal(),
+    }
 }
 
 pub fn was_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-pub struct ProcessTree(Box<dyn ChildWrapper>);
+pub struct ProcessTree {
+    leader: Box<dyn ChildWrapper>,
+    #[cfg(target_os = "linux")]
+    strays: strays::Strays,
+}
 
 impl ProcessTree {
     pub fn spawn(command: Command) -> io::Result<Self> {
@@ -33,13 +57,15 @@ impl ProcessTree {
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        #[cfg(target_os = "linux")]
-        strays::adopt();
-        command.spawn().map(Self)
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            strays: strays::Strays::adopt(),
+            leader: command.spawn()?,
+        })
     }
 
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.0.inner_mut().try_wait()
+        self.leader.inner_mut().try_wait()
     }
 
     /// Asks the processes to end, and a moment later makes them.
@@ -47,16 +73,16 @@ impl ProcessTree {
     pub fn end(&mut self) {
         #[cfg(unix)]
         {
-            let _ = self.0.signal(rustix::process::Signal::TERM.as_raw());
+            let _ = self.leader.signal(rustix::process::Signal::TERM.as_raw());
             let asked = Instant::now();
             while matches!(self.try_wait(), Ok(None)) && asked.elapsed() < Duration::from_secs(1) {
                 std::thread::sleep(Duration::from_millis(10));
             }
         }
-        let _ = self.0.start_kill();
-        let _ = self.0.inner_mut().wait();
+        let _ = self.leader.start_kill();
+        let _ = self.leader.inner_mut().wait();
         #[cfg(target_os = "linux")]
-        strays::kill();
+        self.strays.kill();
     }
 }
 
@@ -64,31 +90,48 @@ impl ProcessTree {
 #[cfg(target_os = "linux")]
 mod strays {
     use rustix::process::{
-        Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, wait,
+        Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, set_child_subreaper,
+        wait, waitid,
     };
 
-    /// Makes orphans our children, so that they can still be found.
-    pub fn adopt() {
-        let _ = set_child_subreaper(Some(getpid()));
+    pub struct Strays {
+        /// Children from before: what an earlier check left running, or what the shell started
+        /// before it became goalify, such as the `tee` of `goalify verify b.md > >(tee log)`.
+        spared: Vec<Pid>,
     }
 
-    /// Kills our children, whose children then become ours, until none is left.
-    pub fn kill() {
-        const MOST_ROUNDS: usize = 200;
-        for _ in 0..MOST_ROUNDS {
-            let children = living_children();
-            if children.is_empty() {
-                while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
-                return;
+    impl Strays {
+        /// Makes orphans our children, so that they can still be found.
+        pub fn adopt() -> Self {
+            let _ = set_child_subreaper(Some(getpid()));
+            let spared = living_children();
+            Self { spared }
+        }
+
+        /// Kills our children, whose children then become ours, until none is left.
+        pub fn kill(&self) {
+            const MOST_ROUNDS: usize = 200;
+            for _ in 0..MOST_ROUNDS {
+                let mut children = living_children();
+                children.retain(|child| !self.spared.contains(child));
+                if children.is_empty() {
+                    while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+                    return;
+                }
+                for child in children {
+                    let _ = kill_process(child, Signal::KILL);
+                }
+                std::thread::sleep(std::time::Duration::from_millis(5));
             }
-            for child in children {
-                let _ = kill_process(child, Signal::KILL);
-            }
-            std::thread::sleep(std::time::Duration::from_millis(5));
         }
     }
 
     fn living_children() -> Vec<Pid> {
+        // This fails when there is no child at all, which saves the walk through /proc.
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        if waitid(WaitId::All, peek).is_err() {
+            return Vec::new();
+        }
         let own = std::process::id().to_string();
         let child = |entry: std::fs::DirEntry| {
             let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;

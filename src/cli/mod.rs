@@ -12,6 +12,7 @@ mod init;
 mod install;
 mod man;
 mod report;
+mod report_file;
 mod run;
 mod skill;
 mod verify;

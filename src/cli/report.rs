@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::console;
 use super::goal::Which;
+use super::report_file::ReportFile;
 use crate::exit::Exit;
 use crate::goal::{Home, Receipt, Store};
 use crate::report::{Report, archived};
@@ -95,16 +96,10 @@ fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {
     store.as_ref().map_or(Ok(None), Store::receipt)
 }
 
-/// `--html` is easily taken for a switch, and the receipt after it would then be overwritten.
 fn write_page(path: &Path, page: &str) -> Result<()> {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let file = ReportFile::new("--html", path, &["html", "htm"])?;
+    file.write(page).context("cannot write the page")?;
     let name = path.to_string_lossy();
-    let is_empty = || path.metadata().is_ok_and(|file| file.len() == 0);
-    ensure!(
-        ending == "html" || ending == "htm" || !path.is_file() || is_empty(),
-        "--html would overwrite {name}, which is not a page; give it a name that ends in .html"
-    );
-    super::verify::write_report(path, page).context("cannot write the page")?;
     console::remark(format_args!("Wrote {}.", printable(&name)));
     Ok(())
 }

@@ -1,3 +1,5 @@
+//! `goalify verify`.
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,6 +9,8 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::console::{self, BAD, GOOD};
+use super::report_file::ReportFile;
+use crate::brief::Check;
 use crate::exit::Exit;
 use crate::process::{Interrupted, catch_interrupts, was_interrupted};
 use crate::project::{BriefFile, real};
@@ -18,7 +22,8 @@ use crate::verify::{CheckResult, DEFAULT_TIMEOUT, Logs, Packet, Runner, junit};
 /// Run a brief's checks and print the packet
 ///
 /// Each check runs from the project root under bash with pipefail, a closed
-/// stdin and a time-out (1,800 s, or the brief's `timeout`). Exits 0 if all pass, and 1 if not.
+/// stdin and a time-out (1,800 s, or the brief's `timeout`). Exits 0 if all pass,
+/// and 1 if any fails or the brief has none.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   goalify verify .goal/fix.md
@@ -47,15 +52,23 @@ pub fn run(args: Args) -> Result<Exit> {
         file.root = real(&cwd.join(root));
     }
     file.ensure_root_exists()?;
+    let report_file = |path| ReportFile::new("--junit", path, &["xml"]);
+    let report = args.junit.as_deref().map(report_file).transpose()?;
     let original = args.copy_of.as_ref().or(file.path.as_ref());
     let scan = || Tree::scan(&file.root, original.map(PathBuf::as_path));
     let before = scan()?;
-    let logs = Logs::create();
-    let results = run_checks(&file, &logs)?;
+    let checks = distinct_checks(&file.brief.criteria);
+    let logs = match checks.is_empty() {
+        true => Logs::default(),
+        false => Logs::create(),
+    };
+    let results = run_checks(&file, &checks, &logs)?;
     // The report is written first, so that one inside the project is part of the fingerprint.
-    if let Some(path) = &args.junit {
+    if let Some(report) = report {
         let xml = junit(&file.source.name, &file.brief.criteria, &results)?;
-        write_report(path, &xml).context("cannot write the JUnit report")?;
+        report
+            .write(&xml)
+            .context("cannot write the JUnit report")?;
     }
     let logs = logs.folder().map(Path::to_owned);
     let packet = Packet::new(&file.brief.criteria, results, [&before, &scan()?], logs);
@@ -64,15 +77,10 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         console::result(coloured(&packet.to_string()))?;
     }
-    Ok(Exit::unless_unmet(packet.seal.passed()))
+    Ok(Exit::unless_unmet(packet.passed()))
 }
 
-pub(super) fn write_report(path: &Path, xml: &str) -> std::io::Result<()> {
-    path.parent().map(fs_err::create_dir_all).transpose()?;
-    fs_err::write(path, xml)
-}
-
-fn run_checks(file: &BriefFile, logs: &Logs) -> Result<Vec<CheckResult>> {
+fn run_checks(file: &BriefFile, checks: &[Check], logs: &Logs) -> Result<Vec<CheckResult>> {
     const SIGN_OF_LIFE: Duration = Duration::from_secs(30);
     catch_interrupts()?;
     let runner = Runner {
@@ -80,13 +88,12 @@ fn run_checks(file: &BriefFile, logs: &Logs) -> Result<Vec<CheckResult>> {
         timeout: Duration::from_secs(file.brief.settings.timeout.unwrap_or(DEFAULT_TIMEOUT)),
         logs,
     };
-    let checks = distinct_checks(&file.brief.criteria);
     let spinner = std::io::stderr()
         .is_terminal()
         .then(|| ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear));
     let mut last_sign = Instant::now();
     let mut results = Vec::new();
-    for (number, check) in (1..).zip(&checks) {
+    for (number, check) in (1..).zip(checks) {
         let label = format!(
             "{number}/{} `{}`",
             checks.len(),
@@ -128,7 +135,7 @@ fn as_json(packet: &Packet) -> Value {
         value
     };
     json!({
-        "passed": packet.seal.passed(),
+        "passed": packet.passed(),
         "checks": packet.results.iter().map(check).collect::<Vec<_>>(),
         "manual": packet.manual.iter().map(|criterion| criterion.number).collect::<Vec<_>>(),
         "changed": packet.changed,

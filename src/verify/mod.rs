@@ -1,7 +1,12 @@
 //! Runs a brief's checks and makes the packet that reports them.
+//!
+//! A [`Runner`] starts each check (`process`) and keeps its output (`capture`), while an
+//! [`Observer`] decides whether it passed. The results become a [`Packet`], whose last line is the
+//! [`SealLine`] that the hook later reads from the transcript.
 
 mod capture;
 mod junit;
+mod literal;
 mod outcome;
 mod packet;
 mod process;
@@ -24,6 +29,7 @@ use capture::Capture;
 pub const DEFAULT_TIMEOUT: u64 = 1800;
 
 /// Where a run's full logs are kept: private, and outside the project.
+#[derive(Default)]
 pub struct Logs(Option<PathBuf>);
 
 impl Logs {

@@ -1,14 +1,13 @@
 //! Whether a run of a check met its expectation. `verify` and the hook share this.
 
-use std::collections::VecDeque;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::literal::Literal;
 use crate::brief::Expect;
 use crate::runner::{Tally, runs_no_test_by_design};
 use crate::shell;
-use crate::text::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,6 +25,7 @@ pub enum Miss {
     Succeeded,
     CouldNotRun,
     Killed,
+    PipeClosed,
     TimedOut,
     Printed,
     OtherOutput,
@@ -41,6 +41,10 @@ impl fmt::Display for Miss {
                 "could not run: a program, file or folder is missing, or does not build"
             }
             Self::Killed => "was killed by a signal",
+            Self::PipeClosed => {
+                "was cut off by a pipe that closed early, as after `| head` or `| grep -q`; \
+                 the check needs a reader that takes all the output, such as `| grep`"
+            }
             Self::TimedOut => "timed out",
             Self::Printed => "printed something, but must print nothing",
             Self::OtherOutput => "did not print the expected text",
@@ -120,7 +124,10 @@ impl<'a> Observer<'a> {
     pub fn miss(&self, termination: Termination) -> Option<Miss> {
         let code = match termination {
             Termination::TimedOut => return Some(Miss::TimedOut),
-            // A shell reports a child that a signal killed as 128 plus the signal.
+            // A shell reports a child that a signal killed as 128 plus the signal. SIGPIPE is 13.
+            Termination::Exited(141) if self.command.contains('|') => {
+                return Some(Miss::PipeClosed);
+            }
             Termination::Signalled | Termination::Exited(..0 | 129..=159) => {
                 return Some(Miss::Killed);
             }
@@ -185,88 +192,6 @@ impl<'a> Observer<'a> {
     }
 }
 
-/// Looks for an expected text, whole: `0` is not in `10`, nor `OK` in `NOT OK`.
-struct Literal {
-    text: String,
-    /// As many of the latest lines as the text has.
-    window: VecDeque<String>,
-    height: usize,
-    in_any: bool,
-    in_all: bool,
-    in_last: bool,
-}
-
-impl Literal {
-    fn new(text: &str) -> Self {
-        let lines = text.lines().map(|line| one_line(line, usize::MAX));
-        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-        Self {
-            text: lines.join("\n"),
-            window: VecDeque::new(),
-            height: lines.len().max(1),
-            in_any: false,
-            in_all: true,
-            in_last: false,
-        }
-    }
-
-    fn is_number(&self) -> bool {
-        self.text.bytes().all(|byte| byte.is_ascii_digit())
-    }
-
-    fn line(&mut self, line: &str) {
-        // npm repeats the script after `> `, and the script may hold the very text.
-        let is_banner = line.starts_with("> ") && !self.text.contains("> ");
-        let line = one_line(line, usize::MAX);
-        if line.is_empty() || is_banner {
-            return;
-        }
-        self.in_last = if self.is_number() {
-            let is_digit = |c: char| c.is_ascii_digit();
-            let words = line.split([' ', ':', '=', '(', ')']);
-            let mut numbers =
-                words.filter(|word| word.trim_start_matches('-').starts_with(is_digit));
-            numbers.next() == Some(&self.text) && numbers.next().is_none()
-        } else {
-            if self.window.len() == self.height {
-                self.window.pop_front();
-            }
-            self.window.push_back(line);
-            stands_whole(&self.text, &self.window.make_contiguous().join("\n"))
-        };
-        self.in_any |= self.in_last;
-        self.in_all &= self.in_last;
-    }
-
-    /// A bare number must be the last line's only one. A search prints a count for each file.
-    fn was_printed(&self, is_search: impl Fn() -> bool) -> bool {
-        if self.is_number() {
-            self.in_last && (self.in_all || !is_search())
-        } else {
-            self.in_any
-        }
-    }
-}
-
-fn stands_whole(literal: &str, text: &str) -> bool {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let runs_on = |edge: Option<char>, mut beyond: [Option<char>; 2]| {
-        if matches!(beyond[0], Some('.' | '-' | ',')) {
-            beyond[0] = beyond[1];
-        }
-        edge.is_some_and(is_word) && beyond[0].is_some_and(is_word)
-    };
-    text.match_indices(literal).any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + literal.len()..]);
-        let (mut back, mut on) = (before.chars().rev(), after.chars());
-        let last_word = before.trim_end_matches(' ').rsplit([' ', '\n']).next();
-        let denies = |word: &str| ["not", "no"].iter().any(|n| word.eq_ignore_ascii_case(n));
-        !runs_on(literal.chars().next(), [back.next(), back.next()])
-            && !runs_on(literal.chars().last(), [on.next(), on.next()])
-            && !last_word.is_some_and(denies)
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -290,6 +215,8 @@ mod tests {
             assert!(miss("timeout 1 ./tool", &expect, 124, "").is_some());
         }
         assert_eq!(miss("./tool", &Expect::Failure, 2, "bad input"), None);
+        let cut_off = miss("./tool | grep -q x", &Expect::Success, 141, "");
+        assert_eq!(cut_off, Some(Miss::PipeClosed));
     }
 
     #[test]
@@ -352,6 +279,8 @@ mod tests {
             assert!(!prints("x", text, 0, output), "{text} in {output}");
         }
         assert!(!prints("./tool", "OK", 1, "OK"));
+        assert!(prints("x", "OK", 0, "piano OK"));
+        assert!(!prints("x", "a", 0, &"a".repeat(200_000)));
     }
 
     #[test]

@@ -80,6 +80,11 @@ impl Packet {
         self.seal.with_sentinel(self.sentinel)
     }
 
+    /// A run of no checks is not a pass, or CI would be green with nothing checked.
+    pub fn passed(&self) -> bool {
+        !self.results.is_empty() && self.seal.passed()
+    }
+
     /// Failures take the room first.
     fn write_checks(&self, out: &mut impl Write) -> fmt::Result {
         let (passed, failed): (Vec<_>, Vec<_>) =
@@ -193,6 +198,13 @@ impl fmt::Display for Packet {
         self.write_checks(out)?;
         if !self.manual.is_empty() {
             self.write_manual(out)?;
+        }
+        if self.results.is_empty() {
+            writeln!(
+                out,
+                "The brief has no check to run, so this exits 1, though nothing failed. \
+                 An agent need not mend that: it attests each criterion with `goalify claim done`."
+            )?;
         }
         if !self.changed.is_empty() {
             let files = one_line(&shorten_list(&self.changed, 3), 200);

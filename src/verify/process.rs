@@ -14,6 +14,8 @@ use crate::process::{Interrupted, ProcessTree, was_interrupted};
 /// How long output is awaited once bash has gone. A daemon may hold the pipe for ever.
 const GRACE: Duration = Duration::from_millis(250);
 const POLL: Duration = Duration::from_millis(25);
+/// Chunks of output that may wait to be taken.
+const QUEUED: usize = 4;
 
 /// `output` gets both streams as they come. `tick` is called every so often.
 pub fn run(
@@ -42,6 +44,7 @@ pub fn run(
         match chunks.recv_timeout(POLL) {
             Ok(chunk) => output(&chunk),
             Err(RecvTimeoutError::Timeout) => {}
+            // The output has closed, so bash has probably all but ended.
             Err(RecvTimeoutError::Disconnected) => {
                 std::thread::sleep(pause);
                 pause = POLL.min(pause * 2);
@@ -73,8 +76,6 @@ pub fn run(
     }
     Ok(termination)
 }
-
-const QUEUED: usize = 4;
 
 fn read_in_background(mut reader: std::io::PipeReader) -> Receiver<Vec<u8>> {
     let (sender, receiver) = sync_channel(QUEUED);

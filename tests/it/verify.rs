@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use goalify::tree::Tree;
 
-use crate::session::assert_holds;
+use crate::session::{MANUAL, Session, VERIFY, assert_holds};
 use crate::world::{Ran, World};
 
 fn project(front_matter: &str, checks: &[&str]) -> World {
@@ -141,6 +141,57 @@ fn a_time_out_or_ctrl_c_ends_every_process_that_the_check_started() {
             .bash("for pid in $(cat ../pids); do ! kill -0 $pid || exit 1; done")
             .exits(0);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_time_out_spares_what_the_check_did_not_start() {
+    let checks = ["`sh t.sh` must pass", "`sleep 60` must pass"];
+    let world = project("---\ntimeout: 2\n---\n", &checks);
+    world.write("t.sh", "sleep 60 & echo $! > ../pid");
+    let through_a_reader = world.bash("exec > >(cat); exec goalify verify .goal/b.md");
+    assert_holds(through_a_reader.exits(1).stdout, "timed out");
+    world.bash("kill $(cat ../pid)").exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_ends_the_run_unless_it_is_under_nohup() {
+    let world = project("", &["`sh t.sh` must pass"]);
+    world.write("t.sh", "kill -HUP $GOALIFY; sleep 0.5");
+    for (launcher, code) in [("env --default-signal=HUP", 130), ("nohup", 0)] {
+        let script = format!("export GOALIFY=$$; exec {launcher} goalify verify .goal/b.md");
+        world.bash(&script).exits(code);
+    }
+}
+
+#[test]
+fn a_brief_with_no_check_is_no_pass_yet_its_goal_can_be_met() {
+    let session = Session::with_goal(&format!("## Definition of done\n\n{MANUAL}"));
+    session.run("echo words > README.md");
+    let packet = session.run(VERIFY).exits(1).stdout;
+    for part in [
+        "nothing failed",
+        "goalify claim done",
+        "NO-CHECKS",
+        " GOAL_MET_",
+    ] {
+        assert_holds(&packet, part);
+    }
+    session.run("goalify claim done --criterion 1 --reason Written --evidence file:README.md");
+    let json = session.run(&format!("{VERIFY} --json")).exits(1).json();
+    assert_eq!(json["passed"], false);
+    session.ends("complete");
+}
+
+#[test]
+fn junit_taken_for_a_switch_overwrites_no_brief() {
+    let world = project("", &["`touch ran` must pass"]);
+    world.write(".goal/a.md", "my brief");
+    let ran = world.bash("goalify verify --junit .goal/*.md").exits(2);
+    assert_holds(ran.stderr, "would overwrite .goal/a.md");
+    assert_eq!(world.read(".goal/a.md"), "my brief");
+    assert!(!world.project.join("ran").exists());
 }
 
 #[test]
