@@ -82,9 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
 pub fn undo(args: Args) -> Result<Exit> {
     let places = Places::here()?;
     let mut plan = Plan::new(&places, args.scope())?;
-    let hosts = named_or(&args.host, Host::ALL.into()).into_iter();
-    let reports = hosts.map(|host| plan.uninstall(host));
-    let reports = reports.collect::<Result<Vec<_>>>()?;
+    let reports = plan.uninstall(&named_or(&args.host, Host::ALL.into()))?;
     finish(&args, plan, &reports)?;
     Ok(Exit::Success)
 }
@@ -109,11 +107,24 @@ fn finish(args: &Args, plan: Plan, reports: &[Report]) -> Result<()> {
             console::remark("\nThis was a dry run: nothing has changed.");
         }
         None => {
-            let shown: Vec<String> = reports.iter().map(show).collect();
-            console::result(shown.join("\n"))?;
+            let worth_showing = reports.iter().filter(|one| has_news(one, reports));
+            let shown: Vec<String> = worth_showing.map(show).collect();
+            console::result(match shown.is_empty() {
+                true => "goalify is not installed, so nothing has changed.".to_owned(),
+                false => shown.join("\n"),
+            })?;
         }
     }
     Ok(())
+}
+
+/// A host that never had our hooks is left out, unless only it can tell of a skill or a next step.
+fn has_news(report: &Report, all: &[Report]) -> bool {
+    let had_hooks = |one: &Report| one.hooks.outcome != Outcome::Absent;
+    let tells_of_this_skill = |one: &Report| had_hooks(one) && one.skill.path == report.skill.path;
+    had_hooks(report)
+        || !report.next.is_empty()
+        || (report.skill.outcome != Outcome::Absent && !all.iter().any(tells_of_this_skill))
 }
 
 fn show(report: &Report) -> String {
@@ -128,12 +139,16 @@ fn show(report: &Report) -> String {
 }
 
 fn show_part(what: &str, part: &Part) -> String {
+    let kept;
     let (style, words) = match part.outcome {
         Outcome::Installed => (GOOD, "installed in"),
         Outcome::UpToDate => (GOOD, "up to date in"),
         Outcome::Removed => (GOOD, "removed from"),
         Outcome::Absent => (DIM, "not in"),
-        Outcome::Shared => (DIM, "kept for another agent in"),
+        Outcome::Shared { with } => {
+            kept = format!("kept, since {} still reads it from", with.setup().title());
+            (DIM, kept.as_str())
+        }
         Outcome::Foreign => (WARN, "left alone, as someone else wrote or edited"),
     };
     let path = part.path.to_string_lossy();

@@ -43,18 +43,21 @@ pub struct Report {
 #[derive(Serialize)]
 pub struct Part {
     pub path: PathBuf,
+    #[serde(flatten)]
     pub outcome: Outcome,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Outcome {
     Installed,
     UpToDate,
     Removed,
     Absent,
     /// Another host still uses it.
-    Shared,
+    Shared {
+        with: Host,
+    },
     /// The user wrote or edited it, so it is left alone.
     Foreign,
 }
@@ -89,16 +92,48 @@ impl<'a> Plan<'a> {
         })
     }
 
-    pub fn uninstall(&mut self, host: Host) -> Result<Report> {
-        let before = self.settings(host).map_err(nothing_changed)?;
-        let moved = before.has_hooks_after_ours();
-        let step = host.setup().after_hooks_moved().filter(|_| moved);
-        Ok(Report {
-            host,
-            hooks: self.remove_hooks(host)?,
-            skill: self.remove_skill(host)?,
-            next: step.into_iter().map(Into::into).collect(),
-        })
+    /// Every host's hooks go first, since a skill stays while a host that reads it has ours.
+    pub fn uninstall(&mut self, hosts: &[Host]) -> Result<Vec<Report>> {
+        let mut unhooked = Vec::new();
+        for &host in hosts {
+            let before = self.settings(host).map_err(nothing_changed)?;
+            let next = if before.has_our_hooks() {
+                let step = host.setup().after_hooks_moved();
+                step.filter(|_| before.has_hooks_after_ours())
+            } else {
+                self.installed_elsewhere(host)
+            };
+            unhooked.push((host, self.remove_hooks(host)?, next));
+        }
+        let report = |(host, hooks, next): (Host, Part, Option<&str>)| {
+            Ok(Report {
+                host,
+                hooks,
+                skill: self.remove_skill(host)?,
+                next: next.into_iter().map(Into::into).collect(),
+            })
+        };
+        unhooked.into_iter().map(report).collect()
+    }
+
+    /// For a user who asked to uninstall from a place where goalify is not.
+    fn installed_elsewhere(&self, host: Host) -> Option<&'static str> {
+        let (other, hint) = match self.scope {
+            Scope::User => (
+                Scope::Project,
+                "goalify is in this project's settings. `goalify uninstall --project` takes it out.",
+            ),
+            Scope::Project => (
+                Scope::User,
+                "goalify is in your own settings. `goalify uninstall`, with no --project, takes it out.",
+            ),
+        };
+        let settings = self.settings_in(host, other);
+        if settings.is_ok_and(|settings| settings.has_our_hooks()) {
+            return Some(hint);
+        }
+        let plugin = "goalify is installed as a plugin. Take it out under /plugin.";
+        host.setup().has_plugin(self.places).then_some(plugin)
     }
 
     fn hooks_file(&self, host: Host) -> PathBuf {
@@ -107,7 +142,11 @@ impl<'a> Plan<'a> {
 
     /// The host's settings, with the changes planned so far.
     fn settings(&self, host: Host) -> Result<Settings<'static>> {
-        let path = self.hooks_file(host);
+        self.settings_in(host, self.scope)
+    }
+
+    fn settings_in(&self, host: Host, scope: Scope) -> Result<Settings<'static>> {
+        let path = host.setup().hooks_file(self.places, scope);
         let text = self.changes.read(&real(&path))?;
         Settings::parse(host.setup(), &path, &text.unwrap_or_default())
     }
@@ -128,6 +167,7 @@ impl<'a> Plan<'a> {
         }
         self.write(&real(&path), after)?;
         if !had_ours {
+            // Whatever taking the hooks out again would not bring back is kept for uninstall.
             let rehearsal = self.settings(host)?;
             rehearsal.remove_hooks();
             let layout = Layout::between(&rehearsal.text(), &before);

@@ -14,7 +14,6 @@ impl Plan<'_> {
     pub(super) fn add_skill(&mut self, host: Host) -> Result<Part> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
-        self.adopt(&path, &files)?;
         if self.is_foreign(&files)? {
             let outcome = Outcome::Foreign;
             return Ok(Part { path, outcome });
@@ -22,12 +21,12 @@ impl Plan<'_> {
         let mut outcome = Outcome::UpToDate;
         for file in self.written_before(host) {
             if !files.iter().any(|(kept, _)| *kept == file) {
-                self.remove_if_unedited(&file, None)?;
+                self.remove_if_unedited(&file)?;
             }
         }
         for (file, text) in files {
+            self.ledger.skill_files.insert(file.clone(), hash(&text));
             if self.found(&file)?.as_ref() != Some(&text) {
-                self.ledger.skill_files.insert(file.clone(), hash(&text));
                 self.write(&file, text)?;
                 outcome = Outcome::Installed;
             }
@@ -38,25 +37,19 @@ impl Plan<'_> {
     pub(super) fn remove_skill(&mut self, host: Host) -> Result<Part> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
-        self.adopt(&path, &files)?;
         // Settings that cannot be read may hold our hooks.
-        let is_installed = |other| self.settings(other).map_or(true, |s| s.has_our_hooks());
-        let outcome = if self
-            .changes
-            .read(&real(&path.join(skill::ENTRY)))?
-            .is_none()
-        {
+        let is_installed = |other: &Host| self.settings(*other).map_or(true, |s| s.has_our_hooks());
+        let still_reading = self.readers(host).find(is_installed);
+        let outcome = if !path.join(skill::ENTRY).exists() {
             Outcome::Absent
         } else if self.is_foreign(&files)? {
             Outcome::Foreign
-        } else if self.readers(host).any(is_installed) {
-            Outcome::Shared
+        } else if let Some(with) = still_reading {
+            Outcome::Shared { with }
         } else {
-            for (file, text) in files {
-                self.remove_if_unedited(&file, Some(&text))?;
-            }
-            for file in self.written_before(host) {
-                self.remove_if_unedited(&file, None)?;
+            let current = files.into_iter().map(|(file, _)| file);
+            for file in current.chain(self.written_before(host)) {
+                self.remove_if_unedited(&file)?;
             }
             Outcome::Removed
         };
@@ -93,40 +86,36 @@ impl Plan<'_> {
         inside.cloned().collect()
     }
 
-    /// Takes over a copy that goalify wrote some other way, such as on a teammate's machine.
-    fn adopt(&mut self, folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
-        for (file, _) in files.iter().filter(|_| skill::is_generated(folder)) {
-            if let Some(found) = self.found(file)? {
-                let known = self.ledger.skill_files.entry(file.clone());
-                known.or_insert(hash(&found));
-            }
-        }
-        Ok(())
-    }
-
     /// git may have checked a project's copy out with CRLF.
     fn found(&self, file: &Path) -> Result<Option<String>> {
         Ok(self.changes.read(file)?.map(|text| text.replace('\r', "")))
     }
 
     fn is_foreign(&self, files: &[(PathBuf, String)]) -> Result<bool> {
-        for (file, text) in files {
-            if self.is_edited(file, Some(text))? {
+        for (file, _) in files {
+            if self.is_edited(file)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Whether the file holds something other than what we would write now or wrote before.
-    fn is_edited(&self, file: &Path, current: Option<&str>) -> Result<bool> {
-        Ok(self.found(file)?.is_some_and(|found| {
-            current != Some(&found) && self.ledger.skill_files.get(file) != Some(&hash(&found))
-        }))
+    /// Whether the file holds something other than what install wrote there, or what this version
+    /// writes for any host. The latter may come from `goalify skill`, or from a teammate's install.
+    fn is_edited(&self, file: &Path) -> Result<bool> {
+        let Some(found) = self.found(file)? else {
+            return Ok(false);
+        };
+        let mut is_ours = self.ledger.skill_files.get(file) == Some(&hash(&found));
+        for host in Host::ALL {
+            let own = skill::goalify(host.setup().skill_flavour())?;
+            is_ours |= own.iter().any(|own| own.text == found);
+        }
+        Ok(!is_ours)
     }
 
-    fn remove_if_unedited(&mut self, file: &Path, current: Option<&str>) -> Result<()> {
-        if !self.is_edited(file, current)? {
+    fn remove_if_unedited(&mut self, file: &Path) -> Result<()> {
+        if !self.is_edited(file)? {
             self.remove(file)?;
         }
         self.ledger.skill_files.remove(file);

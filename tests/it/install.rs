@@ -307,6 +307,40 @@ fn a_shared_skill_stays_until_its_last_host_goes() {
 }
 
 #[test]
+fn uninstall_tells_of_the_hosts_that_had_goalify_and_of_where_else_it_is() {
+    let world = World::default();
+    let says = |line: &str| {
+        let shown = goalify(&world, line).exits(0).stdout;
+        shown.replace(world.home.to_str().unwrap(), "~")
+    };
+    assert!(says("uninstall").starts_with("goalify is not installed"));
+    says("install --host gemini");
+    assert!(says("uninstall --host codex").contains("since Gemini CLI still reads it"));
+    assert!(says("uninstall --project").contains("in your own settings"));
+    insta::assert_snapshot!(says("uninstall"), @"
+    Gemini CLI
+      hooks  removed from ~/.gemini/settings.json
+      skill  removed from ~/.agents/skills/goalify
+    ");
+    says("install --host codex --host gemini");
+    assert_eq!(says("uninstall").matches("skill  removed").count(), 2);
+    says("install --host claude --project");
+    assert!(says("uninstall").contains("`goalify uninstall --project`"));
+}
+
+#[test]
+fn edits_to_a_skill_that_goalify_wrote_elsewhere_are_kept() {
+    let world = World::default();
+    goalify(&world, "skill --out ../.agents/skills").exits(0);
+    let edited = world.read(SKILL) + "\nOur own rule.\n";
+    world.write(SKILL, &edited);
+    for command in ["install", "uninstall"] {
+        goalify(&world, &format!("{command} --host codex")).exits(0);
+        assert_eq!(world.read(SKILL), edited);
+    }
+}
+
+#[test]
 fn only_claude_code_gets_the_argument_hint() {
     let world = World::default();
     goalify(&world, &format!("install {EVERY_HOST}")).exits(0);
