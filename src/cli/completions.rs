@@ -1,11 +1,12 @@
 //! `goalify completions`: a completion script for a shell.
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Cli, console};
 use crate::exit::Exit;
+use crate::goal::control::VERBS;
 use crate::hook::offline;
 
 /// Print a completion script for your shell
@@ -24,12 +25,53 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut command = match args.hook {
-        true => offline::Args::command(),
-        false => Cli::command(),
+    let goalify = Cli::command().mut_subcommand("goal", with_verbs);
+    let script = match (args.hook, args.shell) {
+        (true, shell) => script(shell, offline::Args::command()),
+        (false, Shell::Zsh) => zsh_script(goalify),
+        (false, shell) => script(shell, goalify),
     };
-    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
-    clap_complete::generate(args.shell, &mut command, name, &mut script);
-    console::result(String::from_utf8_lossy(&script).trim_end())?;
+    console::result(script.trim_end())?;
     Ok(Exit::Success)
+}
+
+fn script(shell: Shell, mut command: Command) -> String {
+    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// To the parser the verbs are free text, like an objective. Every shell completes a subcommand,
+/// so here they stand as such, each with the same options.
+fn with_verbs(goal: Command) -> Command {
+    let verbs = VERBS.map(|verb| Command::new(verb).args(options(&goal)));
+    goal.subcommands(verbs).disable_help_subcommand(true)
+}
+
+/// Where a brief can stand in place of a subcommand, clap's script takes the subcommand for the
+/// brief and completes nothing after it. So the brief is left out, and files are offered instead.
+fn zsh_script(goalify: Command) -> String {
+    let without_brief = |name: &'static str, command: Command| {
+        Command::new(name)
+            .about(command.get_about().cloned().unwrap_or_default())
+            .args(options(&command))
+            .subcommands(command.get_subcommands().cloned())
+            .disable_help_subcommand(true)
+    };
+    let goalify = without_brief("goalify", goalify)
+        .version(env!("CARGO_PKG_VERSION"))
+        .mut_subcommand("goal", |goal| without_brief("goal", goal));
+    let offer_files = |line: &str| match line.strip_prefix("\":: :") {
+        Some(rest) => format!("\":: :{{_files; {}\n", rest.replacen('"', "}\"", 1)),
+        None => format!("{line}\n"),
+    };
+    script(Shell::Zsh, goalify)
+        .lines()
+        .map(offer_files)
+        .collect()
+}
+
+fn options(command: &Command) -> impl Iterator<Item = Arg> {
+    let arguments = command.get_arguments().cloned();
+    arguments.filter(|argument| !argument.is_positional())
 }

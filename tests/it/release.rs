@@ -36,14 +36,28 @@ fn every_shell_completes_every_subcommand() {
 }
 
 #[test]
-fn bash_completes_an_option() {
-    let script = r#"eval "$(goalify completions bash)"
-        COMP_WORDS=(goalify report --mark) COMP_CWORD=2
-        _goalify goalify --mark report; echo "${COMPREPLY[@]}""#;
-    assert_eq!(
-        World::default().bash(script).exits(0).stdout,
-        "--markdown\n"
-    );
+fn bash_completes_options_and_the_verbs_of_goal() {
+    for (typed, completed) in [
+        ("report --mark", "--markdown"),
+        ("goal pa", "pause"),
+        ("goal --acc", "--accept"),
+        ("goal status --ch", "--chip"),
+    ] {
+        let script = format!(
+            r#"eval "$(goalify completions bash)"
+            COMP_WORDS=(goalify {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _goalify goalify "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD - 1]}}"
+            echo "${{COMPREPLY[@]}}""#
+        );
+        assert_eq!(World::default().bash(&script).stdout.trim(), completed);
+    }
+}
+
+#[test]
+fn zsh_takes_the_first_word_for_the_subcommand_and_offers_files_beside_it() {
+    let script = World::default().goalify(&["completions", "zsh"]).stdout;
+    assert!(script.contains("case $line[1] in") && !script.contains("$line[2]"));
+    assert_eq!(script.matches(":: :{_files; _goalify").count(), 2);
 }
 
 #[test]
