@@ -12,8 +12,6 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use endpoint::Endpoint;
-
 use crate::brief::Criterion;
 use crate::config;
 use crate::evidence::claim::Evidence;
@@ -21,6 +19,7 @@ use crate::evidence::{Assessment, Cited, Standing, Status};
 use crate::seal::digest;
 use crate::secrets::mask;
 use crate::tree::Tree;
+use endpoint::Endpoint;
 
 /// How much of each cited file, and how many pieces of evidence, the model sees.
 const FILE_BYTES: u64 = 16 * 1024;
@@ -41,6 +40,23 @@ pub enum Opinion {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Opinions(BTreeMap<String, (u64, Opinion)>);
 
+impl Opinions {
+    fn known_or(
+        &mut self,
+        number: usize,
+        case: &Value,
+        ask: impl FnOnce() -> Result<Opinion, String>,
+    ) -> Result<Opinion, String> {
+        let (key, subject) = (number.to_string(), digest(case));
+        if let Some((_, known)) = self.0.get(&key).filter(|(judged, _)| *judged == subject) {
+            return Ok(known.clone());
+        }
+        let opinion = ask()?;
+        self.0.insert(key, (subject, opinion.clone()));
+        Ok(opinion)
+    }
+}
+
 pub struct Hearing<'a> {
     pub settings: &'a config::Judge,
     pub criteria: &'a [Criterion],
@@ -53,37 +69,47 @@ impl Hearing<'_> {
         if !self.settings.enabled {
             return;
         }
-        let endpoint = Endpoint::new(self.settings);
-        let mut failure = endpoint.as_ref().err().map(|error| format!("{error:#}"));
+        // After one failure it is not asked again, so that a dead server costs one time-out.
+        let mut endpoint = Endpoint::new(self.settings).map_err(|error| format!("{error:#}"));
         for (criterion, standing) in self.criteria.iter().zip(&mut assessment.criteria) {
             if standing.status != Status::Attested {
                 continue;
             }
-            let case = self.case(criterion, standing);
-            let (key, subject) = (standing.number.to_string(), digest(&case));
-            opinions
-                .0
-                .retain(|number, (judged, _)| *number != key || *judged == subject);
-            if let (Ok(endpoint), None, false) =
-                (&endpoint, &failure, opinions.0.contains_key(&key))
-            {
-                match endpoint.ask(&case, self.deadline) {
-                    Ok(opinion) => _ = opinions.0.insert(key.clone(), (subject, opinion)),
-                    Err(error) => failure = Some(format!("{error:#}")),
+            let (number, case) = (standing.number, self.case(criterion, standing));
+            let opinion = opinions.known_or(number, &case, || {
+                let answer = endpoint.as_ref()?.ask(&case, self.deadline);
+                answer.map_err(|error| format!("{error:#}"))
+            });
+            standing.reason = match opinion {
+                Ok(Opinion::Accept) => continue,
+                Ok(Opinion::Reject { reason }) => {
+                    let unseen = self.unseen_part(standing).unwrap_or_default();
+                    format!("the judge rejected the claim: \"{reason}\"{unseen}")
                 }
-            }
-            standing.reason = match opinions.0.get(&key) {
-                Some((_, Opinion::Accept)) => continue,
-                Some((_, Opinion::Reject { reason })) => {
-                    format!("the judge rejected the claim: \"{reason}\"")
+                Err(why) => {
+                    endpoint = Err(why.clone());
+                    format!(
+                        "the judge gave no opinion ({why}); the user can sign it off with `goalify goal --accept {number}`"
+                    )
                 }
-                None => format!(
-                    "the judge gave no opinion ({}); the user can sign it off with `goalify goal --accept {key}`",
-                    failure.as_deref().unwrap_or_default()
-                ),
             };
             standing.status = Status::Unattested;
         }
+    }
+
+    /// No edit past the start of a long file can change the judge's mind, so the agent needs another way.
+    fn unseen_part(&self, standing: &Standing) -> Option<String> {
+        let is_long = |path| {
+            let file = self.tree.root.join(path).metadata();
+            file.is_ok_and(|file| file.len() > FILE_BYTES)
+        };
+        standing.evidence.iter().find_map(|cited| match &cited.evidence {
+            Evidence::File(path) if is_long(path) => Some(format!(
+                ". It saw only the first {} KB of {path}; to show it a later part, run a command that prints that part and cite it as `command:`",
+                FILE_BYTES / 1024
+            )),
+            _ => None,
+        })
     }
 
     /// As JSON, so that nothing in the evidence can pose as the end of it.

@@ -229,3 +229,13 @@ fn a_mistake_in_the_settings_is_pointed_out_when_the_goal_is_set() {
         "line 2: unknown field `enable`",
     );
 }
+
+#[test]
+fn a_rejection_says_when_the_judge_saw_only_the_start_of_a_file() {
+    let (url, _) = mock(vec![says(r#"{"verdict": "reject", "reason": "Absent."}"#)]);
+    for (words, is_cut) in [(10, false), (4000, true)] {
+        let reason = claimed(&url, &"word ".repeat(words), ON).is_sent_back();
+        let way_out = reason.contains("16 KB of README.md") && reason.contains("cite it as");
+        assert_eq!(way_out, is_cut, "{reason}");
+    }
+}
