@@ -1,8 +1,11 @@
+//! `goalify claim`.
+
 use anyhow::{Result, anyhow};
 
 use super::console;
 use crate::evidence::claim::{EXAMPLE, Kind, Words};
 use crate::exit::Exit;
+use crate::host::Host;
 use crate::text::{one_line, shorten_list};
 
 /// For the agent: attest manual criteria, report progress, or give up
@@ -23,7 +26,7 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
     let claim = words
         .claim()
         .map_err(|why| anyhow!("{why}. A good claim:\n  {EXAMPLE}"))?;
-    if !crate::host::Host::runs_this_process() {
+    if !Host::runs_this_process() {
         console::remark(
             "A claim counts only when the agent runs it. You have `goalify goal --accept N`, `pause` and `clear`.",
         );

@@ -1,3 +1,5 @@
+//! `goalify goal`: the user's controls, in a terminal.
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -8,7 +10,7 @@ use crate::exit::Exit;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb};
 use crate::goal::{Goal, Home, Receipt, Session, Store, words};
 use crate::host::Host;
-use crate::text::Source;
+use crate::text::{Source, one_line};
 
 /// See, pause, resume, clear or replace a session's goal
 ///
@@ -37,6 +39,7 @@ pub struct Args {
     json: bool,
 }
 
+// Which session's goal is meant. `goalify report` asks the same way.
 #[derive(clap::Args)]
 pub struct Which {
     /// The agent's session, or - to read `session_id` from JSON on standard input
@@ -96,7 +99,7 @@ pub fn run(args: Args) -> Result<Exit> {
             true => console::json(&serde_json::json!({"cleared": true}))?,
             false => console::result(format_args!(
                 "Goal cleared, in session {}.",
-                crate::text::one_line(&store.session, 80)
+                one_line(&store.session, 80)
             ))?,
         }
         return Ok(Exit::Success);
@@ -106,7 +109,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if matches!(control.verb, Verb::Set(_) | Verb::Resume) {
         console::remark(format_args!(
             "If session {} is idle, send it `goalify goal resume` to start a turn.",
-            crate::text::one_line(&goal.session, 80)
+            one_line(&goal.session, 80)
         ));
     }
     Ok(Exit::Success)
@@ -137,7 +140,7 @@ fn show(goal: &Goal, args: &Args) -> Result<()> {
         _ => console::result(format_args!(
             "{}\nSession:   {}",
             words::status(goal),
-            crate::text::one_line(&goal.session, 80)
+            one_line(&goal.session, 80)
         )),
     }
 }

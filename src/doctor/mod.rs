@@ -177,8 +177,12 @@ pub fn uncovered<'a>(
     events.filter(|event| !is_covered(*event)).collect()
 }
 
+fn run_install(setup: &dyn Setup) -> String {
+    format!("run `goalify install --host {}`", setup.name())
+}
+
 fn hook(setup: &dyn Setup, installed: &[Installed], plugin: bool) -> Check {
-    let install = format!("run `goalify install --host {}`", setup.name());
+    let install = run_install(setup);
     let problem = |detail: String| Check::problem(Topic::Hook, detail, &install);
     let exists = |one: &&Installed| programs::find(&one.entry.program).is_some();
     let missing = uncovered(setup, installed.iter().filter(exists));
@@ -219,7 +223,7 @@ fn goalify_on_path() -> Check {
 
 fn skill(setup: &dyn Setup, places: &Places) -> Check {
     let folders = Scope::ALL.map(|scope| setup.skills_folder(places, scope).join(skill::NAME));
-    let install = format!("run `goalify install --host {}`", setup.name());
+    let install = run_install(setup);
     match folders.iter().find(|one| one.join(skill::ENTRY).exists()) {
         Some(folder) if skill::is_generated(folder) => {
             Check::ok(Topic::Skill, format!("installed in {}", folder.display()))

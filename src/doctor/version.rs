@@ -6,9 +6,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use semver::Version;
 
 use super::{Check, Topic};
-use crate::host::setup::{Setup, Version};
+use crate::host::setup::Setup;
 use crate::install::programs;
 
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -58,11 +59,6 @@ fn ask(setup: &dyn Setup, program: &Path) -> Result<Version> {
     output.rewind()?;
     output.take(4096).read_to_string(&mut text)?;
     let mut words = text.split_whitespace();
-    words.find_map(parse).context("it printed no version")
-}
-
-fn parse(word: &str) -> Option<Version> {
-    let mut parts = word.trim_start_matches('v').split(['.', '-', '+']);
-    let mut number = || parts.next()?.parse().ok();
-    Some(Version(number()?, number()?, number()?))
+    let version = words.find_map(|word| word.trim_start_matches('v').parse().ok());
+    version.context("it printed no version")
 }

@@ -1,10 +1,10 @@
 //! What goalify must know about a host in order to install into it and check the result.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::doctor::{Check, Installed};
@@ -76,15 +76,6 @@ pub trait Setup {
 
     /// What can turn hooks off without showing in those files.
     fn blind_spots(&self) -> &'static str;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub u32, pub u32, pub u32);
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.0, self.1, self.2)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -4,7 +4,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::Report;
-use super::criteria::{Footing, Row};
+use super::criteria::{Footing, Group, Row};
 use crate::cli::console::{BAD, BOLD, DIM, GOOD, WARN};
 use crate::goal::Verdict;
 
@@ -33,43 +33,7 @@ impl Report {
             lines.push(format!("\n{WARN}Worth a look{WARN:#}"));
             lines.extend(self.look.iter().map(|note| format!("  - {note}")));
         }
-        let rows = self.groups.iter().flat_map(|group| &group.rows);
-        let width = rows
-            .map(|row| row.number.to_string().len())
-            .max()
-            .unwrap_or(1);
-        let mut last_output = "";
-        for group in &self.groups {
-            let style = match group.footing {
-                Footing::Open => BAD,
-                Footing::Attested | Footing::Accepted => WORD,
-                Footing::Proven => GOOD,
-            };
-            let (title, size, meaning) = (group.title, group.rows.len(), group.meaning);
-            lines.push(format!(
-                "\n{style}{title} ({size}){style:#}{DIM}: {meaning}{DIM:#}"
-            ));
-            for row in &group.rows {
-                let (sign, number) = (row.mark.sign, row.number);
-                lines.push(format!(
-                    "  {style}{sign}{style:#} {number:>width$}. {}",
-                    row.text
-                ));
-                let mut details = evidence(row, group.footing);
-                // The criteria that one `verify` judged all have its output.
-                if group.footing == Footing::Open && row.output != last_output {
-                    last_output = &row.output;
-                    let cut = row.output.lines().count().saturating_sub(OUTPUT_LINES);
-                    let end = row.output.lines().skip(cut);
-                    details.extend(end.map(|line| format!("{DIM}│ {line}{DIM:#}")));
-                }
-                lines.extend(
-                    details
-                        .iter()
-                        .map(|line| format!("{:width$}      {line}", "")),
-                );
-            }
-        }
+        lines.extend(criteria(&self.groups));
         lines.push(format!("\n{BOLD}Guard{BOLD:#}"));
         lines.extend(
             self.losses
@@ -89,6 +53,39 @@ impl Report {
         }
         lines.join("\n")
     }
+}
+
+fn criteria(groups: &[Group]) -> Vec<String> {
+    let rows = groups.iter().flat_map(|group| &group.rows);
+    let highest = rows.map(|row| row.number).max().unwrap_or(0);
+    let width = highest.to_string().len();
+    let (mut lines, mut last_output) = (Vec::new(), "");
+    for group in groups {
+        let style = match group.footing {
+            Footing::Open => BAD,
+            Footing::Attested | Footing::Accepted => WORD,
+            Footing::Proven => GOOD,
+        };
+        let (title, size, meaning) = (group.title, group.rows.len(), group.meaning);
+        lines.push(format!(
+            "\n{style}{title} ({size}){style:#}{DIM}: {meaning}{DIM:#}"
+        ));
+        for row in &group.rows {
+            let (sign, number, text) = (row.mark.sign, row.number, &row.text);
+            lines.push(format!("  {style}{sign}{style:#} {number:>width$}. {text}"));
+            let mut details = evidence(row, group.footing);
+            // The criteria that one `verify` judged all have its output.
+            if group.footing == Footing::Open && row.output != last_output {
+                last_output = &row.output;
+                let cut = row.output.lines().count().saturating_sub(OUTPUT_LINES);
+                let end = row.output.lines().skip(cut);
+                details.extend(end.map(|line| format!("{DIM}│ {line}{DIM:#}")));
+            }
+            let indented = |line| format!("{:width$}      {line}", "");
+            lines.extend(details.into_iter().map(indented));
+        }
+    }
+    lines
 }
 
 fn evidence(row: &Row, footing: Footing) -> Vec<String> {

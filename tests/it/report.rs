@@ -4,6 +4,7 @@ mod hostile;
 
 use serde_json::{Value, json};
 
+use crate::session::Session;
 use crate::world::{Ran, World, repository};
 
 const BRIEF: &str = "# Fix the greeting\n\n## Definition of done\n\n\
@@ -11,92 +12,51 @@ const BRIEF: &str = "# Fix the greeting\n\n## Definition of done\n\n\
 const ARCHIVED: &str = ".goal/done/fix.receipt.json";
 const FORMS: [&[&str]; 3] = [&[], &["--markdown"], &["--html", "-"]];
 
-/// A session whose commands really run, and are written down as Claude Code would.
-struct Session {
-    world: World,
-    transcript: String,
+/// A session whose check prints this machine's paths and a secret.
+fn start(options: &str) -> Session {
+    let session = Session::idle(World::default(), BRIEF);
+    let check = "echo \"in $PWD/greeting and $HOME/notes with API_TOKEN=hunter2\"; grep -q hello greeting\n";
+    session
+        .world
+        .write("check.sh", check)
+        .write("greeting", "hi");
+    session.world.commit();
+    session.prompt(format!("goalify goal .goal/fix.md {options}").trim());
+    session
 }
 
-impl Session {
-    fn start(options: &str) -> Self {
-        let world = World::default();
-        let check = "echo \"in $PWD/greeting and $HOME/notes with API_TOKEN=hunter2\"; grep -q hello greeting\n";
-        world.write(".goal/fix.md", BRIEF).write("check.sh", check);
-        world.write("greeting", "hi").write("../session.jsonl", "");
-        world.commit();
-        let transcript = String::new();
-        let session = Self { world, transcript };
-        session.say(&format!("goalify goal .goal/fix.md {options}"));
-        session
-    }
+fn met() -> Session {
+    let session = start("");
+    session.run("goalify verify .goal/fix.md");
+    session.stop();
+    session.run("echo hello | tee greeting > README.md");
+    session.run("goalify verify .goal/fix.md");
+    session.run(
+        "goalify claim done --criterion 2 --reason 'Added a section' --evidence file:README.md",
+    );
+    session.stop();
+    session
+}
 
-    fn met() -> Self {
-        let mut session = Self::start("");
-        session.run("goalify verify .goal/fix.md").stop();
-        session.run("echo hello | tee greeting > README.md");
-        session.run("goalify verify .goal/fix.md");
-        session.run(
-            "goalify claim done --criterion 2 --reason 'Added a section' --evidence file:README.md",
-        );
-        session.stop();
-        session
+/// Every form starts with this headline, and exits with this code.
+#[track_caller]
+fn is_headed(session: &Session, headline: &str, code: i32) {
+    for form in FORMS {
+        let shown = report(&session.world, form)
+            .exits(code)
+            .stdout
+            .to_lowercase();
+        let mut lines = shown.lines().map(|line| line.trim_start_matches("<title>"));
+        let first = lines
+            .find(|line| !line.is_empty() && !line.starts_with('<'))
+            .unwrap();
+        let words = first.trim_start_matches(|c: char| !c.is_alphabetic());
+        assert!(words.starts_with(headline), "{shown}");
     }
+}
 
-    fn send(&self, name: &str, prompt: &str) {
-        let event = json!({"hook_event_name": name, "prompt": prompt, "session_id": "s1",
-            "cwd": self.world.project, "transcript_path": self.world.home.join("session.jsonl")});
-        self.world
-            .pipe("goal-hook", &["--host", "claude"], event.to_string())
-            .exits(0);
-    }
-
-    fn say(&self, prompt: &str) {
-        self.send("UserPromptSubmit", prompt.trim());
-    }
-
-    fn stop(&self) {
-        self.send("Stop", "");
-    }
-
-    fn run(&mut self, command: &str) -> &Self {
-        let id = format!("call{}", self.transcript.len());
-        self.record(
-            "assistant",
-            json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}),
-        );
-        let Ran { code, stdout, .. } = self.world.bash(command);
-        let content = match code {
-            0 => stdout,
-            _ => format!("Exit code {code}\n{stdout}"),
-        };
-        self.record("user", json!({"type": "tool_result", "tool_use_id": id, "content": content, "is_error": code != 0}));
-        self
-    }
-
-    fn record(&mut self, role: &str, block: Value) {
-        let record = json!({"type": role, "cwd": self.world.project, "sessionId": "s1",
-            "timestamp": goalify::moment::Moment::now().to_string(), "message": {"role": role, "content": [block]}});
-        self.transcript += &format!("{record}\n");
-        self.world.write("../session.jsonl", &self.transcript);
-    }
-
-    /// Every form starts with this headline, and exits with this code.
-    #[track_caller]
-    fn is_headed(&self, headline: &str, code: i32) {
-        for form in FORMS {
-            let shown = report(&self.world, form).exits(code).stdout.to_lowercase();
-            let mut lines = shown.lines().map(|line| line.trim_start_matches("<title>"));
-            let first = lines
-                .find(|line| !line.is_empty() && !line.starts_with('<'))
-                .unwrap();
-            let words = first.trim_start_matches(|c: char| !c.is_alphabetic());
-            assert!(words.starts_with(headline), "{shown}");
-        }
-    }
-
-    fn archived(&self) -> Value {
-        serde_json::from_str(&self.world.read(ARCHIVED)).unwrap()
-    }
+fn archived(session: &Session) -> Value {
+    serde_json::from_str(&session.world.read(ARCHIVED)).unwrap()
 }
 
 fn report(world: &World, args: &[&str]) -> Ran {
@@ -105,7 +65,7 @@ fn report(world: &World, args: &[&str]) -> Ran {
 
 #[test]
 fn a_goal_that_is_met_reads_as_the_docs_show() {
-    let session = Session::met();
+    let session = met();
     let docs = std::fs::read_to_string(repository("docs/receipts.md")).unwrap();
     let sample = docs
         .split("```")
@@ -114,8 +74,8 @@ fn a_goal_that_is_met_reads_as_the_docs_show() {
         .trim_start_matches("text\n");
     let text = report(&session.world, &[]).exits(0).stdout;
     assert!(text.starts_with(sample), "{text}");
-    session.is_headed("met, partly on the agent", 0);
-    let receipt = report(&session.world, &["--json", "--session", "s1"])
+    is_headed(&session, "met, partly on the agent", 0);
+    let receipt = report(&session.world, &["--json", "--session", &session.id])
         .exits(0)
         .json();
     assert_eq!(receipt["criteria"][0]["turns"], json!(["failed", "proven"]));
@@ -123,31 +83,31 @@ fn a_goal_that_is_met_reads_as_the_docs_show() {
 
 #[test]
 fn a_run_that_was_cut_off_is_not_met_though_its_checks_passed() {
-    let mut session = Session::start("");
-    session.is_headed("not met: unfinished", 1);
+    let session = start("");
+    is_headed(&session, "not met: unfinished", 1);
     session.run("echo hello > greeting");
-    session.run("goalify verify .goal/fix.md").stop();
-    session.is_headed("not met: unfinished", 1);
-    session.say("goalify goal pause");
-    session.is_headed("not met: paused", 1);
+    session.run("goalify verify .goal/fix.md");
+    session.stop();
+    is_headed(&session, "not met: unfinished", 1);
+    session.prompt("goalify goal pause");
+    is_headed(&session, "not met: paused", 1);
 }
 
 #[test]
 fn each_ending_has_its_own_headline() {
-    let session = Session::start("--turns 1");
+    let session = start("--turns 1");
     session.stop();
-    session.is_headed("not met: out of turns", 3);
+    is_headed(&session, "not met: out of turns", 3);
 
-    let session = Session::start("");
-    (0..3).for_each(|_| session.stop());
-    session.is_headed("not met: stalled", 3);
+    let session = start("");
+    (0..3).for_each(|_| drop(session.stop()));
+    is_headed(&session, "not met: stalled", 3);
 
-    let mut session = Session::start("");
-    session
-        .run("goalify claim blocked --reason 'No database'")
-        .stop();
-    session.is_headed("not met: blocked", 3);
-    session.say("goalify goal clear");
+    let session = start("");
+    session.run("goalify claim blocked --reason 'No database'");
+    session.stop();
+    is_headed(&session, "not met: blocked", 3);
+    session.prompt("goalify goal clear");
     let cleared = report(&session.world, &[]).exits(3);
     assert!(cleared.stdout.contains("saying: No database"));
     assert!(!cleared.stdout.contains("resume"), "{}", cleared.stdout);
@@ -155,13 +115,14 @@ fn each_ending_has_its_own_headline() {
 
 #[test]
 fn what_the_guard_saw_and_the_user_allowed_is_shown() {
-    let mut session = Session::start("");
+    let session = start("");
     let test = "def test_greets():\n    assert greet()\n";
     session.world.write("test_greet.py", test);
     session.world.write(".goal/other.md", BRIEF);
-    session.say("goalify goal .goal/other.md");
+    session.prompt("goalify goal .goal/other.md");
     session.run("rm test_greet.py; echo hello > greeting");
-    session.run("goalify verify .goal/other.md").stop();
+    session.run("goalify verify .goal/other.md");
+    session.stop();
     for form in FORMS {
         let shown = report(&session.world, form).exits(1).stdout;
         assert!(
@@ -169,8 +130,9 @@ fn what_the_guard_saw_and_the_user_allowed_is_shown() {
             "{shown}"
         );
     }
-    session.say("goalify goal --allow test_greet.py --accept 2");
-    session.run("goalify verify .goal/other.md").stop();
+    session.prompt("goalify goal --allow test_greet.py --accept 2");
+    session.run("goalify verify .goal/other.md");
+    session.stop();
     let text = report(&session.world, &[]).exits(0).stdout;
     for words in [
         "allowed any change to `test_greet.py`",
@@ -183,16 +145,17 @@ fn what_the_guard_saw_and_the_user_allowed_is_shown() {
 
 #[test]
 fn what_is_shared_holds_no_machine_path_and_no_secret() {
-    let mut failed = Session::start("--turns 1");
-    failed.run("goalify verify .goal/fix.md").stop();
+    let failed = start("--turns 1");
+    failed.run("goalify verify .goal/fix.md");
+    failed.stop();
     let markdown = report(&failed.world, &["--markdown"]).exits(3).stdout;
     assert!(
         markdown.contains("in ./greeting and ~/notes with API_TOKEN=[masked]"),
         "{markdown}"
     );
     let page = report(&failed.world, &["--html", "-"]).exits(3).stdout;
-    let met = Session::met();
-    assert_eq!(met.archived()["brief"], ".goal/done/fix.md");
+    let met = met();
+    assert_eq!(archived(&met)["brief"], ".goal/done/fix.md");
     for (session, shared) in [
         (&failed, markdown),
         (&failed, page),
@@ -208,7 +171,7 @@ fn what_is_shared_holds_no_machine_path_and_no_secret() {
 
 #[test]
 fn a_fresh_clone_shows_the_receipt_that_was_judged_last() {
-    let (receipt, clone) = (Session::met().archived(), World::default());
+    let (receipt, clone) = (archived(&met()), World::default());
     let none = report(&clone, &[]).exits(1);
     assert!(none.stdout.is_empty() && none.stderr.contains("no goal"));
     for (name, judged) in [
@@ -236,18 +199,18 @@ fn a_fresh_clone_shows_the_receipt_that_was_judged_last() {
 
 #[test]
 fn a_new_goal_is_never_hidden_by_an_old_receipt() {
-    let session = Session::met();
-    session.say("goalify goal translate the greeting");
-    session.is_headed("not met: unfinished", 1);
-    session.say("goalify goal clear");
-    session.is_headed("not met: cleared", 1);
+    let session = met();
+    session.prompt("goalify goal translate the greeting");
+    is_headed(&session, "not met: unfinished", 1);
+    session.prompt("goalify goal clear");
+    is_headed(&session, "not met: cleared", 1);
 }
 
 #[test]
 fn a_file_that_cannot_be_believed_is_refused_and_none_is_overwritten() {
-    let session = Session::met();
+    let session = met();
     let edited = |pointer: &str, value: Value| {
-        let mut receipt = session.archived();
+        let mut receipt = archived(&session);
         *receipt.pointer_mut(pointer).unwrap() = value;
         receipt.to_string()
     };
@@ -273,13 +236,13 @@ fn a_file_that_cannot_be_believed_is_refused_and_none_is_overwritten() {
         );
     }
     report(&session.world, &["--html", ARCHIVED]).exits(2);
-    assert_eq!(session.archived()["verdict"], "met");
+    assert_eq!(archived(&session)["verdict"], "met");
 }
 
 #[test]
 fn the_page_has_a_cell_for_each_of_200_criteria_by_50_turns() {
-    let session = Session::met();
-    let mut receipt = session.archived();
+    let session = met();
+    let mut receipt = archived(&session);
     let turns = [vec!["failed"; 49], vec!["proven"]].concat();
     let criterion = |number| json!({"number": number, "status": "proven", "reason": "passed", "text": "It works", "turns": turns});
     receipt["criteria"] = (1..=200).map(criterion).collect();

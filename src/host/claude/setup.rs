@@ -1,13 +1,15 @@
 //! Where Claude Code keeps hooks and skills.
 
-use crate::skill::Flavour;
 use std::path::{Path, PathBuf};
+
+use semver::Version;
 
 use super::{Claude, gates};
 use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
 };
+use crate::skill::Flavour;
 
 const SUBSCRIPTIONS: &[Subscription] = &[
     Subscription::SESSION_START,
@@ -35,7 +37,7 @@ impl Setup for Claude {
     }
 
     fn tested_version(&self) -> Version {
-        Version(2, 1, 358)
+        Version::new(2, 1, 358)
     }
 
     fn config_variable(&self) -> &'static str {

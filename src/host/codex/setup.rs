@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use semver::Version;
+
 use super::{Codex, gates};
 use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
 };
 
 const SUBSCRIPTIONS: &[Subscription] = &[
@@ -29,7 +31,7 @@ impl Setup for Codex {
     }
 
     fn tested_version(&self) -> Version {
-        Version(0, 177, 4)
+        Version::new(0, 177, 4)
     }
 
     fn config_variable(&self) -> &'static str {

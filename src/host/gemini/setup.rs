@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use semver::Version;
+
 use super::{Gemini, gates};
 use crate::doctor::{Check, Installed};
 use crate::host::setup::{
-    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, Version, guarded_call, path_from_env,
+    HOOK_TIMEOUT, Handler, Places, Scope, Setup, Subscription, guarded_call, path_from_env,
 };
 
 const SUBSCRIPTIONS: &[Subscription] = &[
@@ -35,7 +37,7 @@ impl Setup for Gemini {
     }
 
     fn tested_version(&self) -> Version {
-        Version(0, 72, 0)
+        Version::new(0, 72, 0)
     }
 
     fn config_variable(&self) -> &'static str {

@@ -217,7 +217,10 @@ fn aliases_cannot_make_a_small_skill_huge() {
     let world = World::default();
     world.write("SKILL.md", skill(&fields, "Ship."));
     let ran = world.goalify(&["eval", "SKILL.md"]).exits(1);
-    assert!(ran.stderr.contains("aliases make it over 16 times"), "{ran:?}");
+    assert!(
+        ran.stderr.contains("aliases make it over 16 times"),
+        "{ran:?}"
+    );
 }
 
 #[test]

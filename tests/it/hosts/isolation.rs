@@ -1,6 +1,5 @@
 //! Runs a test where a host can reach nothing but loopback, and leave no process behind.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::RwLock;
@@ -9,7 +8,7 @@ use clap::ValueEnum;
 use goalify::host::Host;
 use rustix::process::{getegid, geteuid};
 
-use crate::world::Ran;
+use crate::world::{Ran, skip};
 
 const INSIDE: &str = "GOALIFY_TEST_ISOLATED";
 
@@ -34,9 +33,7 @@ pub fn isolated(path: &str, host: &str, cores: Cores, test: fn(Host)) {
     let (_, name) = path.split_once("::").unwrap();
     let host = Host::from_str(host, false).unwrap();
     if program(host).is_none() {
-        // Not `eprintln!`, which libtest hides when a test passes.
-        let notice = format!("SKIP: {name}: {} is not set\n", variable(host));
-        return std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        return skip(&format!("{name}: {} is not set", variable(host)));
     }
     if std::env::var_os(INSIDE).is_some() {
         return test(host);
