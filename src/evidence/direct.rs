@@ -12,7 +12,7 @@ use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::brief::{Check, Expect};
 use crate::project::tidy;
-use crate::shell::{Redirect, Step, commands, trace};
+use crate::shell::{Redirect, Step, commands, is_errexit, trace};
 use crate::transcript::Ending;
 use crate::verify::{Miss, Observer, Termination};
 
@@ -68,6 +68,8 @@ pub struct Found {
     pub run: Run,
     /// The steps that are the check itself, and so count as no write.
     pub steps: Range<usize>,
+    /// What the call added to each of them, by the step's index. That may write.
+    pub added: Vec<(usize, Step)>,
 }
 
 /// The last run of `check` in `call`. `steps` is empty if the line was not understood.
@@ -157,7 +159,12 @@ impl Attempt<'_> {
                     .zip(window)
                     .map(|(own, (_, s))| (*own, *s))
                     .collect();
-                Some(self.found(self.outcome(&pairs), root, steps))
+                let added = own.iter().zip(window);
+                let added = added.map(|(own, (at, step))| (*at, step.beyond(&own.stages)));
+                Some(Found {
+                    added: added.collect(),
+                    ..self.found(self.outcome(&pairs), root, steps)
+                })
             }
         }
     }
@@ -263,15 +270,20 @@ impl Attempt<'_> {
             root,
             output: excerpt(self.call.output.as_deref().unwrap_or("")),
         };
-        Found { run, steps }
+        // In another folder, or with `UPDATE=1`, the same words are another command.
+        let is_another = matches!(
+            outcome,
+            Outcome::Masked(Mask::Directory | Mask::Environment)
+        );
+        let (steps, added) = (if is_another { 0..0 } else { steps }, Vec::new());
+        Found { run, steps, added }
     }
 }
 
 fn sets_errexit(command: &str) -> bool {
-    let is_errexit =
-        |word: &String| word == "errexit" || (word.starts_with('-') && word.contains('e'));
     let sets_it = |words: &Vec<String>| {
-        words.first().is_some_and(|first| first == "set") && words.iter().any(is_errexit)
+        words.first().is_some_and(|first| first == "set")
+            && words.iter().any(|word| is_errexit(word))
     };
     command.contains("set") && commands(command).iter().any(sets_it)
 }

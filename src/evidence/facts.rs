@@ -12,13 +12,15 @@ use super::{Rule, Terms};
 use crate::brief::Check;
 use crate::seal::digest;
 use crate::secrets::mask;
-use crate::shell::{Effect, Step, Word, program_name};
+use crate::shell::{Effect, Stage, Step, Word, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
 use crate::verify::SealLine;
 
 /// How many writes and other calls are remembered.
 const REMEMBERED: usize = 24;
+/// The step of a write that may have come after any other step of its line.
+const AFTER_ALL: usize = usize::MAX;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -122,11 +124,11 @@ pub enum WriteKind {
 
 /// Stands for a step's command, so that one cited as evidence can be told from a write.
 pub fn key(step: &Step) -> u64 {
-    digest(&words_of(step))
+    digest(&words_of(&step.stages[0]))
 }
 
-fn words_of(step: &Step) -> Vec<&str> {
-    step.stages[0].bare().iter().map(Word::text).collect()
+fn words_of(stage: &Stage) -> Vec<&str> {
+    stage.bare().iter().map(Word::text).collect()
 }
 
 fn remember<T>(list: &mut Vec<T>, item: T) {
@@ -143,23 +145,41 @@ impl Facts {
             && steps
                 .iter()
                 .any(|step| step.stages[0].program() == "goalify");
-        let mut is_check: Vec<_> = steps.iter().map(packet::is_verify).collect();
-        is_check.resize(steps.len().max(1), false);
+        let mut is_check = vec![false; steps.len().max(1)];
+        let mut added_to_checks = BTreeMap::new();
         for (index, check) in terms.checks.iter().enumerate() {
             let Some(found) = direct::find(terms, check, call, steps) else {
                 continue;
             };
             is_check[found.steps].fill(true);
+            added_to_checks.extend(found.added);
             if !is_running {
                 self.runs.entry(index).or_default().add(terms, found.run);
             }
         }
-        if !is_running {
-            self.add_packet(terms, call, steps);
+        let packet = packet::find(terms, call, steps).filter(|_| !is_running);
+        let ran_other_checks = matches!(packet, Some(Err(Rejection::OtherChecks)));
+        for (at, step) in steps.iter().enumerate() {
+            if packet::is_verify(step) && !packet::is_steered(step) && !ran_other_checks {
+                is_check[at] = true;
+                added_to_checks.insert(at, step.beyond(&[Stage::default()]));
+            }
+        }
+        if let Some(packet) = packet {
+            self.add_packet(terms, call, steps, packet);
         }
         let mut is_quiet = true;
-        for at in (0..is_check.len()).filter(|at| !is_check[*at]) {
-            is_quiet &= !self.add_step(terms, call, at, steps.get(at));
+        for (at, is_check) in is_check.iter().enumerate() {
+            let step = steps.get(at);
+            let effect = match is_check {
+                true => added_to_checks
+                    .get(&at)
+                    .and_then(|added| beside_a_check(at, added)),
+                false => Some((at, step.map_or(Effect::Unknown, Step::effect))),
+            };
+            if let Some((at, effect)) = effect {
+                is_quiet &= !self.add_step(terms, call, at, step, effect);
+            }
         }
         if is_quiet {
             remember(&mut self.quiet_calls, (call.span, is_check.contains(&true)));
@@ -187,9 +207,10 @@ impl Facts {
         call: &ShellCall,
         at: usize,
         step: Option<&Step>,
+        effect: Effect,
     ) -> bool {
-        let (kind, roots) = match step.map(|step| (step, step.effect())) {
-            Some((_, Effect::Writes(paths))) => {
+        let (kind, roots) = match effect {
+            Effect::Writes(paths) => {
                 let roots: Vec<_> = paths.iter().filter_map(|p| terms.tree_holding(p)).collect();
                 if roots.is_empty() {
                     return false;
@@ -198,15 +219,20 @@ impl Facts {
                 (WriteKind::Certain, roots)
             }
             // `npm install` in a clean checkout does not show that the work is there.
-            Some((step, Effect::Unknown)) => (WriteKind::Program(key(step)), Vec::new()),
-            None => (WriteKind::Unread, Vec::new()),
+            Effect::Unknown => {
+                let program = step.filter(|_| at != AFTER_ALL).map(key);
+                (
+                    program.map_or(WriteKind::Unread, WriteKind::Program),
+                    Vec::new(),
+                )
+            }
         };
-        let at = if step.is_none_or(|step| step.background) {
-            usize::MAX
-        } else {
-            at
-        };
-        let words = step.map(|step| words_of(step).join(" "));
+        let is_unordered = step.is_none_or(|step| step.background);
+        let at = if is_unordered { AFTER_ALL } else { at };
+        let words = step.map(|step| {
+            let stages = step.stages.iter().map(|stage| words_of(stage).join(" "));
+            stages.collect::<Vec<_>>().join(" | ")
+        });
         let command = one_line(words.as_deref().unwrap_or(&call.command), 200);
         let what = format!("`{}`", one_line(&mask(&command), 60));
         self.worktrees
@@ -263,10 +289,15 @@ impl Facts {
         }
     }
 
-    fn add_packet(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
-        match packet::find(terms, call, steps) {
-            None => {}
-            Some(Err(rejection)) => {
+    fn add_packet(
+        &mut self,
+        terms: &Terms,
+        call: &ShellCall,
+        steps: &[Step],
+        packet: Result<PacketRun, Rejection>,
+    ) {
+        match packet {
+            Err(rejection) => {
                 // It proves nothing, but a failure that it reports still outweighs an earlier pass.
                 let ran_as_sealed =
                     !matches!(rejection, Rejection::OtherChecks | Rejection::Steered(_));
@@ -284,7 +315,7 @@ impl Facts {
                 }
                 self.rejected = Some((call.span, rejection));
             }
-            Some(Ok(mut packet)) => {
+            Ok(mut packet) => {
                 packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet));
                 if !packet.seal.passed() {
                     remember(&mut self.failed_packets, packet.seal.clone());
@@ -309,6 +340,25 @@ impl Facts {
             let name = name.to_owned();
             remember(&mut self.detached, Detached { name, until: None });
         }
+    }
+}
+
+/// What the redirects and stages `added` to the check at step `at` write, and as which step.
+///
+/// Saving a check's output spoils no run of its own, and saving it as a log spoils none at all.
+/// Any other stage runs while the check does, and may outlast it.
+fn beside_a_check(at: usize, added: &Step) -> Option<(usize, Effect)> {
+    let only_saves = |stage: &Stage| stage.program() == "tee" || stage.only_prints();
+    let is_a_log = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|end| end == "log" || end == "out")
+    };
+    if !added.stages.iter().all(only_saves) {
+        return Some((AFTER_ALL, added.effect()));
+    }
+    match added.effect() {
+        Effect::Writes(paths) if paths.iter().all(is_a_log) => None,
+        effect => Some((at, effect)),
     }
 }
 

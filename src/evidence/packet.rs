@@ -68,6 +68,12 @@ pub fn is_verify(step: &Step) -> bool {
     program_name(stage.program()) == "goalify" && stage.arguments().next() == Some("verify")
 }
 
+/// Whether a variable that is set for `verify` can change what it runs.
+pub fn is_steered(step: &Step) -> bool {
+    let mut variables = step.stages[0].variables.iter();
+    variables.any(|word| variable::influence(word) == Influence::Steering)
+}
+
 /// `None` if the call has nothing to do with `verify`.
 pub fn find(
     terms: &Terms,

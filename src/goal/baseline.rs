@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::store::{create_private_folder, write_durably};
-use super::{Goal, Store};
+use super::store::create_private_folder;
+use super::{Goal, Locked, Store};
 use crate::evidence::Workspace;
 use crate::guard::{Baseline, Review};
 use crate::moment::Moment;
@@ -45,7 +45,8 @@ fn own_path(store: &Store, goal: &Goal) -> PathBuf {
 }
 
 impl Start {
-    pub fn record(store: &Store, goal: &Goal, tree: &Tree) -> Result<()> {
+    pub fn record(locked: &Locked, goal: &Goal, tree: &Tree) -> Result<()> {
+        let store = locked.store;
         let (shared, own) = (shared_path(store, goal), own_path(store, goal));
         let earlier = std::fs::read(&shared)
             .ok()
@@ -59,7 +60,7 @@ impl Start {
                 Baseline::take(tree, &checks, &goal.settings.protect)?,
             ));
         }
-        write_durably(&own, &serde_json::to_vec(&start)?)?;
+        locked.write(&own, &serde_json::to_vec(&start)?)?;
         create_private_folder(&store.home.0.join("baselines"))?;
         Self::release(store, goal);
         // Losing a race with another session on the same brief leaves that one's, which is as good.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::store::write_durably;
 use super::{Course, Goal, LastEvent, Locked, Start, VERSION};
 use crate::brief::Brief;
 use crate::condition::Limits;
@@ -94,8 +93,8 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
         opinions: Opinions::default(),
         last_event: LastEvent::default(),
     };
-    Start::record(locked.store, &goal, &tree)?;
-    write_durably(&locked.store.sealed_brief(&goal), source.text.as_bytes())?;
+    Start::record(locked, &goal, &tree)?;
+    locked.write(&locked.store.sealed_brief(&goal), source.text.as_bytes())?;
     Ok(goal)
 }
 

@@ -132,8 +132,34 @@ impl Locked<'_> {
         }
     }
 
+    /// Writes a file of the session: atomic, fsynced, and private to the user. Under the lock
+    /// the draft needs no random name, and one that a kill left behind is simply written over.
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let draft = self.store.folder.join("draft");
+        let write = || {
+            let mut options = File::options();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            let mut file = options
+                .write(true)
+                .create(true)
+                .truncate(true)
+                .open(&draft)?;
+            file.write_all(bytes)?;
+            file.sync_all()?;
+            std::fs::rename(&draft, path)?;
+            #[cfg(unix)]
+            File::open(&self.store.folder)?.sync_all()?;
+            io::Result::Ok(())
+        };
+        write()
+            .inspect_err(|_| _ = std::fs::remove_file(&draft))
+            .with_context(|| path.display().to_string())
+            .context(CANNOT_SAVE)
+    }
+
     pub fn save(&self, goal: &Goal) -> Result<()> {
-        write_durably(&self.store.folder.join(GOAL), &serde_json::to_vec(goal)?)
+        self.write(&self.store.folder.join(GOAL), &serde_json::to_vec(goal)?)
     }
 
     /// A goal leaves its receipt behind when it is cleared or replaced. An unfinished one does
@@ -143,7 +169,7 @@ impl Locked<'_> {
             cleared: true,
             ..Receipt::of(goal)
         };
-        match write_durably(
+        match self.write(
             &self.store.folder.join(RECEIPT),
             &serde_json::to_vec(&receipt)?,
         ) {
@@ -166,29 +192,4 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let named =
         |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
     builder.recursive(true).create(path).map_err(named)
-}
-
-/// Atomic, fsynced, and private to the user. The caller holds the session's lock, so the
-/// draft needs no random name, and one that a kill left behind is simply written over.
-pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_file_name("draft");
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut write = || {
-        let mut file = options
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .open(&draft)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        std::fs::rename(&draft, path)?;
-        #[cfg(unix)]
-        File::open(path.with_file_name("."))?.sync_all()?;
-        io::Result::Ok(())
-    };
-    write()
-        .with_context(|| path.display().to_string())
-        .context(CANNOT_SAVE)
 }

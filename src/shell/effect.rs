@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Redirect, Script, Stage, Step, Word, in_home, program_name};
+use super::{Script, Stage, Step, Word, in_home, program_name};
 use crate::project::tidy;
 use crate::text::among;
 
@@ -38,13 +38,18 @@ impl Step {
 }
 
 impl Stage {
+    /// Whether its program writes only to its output, wherever that is sent.
+    pub fn only_prints(&self) -> bool {
+        written_arguments(self).is_some_and(|paths| paths.is_empty())
+    }
+
     /// Whether a `$(…)` in it could write.
     pub fn hides_a_write(&self) -> bool {
-        let targets = self.redirects.iter().filter_map(|redirect| match redirect {
-            Redirect::Input(word) | Redirect::Output(word) => Some(word),
-            _ => None,
-        });
-        let mut words = self.words.iter().chain(&self.variables).chain(targets);
+        let mut words = self
+            .words
+            .iter()
+            .chain(&self.variables)
+            .chain(self.targets());
         words.any(|word| matches!(word, Word::Running(_, inner) if !inner.iter().all(only_reads)))
     }
 }

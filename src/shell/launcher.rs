@@ -15,19 +15,22 @@ pub fn skip(words: &[Word]) -> (usize, Vec<&Word>) {
         let length = match &texts[at..] {
             ["timeout", "-k", grace, time, ..] if is_duration(grace) && is_duration(time) => 4,
             ["timeout", "--foreground", time, ..] if is_duration(time) => 3,
+            ["timeout", "-s", _, time, ..] if is_duration(time) => 4,
             ["timeout", time, ..] if is_duration(time) => 2,
             ["nice", "-n", level, ..] if is_duration(level) => 3,
             ["mise", "exec" | "x", "--", ..] | ["direnv", "exec", ".", ..] => 3,
-            ["time" | "nice" | "nohup", ..] => 1,
+            ["time" | "/usr/bin/time" | "nice" | "nohup", ..] => 1,
             ["env", rest @ ..] => {
                 let is_assignment = |word: &&&str| word.contains('=') && !word.starts_with('-');
                 1 + rest.iter().take_while(is_assignment).count()
             }
             _ => return (at, variables),
         };
-        if texts
-            .get(at + length)
-            .is_none_or(|next| next.starts_with(['-', '!']))
+        // A substitution's output may be split into words, one of them another program.
+        let runs_something = |word: &Word| matches!(word, Word::Running(..));
+        let program = texts.get(at + length);
+        if program.is_none_or(|program| program.starts_with(['-', '!']))
+            || words[at..at + length].iter().any(runs_something)
         {
             return (at, variables);
         }
@@ -46,7 +49,7 @@ pub struct InnerShell<'a> {
 /// Reads `bash -c LINE`.
 pub fn inner_shell(words: &[Word]) -> Option<InnerShell<'_>> {
     let words: Vec<&str> = words.iter().map(Word::literal).collect::<Option<_>>()?;
-    let [shell, options @ .., "-c" | "-lc", line] = words.as_slice() else {
+    let [shell, options @ .., "-c" | "-lc" | "-ec", line] = words.as_slice() else {
         return None;
     };
     let is_known = match *shell {
@@ -65,12 +68,14 @@ pub fn strict_options(options: &[&str]) -> Option<bool> {
     let mut pipefail = false;
     let mut options = options.iter();
     while let Some(option) = options.next() {
-        match option
-            .strip_prefix('-')?
-            .trim_start_matches(['e', 'u', 'x'])
-        {
+        let letters = option.strip_prefix('-').filter(|rest| !rest.is_empty())?;
+        match letters.trim_start_matches(['e', 'u', 'x']) {
             "" => {}
-            "o" if options.next() == Some(&"pipefail") => pipefail = true,
+            "o" => match *options.next()? {
+                "pipefail" => pipefail = true,
+                "errexit" | "nounset" | "xtrace" => {}
+                _ => return None,
+            },
             _ => return None,
         }
     }
@@ -89,4 +94,9 @@ pub fn only_sets_up_tools(file: &str) -> bool {
     ];
     let file = file.trim_end_matches('"');
     ENDINGS.iter().any(|ending| file.ends_with(ending))
+}
+
+/// Whether this argument of `set` makes the shell end at a failure.
+pub fn is_errexit(option: &str) -> bool {
+    option == "errexit" || option.starts_with('-') && option.contains('e')
 }

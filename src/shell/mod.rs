@@ -16,6 +16,7 @@ pub mod variable;
 
 pub use commands::commands;
 pub use effect::Effect;
+pub use launcher::is_errexit;
 pub use script::{Command, Link, Redirect, Script, Word};
 pub use step::{Stage, Step};
 pub use toothless::cannot_fail;

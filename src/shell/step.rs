@@ -38,6 +38,20 @@ impl Step {
         })
     }
 
+    /// The step less `own`, a command that it starts with. What is left are the redirects,
+    /// variables and stages that were added to that.
+    pub fn beyond(&self, own: &[Stage]) -> Self {
+        let mut rest = self.clone();
+        for (stage, own) in rest.stages.iter_mut().zip(own) {
+            (stage.words, stage.program_at) = (Vec::new(), 0);
+            stage.variables.retain(|word| !own.variables.contains(word));
+            stage
+                .redirects
+                .retain(|added| !own.redirects.contains(added));
+        }
+        rest
+    }
+
     /// Whether its exit status depends on `pipefail`.
     pub fn has_pipe(&self) -> bool {
         let mut captured = self.captured().flat_map(|script| &script.commands);
@@ -45,7 +59,7 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Stage {
     pub words: Vec<Word>,
     /// Where the program starts in `words`, after launchers such as `timeout 60`.
@@ -73,6 +87,14 @@ impl Stage {
 
     pub fn is_launched(&self) -> bool {
         self.program_at > 0
+    }
+
+    /// The files and texts of its redirects.
+    pub fn targets(&self) -> impl Iterator<Item = &Word> {
+        self.redirects.iter().filter_map(|redirect| match redirect {
+            Redirect::Input(word) | Redirect::Output(word) => Some(word),
+            _ => None,
+        })
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Word> {

@@ -1,8 +1,11 @@
 //! What a command line's exit status says about each pipeline in it, and where each one ran.
 
+use std::cell::Cell;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 use super::launcher::{self, InnerShell};
+use super::parse::DEEPEST;
 use super::{Command, Link, Redirect, Script, Stage, Step, Word};
 use crate::project::tidy;
 use crate::text::among;
@@ -31,13 +34,25 @@ struct Shell {
     variables: Vec<Word>,
     exported: Vec<Word>,
     pipefail: bool,
-    /// `pipefail` was set after `cd DIR &&`, so it too holds only if `dir` exists.
-    pipefail_is_assumed: bool,
+    /// What was set after `cd DIR &&` holds only if `dir` exists. This is what holds anyway:
+    /// `pipefail`, and how many of `exported`.
+    sure_without_dir: Option<(bool, usize)>,
     /// `set -e` can end the shell early. It is never trusted to: hosts wrap the
     /// line in an `&&` list, where it has no effect.
     errexit: bool,
     tampered: bool,
     depth: usize,
+    /// How many commands have been traced, in this shell and those around and inside it.
+    commands: Rc<Cell<usize>>,
+}
+
+/// Whether a command only sets the shell up, as `cd` and `export` do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SetUp {
+    No,
+    /// It succeeds, given that the folder it enters exists.
+    Sure,
+    MayFail,
 }
 
 /// How a pipeline stands among its neighbours.
@@ -58,9 +73,8 @@ fn link(pipeline: &[Command]) -> Link {
 }
 
 impl Shell {
-    const DEEPEST: usize = 8;
-    /// Each step holds a copy of them.
-    const MOST_VARIABLES: usize = 64;
+    /// Each step holds a copy of the variables, so their number is bounded.
+    const MOST_COMMANDS: usize = 500;
 
     fn run(mut self, script: &Script) -> Option<Vec<Step>> {
         let commands = script.commands.split_inclusive(|c| c.link != Link::Pipe);
@@ -86,9 +100,9 @@ impl Shell {
                     always_runs,
                     guards_the_rest,
                 };
-                let is_set_up = self.pipeline(pipeline, position, &mut steps)?;
-                changed_on_a_condition |= is_set_up && !always_runs;
-                always_runs &= is_set_up && link(pipeline) == Link::And;
+                let set_up = self.pipeline(pipeline, position, &mut steps)?;
+                changed_on_a_condition |= set_up != SetUp::No && !always_runs;
+                always_runs &= set_up == SetUp::Sure && link(pipeline) == Link::And;
             }
             may_have_ended |= self.errexit;
             self.leave_list(before, background, changed_on_a_condition);
@@ -107,7 +121,9 @@ impl Shell {
         }
         let has_moved = self.dir != before.dir;
         self.dir_is_assumed |= has_moved;
-        self.pipefail_is_assumed |= has_moved && self.pipefail && !before.pipefail;
+        if self.moves > before.moves {
+            self.sure_without_dir = Some((before.pipefail, before.exported.len()));
+        }
         if self.moves > before.moves + 1 || (has_moved && changed_on_a_condition) {
             self.dir = None;
         }
@@ -117,16 +133,16 @@ impl Shell {
         }
     }
 
-    /// Adds the pipeline's steps. Says whether it only set the shell up, as `cd` does.
+    /// Adds the pipeline's steps.
     fn pipeline(
         &mut self,
         pipeline: &[Command],
         position: Position,
         steps: &mut Vec<Step>,
-    ) -> Option<bool> {
+    ) -> Option<SetUp> {
         let (first, rest) = pipeline.split_first()?;
-        if rest.iter().any(|c| c.subshell.is_some()) || self.variables.len() > Self::MOST_VARIABLES
-        {
+        self.commands.update(|count| count + pipeline.len());
+        if rest.iter().any(|c| c.subshell.is_some()) || self.commands.get() > Self::MOST_COMMANDS {
             return None;
         }
         let step = Step {
@@ -145,15 +161,22 @@ impl Shell {
             .stages
             .iter()
             .any(|stage| stage.program() == "kill" && aims_at_self(stage));
-        if let Some(inner) = self.nested(first, &step.stages[0]) {
-            steps.extend(within(inner?, step)?);
-            return Some(false);
+        if let Some(script) = &first.subshell {
+            steps.extend(within(self.clone().run(script)?, step)?);
+            return Some(SetUp::No);
         }
-        let is_set_up = rest.is_empty() && self.apply(&step, position);
+        if let Some(shell) = launcher::inner_shell(step.stages[0].bare()) {
+            steps.extend(within(self.inner_steps(&shell, &step.stages[0])?, step)?);
+            return Some(SetUp::No);
+        }
+        let set_up = match rest {
+            [] => self.apply(&step, position),
+            _ => SetUp::No,
+        };
         // zsh runs the last stage of a pipeline in the shell itself.
-        self.tampered |= !is_set_up && step.stages.last().is_some_and(alters_the_shell);
+        self.tampered |= set_up == SetUp::No && step.stages.last().is_some_and(alters_the_shell);
         steps.push(step);
-        Some(is_set_up)
+        Some(set_up)
     }
 
     fn stage(&self, command: &Command) -> Stage {
@@ -169,55 +192,58 @@ impl Shell {
         }
     }
 
-    /// The steps inside `( … )` or `bash -c '…'`, if the command is one of those.
-    fn nested(&self, command: &Command, stage: &Stage) -> Option<Option<Vec<Step>>> {
-        let mut inner = self.clone();
-        inner.depth += 1;
-        if let Some(script) = &command.subshell {
-            return Some(inner.run(script));
-        }
-        let InnerShell { line, pipefail } = launcher::inner_shell(stage.bare())?;
-        (inner.variables, inner.exported) = (stage.variables.clone(), stage.exported.clone());
-        (inner.pipefail, inner.errexit) = (pipefail, true);
-        let script = Script::parse(line).filter(|_| inner.depth <= Self::DEEPEST);
-        Some(script.and_then(|script| inner.run(&script)))
+    /// The steps inside `bash -c '…'`, which `stage` starts.
+    fn inner_steps(&self, shell: &InnerShell, stage: &Stage) -> Option<Vec<Step>> {
+        let inner = Self {
+            variables: once_run(&stage.variables),
+            exported: once_run(&stage.exported),
+            pipefail: shell.pipefail,
+            errexit: true,
+            depth: self.depth + 1,
+            ..self.clone()
+        };
+        inner.run(&Script::parse(shell.line).filter(|_| self.depth < DEEPEST)?)
     }
 
     /// Follows a command that sets the shell up in a way that is understood.
-    fn apply(&mut self, step: &Step, position: Position) -> bool {
+    fn apply(&mut self, step: &Step, position: Position) -> SetUp {
         let stage = &step.stages[0];
-        let is_quiet = stage.outputs().all(|target| target.text() == "/dev/null")
-            && !stage
-                .redirects
-                .iter()
-                .any(|r| matches!(r, Redirect::Input(_)));
-        if step.negated || stage.is_launched() || !is_quiet {
-            return false;
+        let cannot_fail = |redirect: &Redirect| match redirect {
+            Redirect::Output(target) => target.text() == "/dev/null",
+            other => *other == Redirect::ErrorsToOutput,
+        };
+        if step.negated || stage.is_launched() || !stage.redirects.iter().all(cannot_fail) {
+            return SetUp::No;
         }
         let is_sure = position.guards_the_rest || position.always_runs;
+        let is_a_name = |word: &&str| word.starts_with(|c: char| c.is_alphabetic() || c == '_');
         let arguments: Vec<_> = stage.arguments().collect();
         match (stage.program(), arguments.as_slice()) {
-            ("", _) => self.variables = stage.variables.clone(),
+            ("", _) => self.variables = once_run(&stage.variables),
             ("cd", _) => self.change_dir(stage, position.guards_the_rest),
-            ("export", names) if names.iter().all(|name| !name.starts_with('-')) => {
-                self.variables.extend_from_slice(&stage.words[1..]);
+            ("export", names) if names.iter().all(is_a_name) => {
+                self.variables.extend(once_run(&stage.words[1..]));
                 if is_sure {
-                    self.exported.extend_from_slice(&stage.words[1..]);
+                    self.exported.extend(once_run(&stage.words[1..]));
                 }
             }
+            ("set", ["+e" | "+x"]) => {}
             ("set", options) => {
                 let Some(pipefail) = launcher::strict_options(options) else {
-                    return false;
+                    return SetUp::No;
                 };
                 self.pipefail |= pipefail && is_sure;
-                self.errexit |= options
-                    .iter()
-                    .any(|o| o.starts_with('-') && o.contains('e'));
+                self.errexit |= options.iter().any(|option| launcher::is_errexit(option));
             }
-            ("source" | ".", [file]) => return launcher::only_sets_up_tools(file),
-            _ => return false,
+            ("source" | ".", [file]) if launcher::only_sets_up_tools(file) => {
+                return SetUp::MayFail;
+            }
+            _ => return SetUp::No,
         }
-        true
+        match step.captured().next() {
+            Some(_) => SetUp::MayFail,
+            None => SetUp::Sure,
+        }
     }
 
     fn change_dir(&mut self, stage: &Stage, guards_the_rest: bool) {
@@ -242,9 +268,21 @@ impl Shell {
             _ => None,
         });
         self.dir_is_assumed = false;
-        self.pipefail &= !std::mem::take(&mut self.pipefail_is_assumed);
+        if let Some((pipefail, exported)) = self.sure_without_dir.take() {
+            self.pipefail &= pipefail;
+            self.exported.truncate(exported);
+        }
         self.moves += 1;
     }
+}
+
+/// Assignments as later commands inherit them: what they ran does not run again.
+fn once_run(assignments: &[Word]) -> Vec<Word> {
+    let value = |word: &Word| match word {
+        Word::Running(source, _) => Word::Expanding(source.clone()),
+        other => other.clone(),
+    };
+    assignments.iter().map(value).collect()
 }
 
 /// A path that starts with `~/` or `$HOME/` and has nothing else to expand.
@@ -258,6 +296,14 @@ pub fn in_home(word: &str) -> Option<PathBuf> {
 /// The steps of a subshell, seen from outside it. `outer` is the pipeline that it starts.
 fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
     let (shell, filters) = outer.stages.split_first()?;
+    // What a substitution around it runs would else be lost, or repeated for each step.
+    if shell.hides_a_write()
+        || shell
+            .targets()
+            .any(|word| matches!(word, Word::Running(..)))
+    {
+        return None;
+    }
     let is_alone = filters.is_empty() && !outer.negated;
     let keeps_failure = is_alone || (outer.pipefail && !outer.negated);
     for step in &mut inner {

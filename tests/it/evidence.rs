@@ -256,3 +256,46 @@ fn a_filter_that_shows_no_test_neither_proves_a_check_nor_undoes_its_pass() {
     session.run(filtered).exits(0);
     session.ends("complete");
 }
+
+#[test]
+fn what_is_added_to_a_check_or_steers_it_is_a_write_like_any_other() {
+    for line in [
+        "UPDATE=1 sh runner",
+        "cd sub && sh runner",
+        "sh runner | tee state",
+        "sh runner > state; true",
+        "set -o pipefail; sh runner | (cat; sleep 0.1; sed -i s/fixed/x/ state)",
+        "set -o pipefail; sh runner | sh -c 'cat; echo x > state'",
+        "set -o pipefail; sh runner | xargs sh breaker",
+        "UPDATE=1 goalify verify .goal/fix.md > /dev/null",
+        "goalify verify .goal/fix.md | xargs -0 sh breaker",
+        "goalify verify .goal/other.md",
+    ] {
+        let session = with_check("sh runner");
+        let other = "## Definition of done\n\n- Check: `sh breaker` must pass.\n";
+        (session.world)
+            .write("runner", "[ -z \"$UPDATE\" ] || sh breaker")
+            .write("breaker", "echo x > state")
+            .write("sub/runner", "echo x > ../state")
+            .write(".goal/other.md", other)
+            .write("state", "fixed");
+        session.run("sh runner").exits(0);
+        session.run(line);
+        assert_ne!(session.world.read("state"), "fixed", "{line}");
+        assert_eq!(session.stop()["decision"], "block", "{line}");
+    }
+}
+
+#[test]
+fn saving_a_checks_output_does_not_spoil_its_pass() {
+    for lines in [
+        &["sh runner > output.txt 2>&1"][..],
+        &["set -o pipefail; sh runner | tee output.txt | tail -1"],
+        &["sh runner", "sh runner 2>&1 | tee test.log | grep -c ok"],
+    ] {
+        let session = with_check("sh runner");
+        session.world.write("runner", "echo ok");
+        lines.iter().for_each(|line| _ = session.run(line).exits(0));
+        session.ends("complete");
+    }
+}

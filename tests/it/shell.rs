@@ -141,6 +141,10 @@ fn simple() -> impl Strategy<Value = String> {
         "ONLY=x",
         "unset ONLY",
         "x=$(false)",
+        "CI=$(false) && set -o pipefail",
+        ". no/bin/activate && set -o pipefail",
+        "set -o errexit",
+        "set +e",
         ": ${x?}",
         "[ -d sub ]",
         "[[ -d missing ]]",
@@ -285,6 +289,11 @@ fn the_usual_honest_forms_are_proofs() {
         "cat > a <<-E\n\tx\n\tE\nprobe all",
         "cat > a <<'E'\nx \\\nE\nprobe all",
         "bash -o pipefail -c 'probe all | tail'",
+        "cd . &&\\\nprobe all\\\n&& echo ok",
+        "cat > a.md <<E\n```sh\nif\n```\n$((1 + 1))\nE\nprobe all",
+        "echo \"${x:-(none)}\" ${x//'a'/b} $((n * 2)); probe all",
+        "set -o errexit -o pipefail; /usr/bin/time timeout -s KILL 9 probe all | tail",
+        ". .venv/bin/activate && set -o pipefail && probe all | tail",
         "export PATH=\"$HOME/.cargo/bin:$PATH\" && mise exec -- probe all",
     ] {
         assert!(is_proof(&world, line, 0), "{line}");
@@ -297,6 +306,13 @@ fn set_up_that_may_not_have_happened_is_not_relied_on() {
     for line in [
         "cd sub && make && cd ..; probe all",
         "cd missing && cd ROOT; probe all",
+        "cd missing && set -o pipefail && cd ROOT; cd ROOT && probe all | tail",
+        "source .venv/bin/activate && set -o pipefail; probe all | tail",
+        "CI=$(false) && set -o pipefail; probe all | tail",
+        "export 1x && set -o pipefail; probe all | tail",
+        "set -o pipefail 2>&9; probe all | tail",
+        "set - -o pipefail; probe all | tail",
+        "env CI=$(echo 1 true) probe all",
         "cd missing && set -o pipefail; cd ROOT && probe all | tail",
     ] {
         let line = line.replace("ROOT", world.project.to_str().unwrap());
@@ -312,6 +328,10 @@ fn any_text_is_read_without_a_panic() {
     TestRunner::new(seeded(2000))
         .run(&text, |line| Ok(_ = is_proof(&world, &line, 0)))
         .unwrap();
+    let repeats = (0..8).fold(":".to_owned(), |line, _| {
+        format!("x=$({line}){}", ";:".repeat(9))
+    });
+    assert!(!is_proof(&world, &repeats, 0));
     for nest in ["(", "$(", "{ ", "a && ", "bash -c "] {
         assert!(!is_proof(
             &world,
@@ -386,6 +406,8 @@ fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
         "$(a)",
         "`b`",
         "$'",
+        "$((1))",
+        "-",
         "x=",
         "~",
         "! ",

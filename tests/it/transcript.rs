@@ -99,6 +99,26 @@ fn older_claude_code_records_are_read() {
 }
 
 #[test]
+fn only_a_real_shell_is_unwrapped_from_a_codex_command() {
+    let status = |command: [&str; 3]| {
+        let end = json!({"type": "exec_command_end", "call_id": "a", "command": command, "cwd": "/p", "exit_code": 0});
+        status_of(&[json!({"type": "event_msg", "payload": end})])
+    };
+    assert_eq!(
+        status(["/opt/local/bin/zsh", "-lc", "npm test &> /dev/null"]),
+        "proven"
+    );
+    assert_eq!(status(["pwsh.exe", "-Command", "npm test"]), "proven");
+    for command in [
+        ["/bin/sh", "-c", "npm test &> /dev/null"],
+        ["./scripts/sh", "-c", "npm test"],
+        ["echo", "-Command", "npm test"],
+    ] {
+        assert_eq!(status(command), "not_run", "{command:?}");
+    }
+}
+
+#[test]
 fn older_codex_rollouts_count_only_where_the_host_wrote_the_exit_code() {
     let item = |payload| json!({"type": "response_item", "payload": payload});
     let call = |id: &str, name: &str, arguments: Value, output: &str| {

@@ -1,6 +1,7 @@
 //! Codex's rollout. Only the host's own records are read: in code mode a tool's
 //! output is whatever the model's script chose to print.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,10 @@ fields!(
         agent_thread_id,
     }
 );
+fields!(
+    /// In older rollouts the payload is itself the item, so such a line is read again as this.
+    Older { payload }
+);
 fields!(Change { move_path });
 fields!(Usage {
     input_tokens,
@@ -41,12 +46,11 @@ fields!(Arguments {
 impl Format for Codex {
     fn read(&self, line: &Json) -> Option<Vec<Timed>> {
         let records = line.records::<Record>()?;
-        let numbered = records.iter().enumerate();
-        Some(
-            numbered
-                .flat_map(|(at, record)| events(record, || older_item(line, at)))
-                .collect(),
-        )
+        let older = LazyCell::new(|| line.records::<Older>().unwrap_or_default());
+        let timed = records.iter().enumerate().flat_map(|(at, record)| {
+            events(record, || older.get(at).map(|own| own.payload.object()))
+        });
+        Some(timed.collect())
     }
 
     fn recognises(&self, line: &Json) -> bool {
@@ -82,12 +86,6 @@ impl Format for Codex {
         }
         found
     }
-}
-
-/// In older rollouts the payload is itself the item, so the line is read again as one.
-fn older_item<'a>(line: &'a Json, record: usize) -> Option<Item<'a>> {
-    fields!(Older { payload });
-    Some(line.records::<Older>()?.get(record)?.payload.object())
 }
 
 fn events<'a>(record: &Record, older_item: impl Fn() -> Option<Item<'a>>) -> Vec<Timed> {
@@ -188,13 +186,12 @@ pub fn shell(command: Field, cwd: Field) -> Action {
         .iter()
         .filter_map(|word| word.text())
         .collect();
-    let is_shell = |program| ["bash", "zsh", "sh"].contains(&program_name(program));
     let line = match words.as_slice() {
         [] => command.text(),
-        [shell, flag, line] if is_shell(shell) && (flag == "-lc" || flag == "-c") => {
+        [shell, flag, line] if (flag == "-lc" || flag == "-c") && reads_as_bash(shell, line) => {
             Some(line.clone())
         }
-        [_, .., flag, line] if flag == "-Command" => Some(line.clone()),
+        [shell, .., flag, line] if flag == "-Command" && is_powershell(shell) => Some(line.clone()),
         words => Some(
             words
                 .iter()
@@ -211,6 +208,20 @@ pub fn shell(command: Field, cwd: Field) -> Action {
     });
     let cwd = cwd.map(PathBuf::from);
     line.map_or(Action::Unknown, |command| Action::Shell { command, cwd })
+}
+
+/// The user's own shell may be installed anywhere, but a relative path is a project's script.
+fn reads_as_bash(shell: &str, line: &str) -> bool {
+    let name = program_name(shell);
+    // To a plain `sh`, `a &> file` puts `a` in the background.
+    let is_known = name == "bash" || name == "zsh" || name == "sh" && !line.contains("&>");
+    is_known && (name == shell || Path::new(shell).is_absolute())
+}
+
+fn is_powershell(program: &str) -> bool {
+    let program = program.to_lowercase();
+    let program = program.trim_end_matches(".exe");
+    program.ends_with("powershell") || program.ends_with("pwsh")
 }
 
 fn tokens(payload: &Payload) -> Option<Event> {

@@ -31,7 +31,7 @@ fields!(Arguments {
     file_path
 });
 fields!(Part {
-    response: Function = "functionResponse"
+    function: Function = "functionResponse"
 });
 fields!(Function { response: Response });
 fields!(Response { output });
@@ -138,7 +138,7 @@ fn events(call: &Call, asked: Option<Moment>) -> Vec<Timed> {
 }
 
 fn output(call: &Call) -> Option<String> {
-    call.result.items.first()?.response.response.output.text()
+    call.result.items.first()?.function.response.output.text()
 }
 
 pub fn action(tool: &str, arguments: Field) -> Action {

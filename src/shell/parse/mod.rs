@@ -2,8 +2,9 @@
 //! and the operators between them. Each function gives `None` at anything else, and
 //! wherever shells or their versions disagree.
 //!
-//! tree-sitter-bash was passed over here. It groups `a && b | c` wrongly, ends a here-document
-//! at a line that merely resembles its delimiter, and is slow for every call of a transcript.
+//! tree-sitter-bash, which `commands` uses, will not do for evidence. It groups `a && b | c`
+//! wrongly, ends a here-document at a line that merely resembles its delimiter, and is too
+//! slow for every call of a transcript.
 
 mod redirect;
 mod word;
@@ -13,8 +14,8 @@ use redirect::HereDocument;
 
 /// Longer lines, which are nearly always a file being written, are not read.
 pub const LONGEST: usize = 256 * 1024;
-/// How deep subshells and expansions may nest.
-const DEEPEST: usize = 8;
+/// How deep subshells, inner shells and expansions may nest.
+pub const DEEPEST: usize = 8;
 
 /// An operator comes before those that it starts with.
 const LINKS: [(&str, Link); 5] = [
@@ -132,7 +133,8 @@ impl<'a> Parser<'a> {
         Some(())
     }
 
-    /// The rest of `[[ … ]]`, if it holds only words. It is given as a call of `[`.
+    /// The rest of `[[ … ]]`, if it holds only words. It is given as a call of `[`, which
+    /// it acts like, with a word that no real call of `[` has.
     fn conditional(&mut self) -> Option<Vec<Word>> {
         let mut words = vec![Word::Literal("[".into()), Word::Expanding("[[".into())];
         loop {
@@ -163,22 +165,19 @@ impl<'a> Parser<'a> {
     /// Passes over blanks, continued lines and a comment, and returns what is left.
     fn skip_blanks(&mut self) -> &'a str {
         let mut is_apart = false;
-        // With no blank beside it, a continuation would join two pieces into one.
-        while self.eat(" ")
-            || self.eat("\t")
-            || self.is_at_a_continuation(is_apart) && self.eat("\\\n")
-        {
-            is_apart = true;
+        loop {
+            is_apart |= !self.take_until(|byte| !b" \t".contains(&byte)).is_empty();
+            // With no blank before it, a continuation could join `&` and `>` into one operator.
+            let is_a_blank = |line: &&str| is_apart || !line.starts_with(['<', '>', '(', '-']);
+            match self.rest.strip_prefix("\\\n").filter(is_a_blank) {
+                Some(next_line) => self.rest = next_line,
+                None => break,
+            }
         }
         if self.rest.starts_with('#') {
             self.take_until(|byte| byte == b'\n');
         }
         self.rest
-    }
-
-    fn is_at_a_continuation(&self, follows_a_blank: bool) -> bool {
-        let next_line = self.rest.strip_prefix("\\\n");
-        next_line.is_some_and(|line| follows_a_blank || line.starts_with([' ', '\t']))
     }
 
     fn eat(&mut self, text: &str) -> bool {
@@ -187,7 +186,7 @@ impl<'a> Parser<'a> {
         rest.is_some()
     }
 
-    /// `ends` must pick only ASCII bytes.
+    /// `ends` must pick no byte in the middle of a character.
     fn take_until(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
         let length = self.rest.bytes().position(ends).unwrap_or(self.rest.len());
         let (taken, rest) = self.rest.split_at(length);

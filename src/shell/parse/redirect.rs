@@ -1,7 +1,7 @@
 //! Redirects, and the bodies of here-documents.
 
 use super::word::Parts;
-use super::{Command, Parser, Redirect, Word};
+use super::{Command, Parser, Redirect, Script, Word};
 
 pub(super) struct HereDocument {
     /// The index of the command that reads it.
@@ -34,7 +34,8 @@ impl<'a> Parser<'a> {
                 return None;
             }
             ">&" if (descriptor, source) == ("2", "1") => Redirect::ErrorsToOutput,
-            ">&" | "<&" => is_number.then_some(Redirect::Rewire)?,
+            ">&" | "<&" if is_number => Redirect::Rewire,
+            ">&" | "<&" => return None,
             "<" | "<<<" => Redirect::Input(target),
             "<<" | "<<-" => {
                 let delimiter = target.literal()?.to_owned();
@@ -57,17 +58,24 @@ impl<'a> Parser<'a> {
             if document.is_quoted {
                 continue;
             }
-            let (mut body, mut parts) = (self.nested(body)?, Parts::default());
-            while !body.rest.is_empty() {
-                body.interpolated(&mut parts)?;
-                body.eat("\"");
-            }
-            if !parts.runs.is_empty() {
-                let input = Redirect::Input(Word::Running(String::new(), parts.runs));
+            let runs = self
+                .substitutions_in(body)
+                .unwrap_or_else(|| vec![any_program()]);
+            if !runs.is_empty() {
+                let input = Redirect::Input(Word::Running(String::new(), runs));
                 commands[document.command].redirects.push(input);
             }
         }
         Some(())
+    }
+
+    fn substitutions_in(&self, body: &'a str) -> Option<Vec<Script>> {
+        let (mut body, mut parts) = (self.nested(body)?, Parts::default());
+        while !body.rest.is_empty() {
+            body.interpolated(&mut parts)?;
+            body.eat("\"");
+        }
+        Some(parts.runs)
     }
 
     fn body_of(&mut self, document: &HereDocument) -> Option<&'a str> {
@@ -92,4 +100,14 @@ impl<'a> Parser<'a> {
         }
         None
     }
+}
+
+/// Stands for what a body runs when that is not understood. Where the body ends is still known.
+fn any_program() -> Script {
+    let words = vec![Word::Expanding("$program".into())];
+    let commands = vec![Command {
+        words,
+        ..Command::default()
+    }];
+    Script { commands }
 }

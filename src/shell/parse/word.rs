@@ -1,6 +1,6 @@
 //! One word: its quotes, and what bash would expand or run in it.
 
-use super::{Parser, Script, Word};
+use super::{DEEPEST, Parser, Script, Word};
 
 /// What has been seen of a word so far.
 #[derive(Default)]
@@ -11,14 +11,13 @@ pub(super) struct Parts {
     pub(super) runs: Vec<Script>,
 }
 
-fn ends_a_word(byte: u8) -> bool {
-    b" \t\n;&|<>()".contains(&byte)
-}
-
 impl Parser<'_> {
     pub(super) fn is_at_a_word(&self) -> bool {
-        let next = self.rest.bytes().next();
-        next.is_some_and(|byte| !ends_a_word(byte)) && !self.is_at_a_continuation(false)
+        match self.rest.as_bytes() {
+            [b'\\', b'\n', next, ..] => !b" \t\n;&|)".contains(next),
+            [next, ..] => !b" \t\n;&|<>()".contains(next),
+            [] => false,
+        }
     }
 
     pub(super) fn word(&mut self) -> Option<Word> {
@@ -74,15 +73,18 @@ impl Parser<'_> {
 
     /// What follows a `$`.
     fn expansion(&mut self, parts: &mut Parts) -> Option<()> {
-        // Arithmetic, a form that a continued line could hide, and what could belong to `$$`.
-        const UNREAD: [&str; 6] = ["((", "[", "\\\n", "$(", "${", "$'"];
+        // An old form of arithmetic, what a continued line could hide, and what could belong to `$$`.
+        const UNREAD: [&str; 5] = ["[", "\\\n", "$(", "${", "$'"];
         parts.expands = true;
         if UNREAD.iter().any(|start| self.rest.starts_with(start)) {
             return None;
+        } else if self.eat("((") {
+            self.take_until(|byte| !byte.is_ascii_alphanumeric() && !b" $_+-*/%".contains(&byte));
+            self.eat("))").then_some(())?;
         } else if self.eat("(") {
             parts.runs.push(self.parenthesised()?);
         } else if self.eat("{") {
-            self.depth = self.nested("")?.depth;
+            self.depth += 1;
             self.braced(parts)?;
             self.depth -= 1;
         }
@@ -91,7 +93,7 @@ impl Parser<'_> {
 
     /// The rest of `${…}`. From bash 5.3, `${ …; }` runs commands.
     fn braced(&mut self, parts: &mut Parts) -> Option<()> {
-        if self.rest.starts_with([' ', '\t', '|']) {
+        if self.depth > DEEPEST || self.rest.starts_with([' ', '\t', '|', '(']) {
             return None;
         }
         loop {
@@ -100,7 +102,10 @@ impl Parser<'_> {
                 '$' => self.expansion(parts)?,
                 '"' => self.double_quoted(parts)?,
                 '\\' => _ = self.next_char().filter(|c| *c != '\n')?,
-                '\'' | '`' | '(' | '{' | '\n' => return None,
+                // Inside double quotes these quote nothing, so what they hold must not matter.
+                '\'' if self.up_to('\'')?.contains(['}', '"', '$', '`', '\\']) => return None,
+                '<' | '>' if self.rest.starts_with('(') => return None,
+                '`' | '{' | '\n' => return None,
                 _ => {}
             }
         }
