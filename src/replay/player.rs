@@ -204,7 +204,7 @@ impl<'a> Player<'a> {
                 let packet = verifying.finish(&results.collect::<Result<Vec<_>>>()?, logs)?;
                 self.packet = packet.to_string();
                 Scripted {
-                    exit: (!packet.seal.passed()).into(),
+                    exit: (!packet.passed()).into(),
                     output: self.packet.clone(),
                 }
             }

@@ -9,6 +9,7 @@ mod junit;
 mod literal;
 mod outcome;
 mod packet;
+mod pipes;
 mod process;
 mod seal_line;
 

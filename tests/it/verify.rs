@@ -71,6 +71,19 @@ fn a_failure_is_not_hidden_by_a_pipe_or_by_what_the_check_prints() {
 }
 
 #[test]
+fn a_reader_that_stops_early_does_not_decide_a_check() {
+    for (command, code) in [
+        ("seq 200000 | grep -q 5", 0),
+        ("head /dev/null && seq 200000 | head -1", 0),
+        ("seq 200000 | grep -q x", 1),
+        ("! seq 200000 | grep -q 5", 1),
+        ("(seq 200000; exit 3) | grep -q 5", 1),
+    ] {
+        verify(&project("", &[&format!("`{command}` must pass")])).exits(code);
+    }
+}
+
+#[test]
 fn the_packet_stays_short_however_much_fails() {
     let checks: Vec<_> = (0..300)
         .map(|n| format!("`sh t.sh {}{n}` must pass", "é".repeat(200)))
