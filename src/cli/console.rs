@@ -6,6 +6,9 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
+use anstream::adapter::strip_str;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -18,7 +21,7 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Prints a result and a newline.
 pub fn result(text: impl Display) -> Result<()> {
-    match anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
+    match write_line(std::io::stdout(), text) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -31,7 +34,19 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 /// Prints a remark and a newline.
 pub fn remark(text: impl Display) {
     // There is nowhere left to report a failure to write to stderr.
-    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = write_line(std::io::stderr(), text);
+}
+
+/// The colours are dropped first, since a stream that drops them makes a write of each piece.
+fn write_line(
+    mut stream: impl RawStream + AsLockedWrite,
+    text: impl Display,
+) -> std::io::Result<()> {
+    let line = format!("{text}\n");
+    match AutoStream::choice(&stream) {
+        ColorChoice::Never => stream.write_all(strip_str(&line).to_string().as_bytes()),
+        choice => AutoStream::new(stream, choice).write_all(line.as_bytes()),
+    }
 }
 
 /// Whether results and remarks both go straight to a person.
