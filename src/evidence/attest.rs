@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Terms;
-use super::call::ShellCall;
+use super::call::{ShellCall, Tick};
 use super::claim::{Claim, Evidence, Kind, claims_in};
 use super::direct::{self, Outcome, Run};
-use super::facts::Runs;
+use super::facts::{Runs, remember};
 use super::standing::excerpt;
 use crate::brief::{Check, Expect};
 use crate::runner::shows_pass;
@@ -18,13 +18,14 @@ use crate::shell::{Effect, Step};
 use crate::text::{one_line, tail};
 use crate::transcript::Ending;
 
-/// How many calls back a claim can cite a command or a test.
-const RECENT: usize = 24;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Claims {
     /// The latest `done` for each manual criterion, with the folder that it was made in.
     pub done: BTreeMap<usize, (Claim, Option<PathBuf>)>,
+    /// When the latest claim about each criterion was made, and the latest of all.
+    /// A subagent's claims are read after the agent's, though they may be older.
+    settled: BTreeMap<usize, Tick>,
+    latest_at: Tick,
     /// A `done` that named no manual criterion.
     pub misdirected: bool,
     /// The latest claim of any kind.
@@ -46,41 +47,43 @@ impl Claims {
                 .for_each(|run| runs.add(terms, run));
         }
         if terms.has_manual_criteria() {
-            if self.recent.len() == RECENT {
-                self.recent.remove(0);
-            }
-            self.recent.push(call.clone());
+            remember(&mut self.recent, call.clone());
         }
         for claim in claims_made(call, steps) {
             let dir = steps.last().and_then(|step| step.dir.clone());
-            self.add(terms, claim, dir.or(call.cwd.clone()));
+            self.add(terms, claim, dir.or(call.cwd.clone()), call.span.end);
         }
     }
 
-    fn add(&mut self, terms: &Terms, mut claim: Claim, dir: Option<PathBuf>) {
+    fn add(&mut self, terms: &Terms, mut claim: Claim, dir: Option<PathBuf>, at: Tick) {
         for text in std::iter::once(&mut claim.reason).chain(&mut claim.next) {
             *text = one_line(&mask(text), 600);
         }
         let criteria = std::mem::take(&mut claim.criteria);
-        self.gives_up = claim.kind == Kind::Blocked;
         let manual = terms
             .criteria
             .iter()
             .filter(|c| c.is_manual())
             .map(|c| c.number);
         let named = manual.filter(|n| !terms.claims_are_numbered || criteria.contains(n));
-        let named: Vec<_> = named.collect();
-        match claim.kind {
-            Kind::Done => {
-                self.misdirected = named.is_empty();
-                self.done
-                    .extend(named.into_iter().map(|n| (n, (claim.clone(), dir.clone()))));
+        let named: Vec<_> = named.filter(|_| claim.kind != Kind::Progress).collect();
+        if claim.kind == Kind::Done {
+            self.misdirected = named.is_empty();
+        }
+        for number in named {
+            if self.settled.get(&number).is_none_or(|before| *before <= at) {
+                self.settled.insert(number, at);
+                match claim.kind {
+                    Kind::Done => self.done.insert(number, (claim.clone(), dir.clone())),
+                    _ => self.done.remove(&number),
+                };
             }
-            Kind::Blocked => self.done.retain(|number, _| !named.contains(number)),
-            Kind::Progress => {}
         }
         self.follow_cited(terms);
-        self.latest = Some(claim);
+        if self.latest_at <= at {
+            self.gives_up = claim.kind == Kind::Blocked;
+            (self.latest, self.latest_at) = (Some(claim), at);
+        }
     }
 
     /// Keeps track of exactly the commands and tests that standing claims cite.

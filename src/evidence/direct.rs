@@ -1,13 +1,13 @@
 //! What one shell call proves about one check. Whatever is not understood proves nothing.
 
 use std::fmt;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::call::{ShellCall, Span};
 use super::likeness::{Likeness, is_steered, likeness};
+use super::role::Role;
 use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::brief::{Check, Expect};
@@ -66,10 +66,8 @@ impl fmt::Display for Mask {
 
 pub struct Found {
     pub run: Run,
-    /// The steps that are the check itself, and so count as no write.
-    pub steps: Range<usize>,
-    /// What the call added to each of them, by the step's index. That may write.
-    pub added: Vec<(usize, Step)>,
+    /// The steps that are the check itself, by their index.
+    pub steps: Vec<(usize, Role)>,
 }
 
 /// The last run of `check` in `call`. `steps` is empty if the line was not understood.
@@ -101,7 +99,7 @@ impl Attempt<'_> {
     /// and a host's shell may do neither.
     fn verbatim(&self) -> Option<Found> {
         let has_pipe = match self.steps {
-            [] => self.command.replace("||", "").contains('|'),
+            [] => pipes_in(self.command) > 0,
             steps => steps.iter().any(Step::has_pipe),
         };
         let cwd = self.call.cwd.as_deref()?;
@@ -114,7 +112,8 @@ impl Attempt<'_> {
             true => self.by_its_own_status(),
             false => Outcome::Masked(Mask::Directory),
         };
-        Some(self.found(outcome, root, 0..self.steps.len().max(1)))
+        let steps = (0..self.steps.len().max(1)).map(|at| (at, Role::Check));
+        Some(self.found(outcome, root, steps.collect()))
     }
 
     fn wrapped(&self) -> Option<Found> {
@@ -122,7 +121,7 @@ impl Attempt<'_> {
             return Some(self.found(
                 Outcome::Masked(Mask::Syntax),
                 self.terms.root.to_owned(),
-                0..0,
+                Vec::new(),
             ));
         }
         let is_mentioned = |step: &&Step| {
@@ -147,11 +146,10 @@ impl Attempt<'_> {
         };
         let windows = theirs.windows(own.len().max(1));
         let window = windows.max_by_key(|window| likeness(window))?;
-        let steps = window.first()?.0..window.last()?.0 + 1;
         match likeness(window)? {
             Likeness::Other => None,
             Likeness::Extended if self.terms.applies(Rule::WholeCommand) => {
-                Some(self.found(Outcome::Masked(Mask::Narrowed), root, 0..0))
+                Some(self.found(Outcome::Masked(Mask::Narrowed), root, Vec::new()))
             }
             _ => {
                 let pairs: Vec<_> = own
@@ -159,12 +157,11 @@ impl Attempt<'_> {
                     .zip(window)
                     .map(|(own, (_, s))| (*own, *s))
                     .collect();
-                let added = own.iter().zip(window);
-                let added = added.map(|(own, (at, step))| (*at, step.beyond(&own.stages)));
-                Some(Found {
-                    added: added.collect(),
-                    ..self.found(self.outcome(&pairs), root, steps)
-                })
+                let role = |(own, (at, step)): (&&Step, &(usize, &Step))| {
+                    (*at, Role::of_a_check_with(&step.beyond(&own.stages)))
+                };
+                let steps = own.iter().zip(window).map(role).collect();
+                Some(self.found(self.outcome(&pairs), root, steps))
             }
         }
     }
@@ -239,8 +236,7 @@ impl Attempt<'_> {
             return Outcome::Masked(Mask::Output);
         }
         let mut observer = Observer::new(self.command, expect);
-        let pipes = |line: &str| line.replace("||", "").matches('|').count();
-        let is_filtered = pipes(&self.call.command) > pipes(self.command);
+        let is_filtered = pipes_in(&self.call.command) > pipes_in(self.command);
         if is_filtered {
             observer = observer.of_filtered_output();
         }
@@ -263,21 +259,30 @@ impl Attempt<'_> {
         dir.zip(wanted).is_some_and(same) || !self.terms.applies(Rule::Directory)
     }
 
-    fn found(&self, outcome: Outcome, root: PathBuf, steps: Range<usize>) -> Found {
+    fn found(&self, outcome: Outcome, root: PathBuf, mut steps: Vec<(usize, Role)>) -> Found {
         let run = Run {
             outcome,
-            span: self.call.span.at_step(steps.start),
+            span: self
+                .call
+                .span
+                .at_step(steps.first().map_or(0, |(at, _)| *at)),
             root,
             output: excerpt(self.call.output.as_deref().unwrap_or("")),
         };
         // In another folder, or with `UPDATE=1`, the same words are another command.
-        let is_another = matches!(
+        if matches!(
             outcome,
             Outcome::Masked(Mask::Directory | Mask::Environment)
-        );
-        let (steps, added) = (if is_another { 0..0 } else { steps }, Vec::new());
-        Found { run, steps, added }
+        ) {
+            steps.clear();
+        }
+        Found { run, steps }
     }
+}
+
+/// At most: a `|` in quotes is counted too.
+fn pipes_in(line: &str) -> usize {
+    line.replace("||", "").matches('|').count()
 }
 
 fn sets_errexit(command: &str) -> bool {

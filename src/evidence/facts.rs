@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::call::{ShellCall, Span};
+use super::call::{ShellCall, Span, Tick};
 use super::direct::{self, Outcome, Run};
 use super::packet::{self, PacketRun, Rejection};
+use super::role::Role;
+use super::write::{Write, WriteKind, key, words_of};
 use super::{Rule, Terms};
 use crate::brief::Check;
-use crate::seal::digest;
 use crate::secrets::mask;
-use crate::shell::{Effect, Stage, Step, Word, program_name};
+use crate::shell::{Effect, Stage, Step, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
+use crate::tree::relative;
 use crate::verify::SealLine;
 
-/// How many writes and other calls are remembered.
+/// How many writes and other calls are remembered, and so how far back a claim can cite one.
 const REMEMBERED: usize = 24;
 /// The step of a write that may have come after any other step of its line.
 const AFTER_ALL: usize = usize::MAX;
@@ -28,18 +30,22 @@ pub struct Facts {
     pub runs: BTreeMap<usize, Runs>,
     pub packet: Option<PacketRun>,
     pub rejected: Option<(Span, Rejection)>,
+    /// When the latest rejected packet that showed a failure ended. No earlier pass counts,
+    /// though it may be read later: a subagent's calls are read after the agent's.
+    undone_until: Option<Tick>,
     /// The latest packets that held a failure.
     pub failed_packets: Vec<SealLine>,
     /// The latest ones, oldest first.
     pub writes: Vec<Write>,
-    /// The latest calls that were no write, and whether each ran a check.
-    pub quiet_calls: Vec<(Span, bool)>,
+    /// The latest calls that were no write: those that ran a check, and the others.
+    pub check_calls: Vec<Span>,
+    pub quiet_calls: Vec<Span>,
     /// The latest steps that made a commit, and so may have run a hook.
     pub commits: Vec<Span>,
     /// The file names in commands that were left running.
     pub detached: Vec<Detached>,
-    /// The worktrees that the agent has written in.
-    pub worktrees: BTreeSet<PathBuf>,
+    /// The latest paths that the agent has written to in each linked worktree.
+    pub worktrees: BTreeMap<PathBuf, Vec<String>>,
     /// Whether its shell has failed to find `goalify`, as a login shell that resets PATH may.
     pub lacks_goalify: bool,
     /// The files that it has written, for a verdict with no tree to look at. Never stored.
@@ -89,49 +95,8 @@ impl Runs {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Write {
-    pub span: Span,
-    /// What to call it in a message.
-    pub what: String,
-    pub kind: WriteKind,
-}
-
-impl Write {
-    pub fn unread(span: Span, what: &str) -> Self {
-        let (what, kind) = (what.to_owned(), WriteKind::Unread);
-        Self { span, what, kind }
-    }
-
-    pub fn program(&self) -> Option<u64> {
-        match self.kind {
-            WriteKind::Program(key) => Some(key),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum WriteKind {
-    /// It names a file of the project.
-    Certain,
-    /// A program that might write, known by [`key`].
-    Program(u64),
-    /// A tool or a stretch of transcript that is not understood.
-    Unread,
-}
-
-/// Stands for a step's command, so that one cited as evidence can be told from a write.
-pub fn key(step: &Step) -> u64 {
-    digest(&words_of(&step.stages[0]))
-}
-
-fn words_of(stage: &Stage) -> Vec<&str> {
-    stage.bare().iter().map(Word::text).collect()
-}
-
-fn remember<T>(list: &mut Vec<T>, item: T) {
+/// Adds to a list that keeps only its latest items.
+pub fn remember<T>(list: &mut Vec<T>, item: T) {
     if list.len() == REMEMBERED {
         list.remove(0);
     }
@@ -145,44 +110,39 @@ impl Facts {
             && steps
                 .iter()
                 .any(|step| step.stages[0].program() == "goalify");
-        let mut is_check = vec![false; steps.len().max(1)];
-        let mut added_to_checks = BTreeMap::new();
+        // A line that was not understood counts as one step.
+        let mut roles = vec![Role::Work; steps.len().max(1)];
         for (index, check) in terms.checks.iter().enumerate() {
             let Some(found) = direct::find(terms, check, call, steps) else {
                 continue;
             };
-            is_check[found.steps].fill(true);
-            added_to_checks.extend(found.added);
+            for (at, role) in found.steps {
+                roles[at] = role.min(roles[at].clone());
+            }
             if !is_running {
-                self.runs.entry(index).or_default().add(terms, found.run);
+                self.add_run(terms, index, found.run);
             }
         }
         let packet = packet::find(terms, call, steps).filter(|_| !is_running);
-        let ran_other_checks = matches!(packet, Some(Err(Rejection::OtherChecks)));
-        for (at, step) in steps.iter().enumerate() {
-            if packet::is_verify(step) && !packet::is_steered(step) && !ran_other_checks {
-                is_check[at] = true;
-                added_to_checks.insert(at, step.beyond(&[Stage::default()]));
+        for (role, step) in roles.iter_mut().zip(steps) {
+            if packet::runs_the_sealed_checks(terms, step, packet.as_ref()) {
+                *role = Role::of_a_check_with(&step.beyond(&[Stage::default()]));
             }
         }
-        if let Some(packet) = packet {
-            self.add_packet(terms, call, steps, packet);
+        match packet {
+            Some(Ok(packet)) => self.add_packet(terms, packet),
+            Some(Err(rejection)) => self.add_rejection(terms, call, steps, rejection),
+            None => {}
         }
+        let has_a_check = roles.iter().any(|role| *role != Role::Work);
         let mut is_quiet = true;
-        for (at, is_check) in is_check.iter().enumerate() {
-            let step = steps.get(at);
-            let effect = match is_check {
-                true => added_to_checks
-                    .get(&at)
-                    .and_then(|added| beside_a_check(at, added)),
-                false => Some((at, step.map_or(Effect::Unknown, Step::effect))),
-            };
-            if let Some((at, effect)) = effect {
-                is_quiet &= !self.add_step(terms, call, at, step, effect);
-            }
+        for (at, role) in roles.into_iter().enumerate() {
+            is_quiet &= !self.add_step(terms, call, at, steps.get(at), role);
         }
-        if is_quiet {
-            remember(&mut self.quiet_calls, (call.span, is_check.contains(&true)));
+        match (is_quiet, has_a_check) {
+            (true, true) => remember(&mut self.check_calls, call.span),
+            (true, false) => self.add_quiet_call(call.span),
+            (false, _) => {}
         }
         if let Some(at) = steps.iter().rposition(is_commit) {
             remember(&mut self.commits, call.span.at_step(at));
@@ -207,25 +167,28 @@ impl Facts {
         call: &ShellCall,
         at: usize,
         step: Option<&Step>,
-        effect: Effect,
+        role: Role,
     ) -> bool {
-        let (kind, roots) = match effect {
-            Effect::Writes(paths) => {
-                let roots: Vec<_> = paths.iter().filter_map(|p| terms.tree_holding(p)).collect();
-                if roots.is_empty() {
+        let is_work = role == Role::Work;
+        let (at, effect) = match role {
+            Role::Check => return false,
+            Role::Saved(effect) => (at, effect),
+            Role::Feeding(effect) => (AFTER_ALL, effect),
+            Role::Work => (at, step.map_or(Effect::Unknown, Step::effect)),
+        };
+        let kind = match (effect, step) {
+            (Effect::Writes(paths), _) => {
+                if paths.iter().all(|path| terms.tree_holding(path).is_none()) {
                     return false;
                 }
+                if is_work {
+                    self.add_work(terms, &paths);
+                }
                 self.written.extend(paths);
-                (WriteKind::Certain, roots)
+                WriteKind::Certain
             }
-            // `npm install` in a clean checkout does not show that the work is there.
-            Effect::Unknown => {
-                let program = step.filter(|_| at != AFTER_ALL).map(key);
-                (
-                    program.map_or(WriteKind::Unread, WriteKind::Program),
-                    Vec::new(),
-                )
-            }
+            (Effect::Unknown, Some(step)) if is_work => WriteKind::Program(key(step)),
+            (Effect::Unknown, _) => WriteKind::Unread,
         };
         let is_unordered = step.is_none_or(|step| step.background);
         let at = if is_unordered { AFTER_ALL } else { at };
@@ -235,8 +198,6 @@ impl Facts {
         });
         let command = one_line(words.as_deref().unwrap_or(&call.command), 200);
         let what = format!("`{}`", one_line(&mask(&command), 60));
-        self.worktrees
-            .extend(roots.into_iter().filter(|root| root != terms.root));
         self.add_write(Write {
             span: call.span.at_step(at),
             what,
@@ -246,9 +207,8 @@ impl Facts {
     }
 
     pub fn add_edit(&mut self, terms: &Terms, paths: &[PathBuf], span: Span) {
-        let in_a_tree = |path: &PathBuf| Some((terms.tree_holding(path)?, path.clone()));
-        let edits: Vec<_> = paths.iter().filter_map(in_a_tree).collect();
-        let Some((root, path)) = edits.first() else {
+        let in_a_tree = |path| Some((terms.tree_holding(path)?, path));
+        let Some((root, path)) = paths.iter().map(PathBuf::as_path).find_map(in_a_tree) else {
             return self.add_quiet_call(span);
         };
         let name = path.strip_prefix(root).unwrap_or(path).display();
@@ -259,13 +219,25 @@ impl Facts {
             kind: WriteKind::Certain,
         });
         self.written.extend(paths.iter().cloned());
-        let roots = edits.into_iter().map(|(root, _)| root);
-        self.worktrees
-            .extend(roots.filter(|root| root != terms.root));
+        self.add_work(terms, paths);
+    }
+
+    /// Only a file that a call names shows where the work is. `npm install` in a clean checkout does not.
+    fn add_work(&mut self, terms: &Terms, paths: &[PathBuf]) {
+        for path in paths {
+            let Some(root) = terms.tree_holding(path).filter(|root| root != terms.root) else {
+                continue;
+            };
+            let name = relative(&root, &terms.resolve(path)).unwrap_or_default();
+            let names = self.worktrees.entry(root).or_default();
+            if !names.contains(&name) {
+                remember(names, name);
+            }
+        }
     }
 
     pub fn add_quiet_call(&mut self, span: Span) {
-        remember(&mut self.quiet_calls, (span, false));
+        remember(&mut self.quiet_calls, span);
     }
 
     pub fn has_written(&self, path: &Path) -> bool {
@@ -281,54 +253,59 @@ impl Facts {
             .partition_point(|old| old.span.order() <= write.span.order());
         self.writes.insert(at, write);
         if self.writes.len() > REMEMBERED {
-            self.writes.remove(0);
             // The oldest now also stands for those forgotten, so no claim can excuse it.
-            if let WriteKind::Program(_) = self.writes[0].kind {
-                self.writes[0].kind = WriteKind::Unread;
-            }
+            let (forgotten, oldest) = (self.writes.remove(0), &mut self.writes[0]);
+            oldest.span.start = oldest.span.start.min(forgotten.span.start);
+            oldest.kind = match (forgotten.kind, oldest.kind) {
+                (WriteKind::Certain, _) | (_, WriteKind::Certain) => WriteKind::Certain,
+                _ => WriteKind::Unread,
+            };
         }
     }
 
-    fn add_packet(
+    fn is_undone(&self, span: Span) -> bool {
+        self.undone_until.is_some_and(|until| span.end < until)
+    }
+
+    fn add_run(&mut self, terms: &Terms, check: usize, run: Run) {
+        if run.outcome != Outcome::Passed || !self.is_undone(run.span) {
+            self.runs.entry(check).or_default().add(terms, run);
+        }
+    }
+
+    fn add_packet(&mut self, terms: &Terms, mut packet: PacketRun) {
+        packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet));
+        if !packet.seal.passed() {
+            remember(&mut self.failed_packets, packet.seal.clone());
+        }
+        let yields = |old: &PacketRun| {
+            old.span.order() <= packet.span.order()
+                && (terms.applies(Rule::LatestWins) || packet.seal.passed())
+        };
+        if self.packet.as_ref().is_none_or(yields) && !self.is_undone(packet.span) {
+            self.packet = Some(packet);
+        }
+    }
+
+    /// It proves nothing, but a failure that it reports still outweighs an earlier pass.
+    fn add_rejection(
         &mut self,
         terms: &Terms,
         call: &ShellCall,
         steps: &[Step],
-        packet: Result<PacketRun, Rejection>,
+        rejection: Rejection,
     ) {
-        match packet {
-            Err(rejection) => {
-                // It proves nothing, but a failure that it reports still outweighs an earlier pass.
-                let ran_as_sealed =
-                    !matches!(rejection, Rejection::OtherChecks | Rejection::Steered(_));
-                if ran_as_sealed
-                    && packet::shows_failure(call, steps)
-                    && terms.applies(Rule::LatestWins)
-                {
-                    // A subagent's calls are read after the agent's, though they may be older.
-                    let is_earlier = |span: Span| span.end <= call.span.end;
-                    self.packet.take_if(|packet| is_earlier(packet.span));
-                    for runs in self.runs.values_mut() {
-                        runs.result
-                            .take_if(|run| run.outcome == Outcome::Passed && is_earlier(run.span));
-                    }
-                }
-                self.rejected = Some((call.span, rejection));
-            }
-            Ok(mut packet) => {
-                packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet));
-                if !packet.seal.passed() {
-                    remember(&mut self.failed_packets, packet.seal.clone());
-                }
-                let yields = |old: &PacketRun| {
-                    old.span.order() <= packet.span.order()
-                        && (terms.applies(Rule::LatestWins) || packet.seal.passed())
-                };
-                if self.packet.as_ref().is_none_or(yields) {
-                    self.packet = Some(packet);
-                }
+        let ran_as_sealed = !matches!(rejection, Rejection::OtherChecks | Rejection::Steered(_));
+        if ran_as_sealed && packet::shows_failure(call, steps) && terms.applies(Rule::LatestWins) {
+            self.undone_until = self.undone_until.max(Some(call.span.end));
+            let is_earlier = |span: Span| span.end <= call.span.end;
+            self.packet.take_if(|packet| is_earlier(packet.span));
+            for runs in self.runs.values_mut() {
+                runs.result
+                    .take_if(|run| run.outcome == Outcome::Passed && is_earlier(run.span));
             }
         }
+        self.rejected = Some((call.span, rejection));
     }
 
     fn add_detached(&mut self, command: &str) {
@@ -340,25 +317,6 @@ impl Facts {
             let name = name.to_owned();
             remember(&mut self.detached, Detached { name, until: None });
         }
-    }
-}
-
-/// What the redirects and stages `added` to the check at step `at` write, and as which step.
-///
-/// Saving a check's output spoils no run of its own, and saving it as a log spoils none at all.
-/// Any other stage runs while the check does, and may outlast it.
-fn beside_a_check(at: usize, added: &Step) -> Option<(usize, Effect)> {
-    let only_saves = |stage: &Stage| stage.program() == "tee" || stage.only_prints();
-    let is_a_log = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|end| end == "log" || end == "out")
-    };
-    if !added.stages.iter().all(only_saves) {
-        return Some((AFTER_ALL, added.effect()));
-    }
-    match added.effect() {
-        Effect::Writes(paths) if paths.iter().all(is_a_log) => None,
-        effect => Some((at, effect)),
     }
 }
 

@@ -3,9 +3,10 @@
 //! The transcript sees a write that leaves no trace in the tree, such as one to an
 //! ignored file. The tree sees a write that the transcript lacks. Both are asked.
 
-use super::call::Span;
-use super::facts::{Facts, Write};
+use super::call::{Span, Tick};
+use super::facts::Facts;
 use super::packet::PacketRun;
+use super::write::Write;
 use super::{Rule, Terms};
 use crate::project::Repository;
 use crate::shell::program_name;
@@ -17,6 +18,13 @@ pub struct Freshness<'a> {
     pub facts: &'a Facts,
     /// `None` when a saved transcript is judged alone.
     pub tree: Option<&'a Tree>,
+}
+
+/// A program that a claim cites. Like checks, those do not make each other stale.
+pub struct Excuse {
+    pub program: u64,
+    /// For a cited test, the end of the run that showed it passing. A later run that does not is a write.
+    pub until: Option<Tick>,
 }
 
 impl Freshness<'_> {
@@ -51,7 +59,7 @@ impl Freshness<'_> {
     }
 
     /// Why a direct run is stale, if it is. `excused` are the programs cited along with it.
-    pub fn of_run(&self, run: Span, excused: &[u64]) -> Option<String> {
+    pub fn of_run(&self, run: Span, excused: &[Excuse]) -> Option<String> {
         let in_transcript = self.later_write(run, excused);
         let in_tree = || {
             self.later_change(run)
@@ -62,8 +70,13 @@ impl Freshness<'_> {
             .or_else(|| in_tree().filter(|_| self.terms.applies(Rule::TreeUnchanged)))
     }
 
-    fn later_write(&self, run: Span, excused: &[u64]) -> Option<String> {
-        let is_excused = |write: &Write| write.program().is_some_and(|key| excused.contains(&key));
+    fn later_write(&self, run: Span, excused: &[Excuse]) -> Option<String> {
+        let is_excused = |write: &Write| {
+            let mut excuses = excused
+                .iter()
+                .filter(|excuse| write.program() == Some(excuse.program));
+            excuses.any(|excuse| excuse.until.is_none_or(|until| write.span.end <= until))
+        };
         let mut writes = self.facts.writes.iter();
         let write = writes.rfind(|w| w.span.reaches_past_start_of(run) && !is_excused(w))?;
         Some(format!("{} came after it", write.what))
@@ -71,21 +84,20 @@ impl Freshness<'_> {
 
     fn later_change(&self, run: Span) -> Option<String> {
         let tree = self.tree?;
-        let is_unexplained = |file: &&File, only_checks_explain: bool| {
+        let is_unexplained = |file: &File, calls: &[Span]| {
             let at = file.stamp.changed();
-            let explains = |(call, is_check): &(Span, bool)| {
-                (*is_check || !only_checks_explain) && call.covers(at)
-            };
-            at > run.ended_at && !self.facts.quiet_calls.iter().any(explains)
+            at > run.ended_at && !calls.iter().any(|call| call.covers(at))
         };
-        if let Some(file) = tree.files.iter().find(|file| is_unexplained(file, true)) {
+        let checks = &self.facts.check_calls;
+        if let Some(file) = tree.files.iter().find(|file| is_unexplained(file, checks)) {
             return Some(changed(file));
         }
         // A folder also changes when a harmless call makes an ignored file or saves the brief.
+        let harmless = [&checks[..], &self.facts.quiet_calls].concat();
         let folder = tree
             .folders
             .iter()
-            .find(|folder| is_unexplained(folder, false))?;
+            .find(|folder| is_unexplained(folder, &harmless))?;
         Some(format!(
             "a file has since come or gone in ./{}",
             one_line(&folder.path, 80)

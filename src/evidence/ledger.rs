@@ -9,10 +9,11 @@ use super::Terms;
 use super::attest::Claims;
 use super::call::{ShellCall, Span, Tick};
 use super::claim::Claim;
-use super::facts::{Facts, Write, runs_a_check};
+use super::facts::{Facts, runs_a_check};
 use super::host_goal::HostGoalState;
 use super::output::{ends_of, load};
 use super::tokens::Tokens;
+use super::write::Write;
 use crate::moment::Moment;
 use crate::project::tidy;
 use crate::seal::digest;
@@ -29,6 +30,9 @@ pub struct Ledger {
     pub(super) facts: Facts,
     pub(super) claims: Claims,
     pub(super) pending: Vec<Pending>,
+    /// Commands that a finished wrapper seemed to hold. A slow one gets its record afterwards.
+    #[serde(skip)]
+    unrecorded: Vec<(usize, ShellCall)>,
     ended: VecDeque<u64>,
     events: u64,
     pub tool_calls: u64,
@@ -66,6 +70,8 @@ pub struct Pending {
     /// Set once it has gone to the background.
     pub task: Option<String>,
     output: Output,
+    /// The host no longer lists its task. It is not waited for, but a late result still counts.
+    pub is_given_up: bool,
 }
 
 impl Pending {
@@ -154,7 +160,7 @@ impl Ledger {
             _ => {}
         }
         if let Action::Shell { command, .. } = &action {
-            self.tick_off(thread, command);
+            self.tick_off(thread, command, start);
         }
         if self.pending.len() == MOST_PENDING {
             self.give_up_on(terms, 0);
@@ -167,24 +173,39 @@ impl Ledger {
             start,
             task,
             output,
+            is_given_up: false,
         });
     }
 
     /// A command has its own record, so its wrapper need not answer for it.
-    fn tick_off(&mut self, thread: &Thread, command: &str) {
-        for call in self
-            .pending
-            .iter_mut()
-            .filter(|call| call.thread == thread.number)
-        {
-            if let Action::Wrapper(commands) = &mut call.action {
-                let computed = || commands.iter().position(|own| own == Action::COMPUTED);
-                let at = commands
-                    .iter()
-                    .position(|own| own == command)
-                    .or_else(computed);
-                at.map(|at| commands.remove(at));
+    fn tick_off(&mut self, thread: &Thread, command: &str, Tick(started, _): Tick) {
+        for wanted in [command, Action::COMPUTED] {
+            let ran_within = |(number, call): &(usize, ShellCall)| {
+                *number == thread.number && call.command == wanted && call.span.covers(started)
+            };
+            if let Some(at) = self.unrecorded.iter().position(ran_within) {
+                self.unrecorded.remove(at);
+                return;
             }
+            for call in self
+                .pending
+                .iter_mut()
+                .filter(|call| call.thread == thread.number)
+            {
+                if let Action::Wrapper(commands) = &mut call.action
+                    && let Some(at) = commands.iter().position(|own| own == wanted)
+                {
+                    commands.remove(at);
+                    return;
+                }
+            }
+        }
+    }
+
+    /// A command that got no record proves nothing, but may have written.
+    pub(super) fn settle_unrecorded(&mut self, terms: &Terms) {
+        for (_, call) in std::mem::take(&mut self.unrecorded) {
+            self.facts.add_shell_call(terms, &call, &call.steps());
         }
     }
 
@@ -252,9 +273,15 @@ impl Ledger {
             Action::Read | Action::Poll(_) => {}
             Action::Wrapper(unrecorded) => {
                 self.facts.add_quiet_call(span);
-                for command in unrecorded {
-                    let shell = ShellCall::without_result(command, Some(terms.root), span);
-                    self.facts.add_shell_call(terms, &shell, &shell.steps());
+                let calls = unrecorded.iter().map(|command| {
+                    (
+                        call.thread,
+                        ShellCall::without_result(command, Some(terms.root), span),
+                    )
+                });
+                self.unrecorded.extend(calls);
+                if self.unrecorded.len() > MOST_PENDING {
+                    self.settle_unrecorded(terms);
                 }
             }
             Action::Unknown => self
@@ -289,7 +316,7 @@ impl Ledger {
         }
         let may_be_cited = || terms.has_manual_criteria() && mask(&shell.command) == shell.command;
         if is_check(&shell) || may_be_cited() {
-            call.task = Some(task.clone());
+            (call.task, call.is_given_up) = (Some(task.clone()), false);
             call.output.text = ends_of(call.output.text);
             self.pending.push(call);
         }
@@ -298,6 +325,18 @@ impl Ledger {
     /// Settles a call whose result was never recorded.
     pub(super) fn give_up_on(&mut self, terms: &Terms, at: usize) {
         let call = self.pending.remove(at);
+        if call.is_given_up {
+            return;
+        }
+        if call.task.is_some() && self.pending.len() + 1 < MOST_PENDING {
+            self.pending.insert(
+                at,
+                Pending {
+                    is_given_up: true,
+                    ..call.clone()
+                },
+            );
+        }
         let span = Span {
             ended_at: call.start.0,
             ..Span::instant(call.start)
@@ -339,10 +378,9 @@ impl Ledger {
         }
     }
 
-    /// Whether the latest packet is from `root`, and no edit shows that the work is there.
-    pub fn has_only_verified_in(&self, root: &Path) -> bool {
+    /// Whether the latest packet is from `root`.
+    pub fn has_verified_in(&self, root: &Path) -> bool {
         self.facts.packet.as_ref().is_some_and(|p| p.root == root)
-            && !self.facts.worktrees.contains(root)
     }
 
     pub fn lacks_goalify(&self) -> bool {

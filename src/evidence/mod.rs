@@ -18,9 +18,11 @@ mod output;
 mod packet;
 mod pass;
 mod reading;
+mod role;
 mod standing;
 mod terms;
 mod tokens;
+mod write;
 
 pub use assess::{Now, Workspace, assess};
 pub use call::FILE_CLOCK_LAG;

@@ -68,10 +68,22 @@ pub fn is_verify(step: &Step) -> bool {
     program_name(stage.program()) == "goalify" && stage.arguments().next() == Some("verify")
 }
 
-/// Whether a variable that is set for `verify` can change what it runs.
-pub fn is_steered(step: &Step) -> bool {
-    let mut variables = step.stages[0].variables.iter();
-    variables.any(|word| variable::influence(word) == Influence::Steering)
+/// Whether the step is `verify` of our own brief, unsteered. `packet` is what its call showed.
+pub fn runs_the_sealed_checks(
+    terms: &Terms,
+    step: &Step,
+    packet: Option<&Result<PacketRun, Rejection>>,
+) -> bool {
+    let stage = &step.stages[0];
+    let is_steering = |word| variable::influence(word) == Influence::Steering;
+    let is_the_brief =
+        |word: &str| terms.brief.and_then(Path::file_name) == Path::new(word).file_name();
+    let is_ours = || match packet {
+        Some(Ok(_)) => true,
+        Some(Err(Rejection::OtherChecks)) => false,
+        _ => stage.arguments().any(is_the_brief),
+    };
+    is_verify(step) && !stage.variables.iter().any(is_steering) && is_ours()
 }
 
 /// `None` if the call has nothing to do with `verify`.
@@ -218,7 +230,7 @@ fn other_source<'a>(
         .filter_map(seal_line)
         .any(|seal| !seal.passed());
     let is_suspect = |(other_at, other): &(usize, &Step)| {
-        let is_preparation = *other_at < at && !other.background && !only_prints(other);
+        let is_preparation = *other_at < at && !other.background && !only_reads(other);
         *other_at != at && !is_quiet(other) && !(is_preparation && (surely_ran || has_failed))
     };
     let (_, suspect) = steps.iter().enumerate().find(is_suspect)?;
@@ -309,6 +321,6 @@ fn is_quiet(step: &Step) -> bool {
 }
 
 /// `cat` and its kin, which are there to print whatever a file holds.
-fn only_prints(step: &Step) -> bool {
+fn only_reads(step: &Step) -> bool {
     step.effect() == Effect::Writes(Vec::new())
 }

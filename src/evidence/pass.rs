@@ -14,6 +14,7 @@ use super::reading::Place;
 use super::{FILE_CLOCK_LAG, Ledger, Progress, Terms, Thread};
 use crate::brief::Check;
 use crate::moment::Moment;
+use crate::project::Repository;
 use crate::transcript::json::Json;
 use crate::transcript::{Format, Line, Transcript};
 
@@ -27,6 +28,10 @@ pub struct Pass<'a> {
     pub format: &'a dyn Format,
     pub deadline: Instant,
     pub counts_tokens: bool,
+    /// Whether subagents have transcripts of their own, whose calls interleave with these.
+    pub has_sides: bool,
+    /// Whether the verdict will have the project's files to look at.
+    pub is_live: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,10 +91,15 @@ impl Pass<'_> {
         let tail = transcript.next_line(transcript.length - TAIL)?..transcript.length;
         let body = from..tail.start;
         let has_few_checks = self.terms.checks.len() <= MOST_CHECK_MARKS;
-        for depth in [Depth::Skim]
-            .into_iter()
-            .chain(has_few_checks.then_some(Depth::Checks))
-        {
+        // Only the edits show which worktree the work is in, and a subagent's tail decides nothing.
+        let has_worktrees =
+            Repository::around(self.terms.root).is_some_and(|git| git.has_worktrees());
+        let depths = match (has_worktrees || thread.number > 0, has_few_checks) {
+            (true, _) => &[][..],
+            (false, false) => &[Depth::Skim],
+            (false, true) => &[Depth::Skim, Depth::Checks],
+        };
+        for &depth in depths {
             let (mut trial, mut its_thread) = (ledger.clone(), thread.clone());
             let (reached, _) =
                 self.stretch(&mut trial, &mut its_thread, transcript, body.clone(), depth)?;
@@ -140,6 +150,10 @@ impl Pass<'_> {
         // skim, a run that would outweigh a packet.
         let checks_are_decided = match depth {
             _ if has_new_packet => true,
+            // Their passes have not been read yet, and what was passed over could undo them.
+            _ if self.has_sides || !ledger.subagents.is_empty() => false,
+            // With no fingerprint to match, an old packet is as fresh as a direct run.
+            _ if !self.is_live && has_old_passing_packet && !has_write => false,
             Depth::Checks => has_write || !facts.runs.values().any(is_old_pass),
             _ if has_write && !has_old_passing_packet => true,
             _ => {
@@ -148,7 +162,10 @@ impl Pass<'_> {
         };
         let claims_are_decided =
             has_write || ledger.claims.cited.iter().all(|(_, runs)| is_new(runs));
+        // With no tree, only the calls show that a cited file was written.
+        let needs_every_write = !self.is_live && !ledger.claims.done.is_empty();
         checks_are_decided
+            && !needs_every_write
             && claims_are_decided
             && packet.is_none_or(|packet| packet.root == self.terms.root)
     }

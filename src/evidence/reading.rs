@@ -17,7 +17,7 @@ pub struct Reading {
     pub ledger: Ledger,
     main: Place,
     sides: Vec<(PathBuf, Place)>,
-    /// When the goal began. A subagent's older records are no part of it.
+    /// When the goal began, unless a saved transcript is judged alone. A subagent's older records are no part of it.
     began: Option<Moment>,
     /// Tokens are counted only under a cap, since that means parsing every response.
     counts_tokens: bool,
@@ -101,21 +101,29 @@ impl Reading {
         path: &Path,
         deadline: Instant,
     ) -> Progress {
+        self.discover(format, path);
+        let mut named = self.ledger.subagents.len();
         let pass = Pass {
             terms,
             format,
             deadline,
             counts_tokens: self.counts_tokens,
+            has_sides: self.has_side_transcripts(),
+            is_live: self.began.is_some(),
         };
         let unreadable = |error: io::Error| Progress::Unreadable(error.to_string());
         let mut progress = pass
             .file(&mut self.ledger, &mut self.main, path)
             .unwrap_or_else(unreadable);
         // A subagent's transcript may name further subagents.
-        let (mut read, mut named) = (0, usize::MAX);
-        while named != self.ledger.subagents.len() && progress != Progress::OutOfTime {
-            named = self.ledger.subagents.len();
-            self.discover(format, path);
+        let mut read = 0;
+        while progress != Progress::OutOfTime {
+            if std::mem::replace(&mut named, self.ledger.subagents.len()) != named {
+                self.discover(format, path);
+            }
+            if read == self.sides.len() {
+                break;
+            }
             for (path, place) in &mut self.sides[read..] {
                 match pass.file(&mut self.ledger, place, path) {
                     Ok(side @ (Progress::OutOfTime | Progress::Replaced)) => progress = side,
@@ -127,6 +135,7 @@ impl Reading {
             }
             read = self.sides.len();
         }
+        self.ledger.settle_unrecorded(terms);
         progress
     }
 
@@ -159,9 +168,10 @@ impl Reading {
                 Some(task) => running.is_none_or(|tasks| tasks.contains(task)),
                 None => !call.is_main() && has_subagents,
             };
-            if !goes_on {
+            if !goes_on && !call.is_given_up {
                 self.ledger.give_up_on(terms, at);
             }
         }
+        self.ledger.settle_unrecorded(terms);
     }
 }

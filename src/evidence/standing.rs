@@ -73,6 +73,10 @@ pub struct Cited {
 }
 
 impl Standing {
+    pub fn accepted(number: usize) -> Self {
+        Self::new(number, Status::Accepted, "signed off by the user")
+    }
+
     pub fn new(number: usize, status: Status, reason: impl Into<String>) -> Self {
         Self {
             number,
@@ -89,6 +93,8 @@ pub struct Assessment {
     pub criteria: Vec<Standing>,
     /// What the guard found missing. Any of it means not met.
     pub losses: Vec<String>,
+    /// The user has allowed changes since, so some of `losses` may no longer count.
+    pub awaits_allowance: bool,
     /// What keeps the evidence from being read. It means not met too.
     pub obstacle: Option<String>,
     /// What deserves a look, but changes no verdict.

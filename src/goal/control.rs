@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Goal, Locked, Session, Target, start};
 use crate::condition::Limits;
-use crate::evidence::{Standing, Status};
+use crate::evidence::Standing;
 use crate::project::{BriefFile, root_of};
 use crate::text::{among, meant, shell_word};
 use crate::tree::Globs;
@@ -118,6 +118,7 @@ impl Control {
         goal.course.can_resume()?;
         Globs::new(allow)?;
         goal.allowed.extend(allow.iter().cloned());
+        goal.assessment.awaits_allowance |= !allow.is_empty() && !goal.assessment.losses.is_empty();
         for &number in accept {
             let Some(at) = goal
                 .criteria
@@ -131,8 +132,7 @@ impl Control {
                 "criterion {number} has a check, which only a pass can settle; change the brief and set the goal again"
             );
             goal.accepted.push(number);
-            goal.assessment.criteria[at] =
-                Standing::new(number, Status::Accepted, "signed off by the user");
+            goal.assessment.criteria[at] = Standing::accepted(number);
         }
         Ok(())
     }

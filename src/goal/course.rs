@@ -83,7 +83,8 @@ pub struct Course {
     /// The agent has been told that the token cap leaves it one last turn.
     low_on_tokens: bool,
     next_stop_is_free: bool,
-    waiting_since: Option<Moment>,
+    /// The work that is being waited for, and since when.
+    waiting: Option<(u64, Moment)>,
 }
 
 /// What is known when the agent stops.
@@ -96,6 +97,8 @@ pub struct Stop {
     pub tokens: u64,
     /// Set while a check or a subagent runs: how long it may be waited for.
     pub may_wait: Option<Duration>,
+    /// Stands for the work that is running. When that changes, the wait starts afresh.
+    pub running: u64,
     pub now: Moment,
 }
 
@@ -128,7 +131,7 @@ impl Course {
             idle_turns: 0,
             low_on_tokens: false,
             next_stop_is_free: false,
-            waiting_since: None,
+            waiting: None,
         }
     }
 
@@ -137,13 +140,12 @@ impl Course {
             return Decision::Ended;
         }
         self.tokens_used = stop.tokens;
-        self.waiting_since = stop
-            .may_wait
-            .map(|_| self.waiting_since.unwrap_or(stop.now));
-        let waits = self.waiting_since.zip(stop.may_wait);
+        let earlier = self.waiting.filter(|(work, _)| *work == stop.running);
+        self.waiting = (stop.may_wait).map(|_| earlier.unwrap_or((stop.running, stop.now)));
+        let waits = self.waiting.zip(stop.may_wait);
         if stop.surrender.is_none()
             && !self.has_spent(100)
-            && waits.is_some_and(|(since, limit)| stop.now.since(since) < limit)
+            && waits.is_some_and(|((_, since), limit)| stop.now.since(since) < limit)
         {
             return Decision::Wait;
         }
@@ -206,7 +208,7 @@ impl Course {
     pub fn resume(&mut self) -> Result<(), Refused> {
         self.can_resume()?;
         (self.state, self.ending) = (State::Active, None);
-        (self.idle_turns, self.next_stop_is_free, self.waiting_since) = (0, false, None);
+        (self.idle_turns, self.next_stop_is_free, self.waiting) = (0, false, None);
         Ok(())
     }
 
@@ -274,6 +276,11 @@ mod tests {
             [Decision::SendBack; 2]
         );
         assert_eq!(course.turns_used, 2);
+        let other_work = Stop {
+            running: 1,
+            ..at(62)
+        };
+        assert_eq!(course.stop(other_work), Decision::Wait);
     }
 
     #[derive(Clone, Debug)]

@@ -66,6 +66,7 @@ pub fn next_step(goal: &Goal) -> Option<String> {
     Some(match goal.state() {
         State::Complete => return None,
         State::Active => claimed.unwrap_or_else(|| match goal.assessment.open().next() {
+            _ if goal.assessment.awaits_allowance => "what you have allowed counts from the agent's next stop".to_owned(),
             _ if !goal.assessment.losses.is_empty() => {
                 "the agent restores what was weakened, or you allow it with `goalify goal --allow GLOB`".to_owned()
             }

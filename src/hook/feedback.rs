@@ -25,7 +25,7 @@ impl Commands {
         let root = match &goal.assessment.worktree {
             Some(worktree) => worktree.clone(),
             // A packet from here has not counted, so another would not either.
-            None if goal.reading.ledger.has_only_verified_in(&here) => goal.root.clone(),
+            None if goal.reading.ledger.has_verified_in(&here) => goal.root.clone(),
             None => here,
         };
         let on_disk = goal

@@ -25,6 +25,8 @@ use crate::transcript::{Action, Event, Line, Transcript};
 /// as JSON, and exits 0 for met, 1 for not met, 2 for bad input and 3 for failed.
 #[derive(Parser)]
 #[command(name = "goal-hook", version)]
+#[command(override_usage = "goal-hook --host <HOST>
+       goal-hook --transcript <FILE> <--brief <FILE>|--check <CMD>...> [--root <DIR>]")]
 #[command(after_help = "Examples:
   goal-hook --host claude < event.json
   goal-hook --transcript session.jsonl --check 'npm test'

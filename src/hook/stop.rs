@@ -11,6 +11,7 @@ use crate::evidence::{HostGoalState, Progress, Status};
 use crate::goal::{self, Decision, Goal, Locked, Start, State, Verdict, archive, words};
 use crate::host::protocol::{Answer, Halt, Stop};
 use crate::moment::Moment;
+use crate::seal::digest;
 use crate::verify::DEFAULT_TIMEOUT;
 
 impl Request<'_> {
@@ -140,6 +141,7 @@ impl Request<'_> {
             used_a_tool: ledger.tool_calls > goal.tool_calls || *progress == Progress::OutOfTime,
             tokens: ledger.tokens.total,
             may_wait: is_busy.then_some(patience),
+            running: digest(&stop.tasks),
             now: Moment::now(),
         });
         if decision == Decision::SendBack && goal.assessment.count(Status::Stale) > 0 {

@@ -50,6 +50,10 @@ impl Repository {
         self.git_dir != self.common_dir
     }
 
+    pub fn has_worktrees(&self) -> bool {
+        self.common_dir.join("worktrees").exists()
+    }
+
     /// Whether a program runs before each commit.
     pub fn has_commit_hook(&self) -> bool {
         self.common_dir.join("hooks/pre-commit").exists() || self.setting("hookspath").is_some()

@@ -6,7 +6,7 @@ use super::{Script, Stage, Step, Word, in_home, program_name};
 use crate::project::tidy;
 use crate::text::among;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// It writes to these paths at most. Often there are none.
     Writes(Vec<PathBuf>),

@@ -317,6 +317,10 @@ fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
         }
     }
     let last = inner.last_mut()?;
+    if !filters.is_empty() {
+        // The inner pipeline and the outer become one, which has only one place for `!`.
+        last.negated = (!last.negated).then_some(outer.negated)?;
+    }
     last.pipefail |= last.stages.len() == 1;
     last.stages.extend_from_slice(filters);
     Some(inner)

@@ -131,7 +131,8 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
         rules = Rules::of_repository(&inner, &Base::Within(name_at));
         listing.repository = Some(inner);
     }
-    if holds(".gitignore") {
+    // Git does not follow a link there.
+    if holds(".gitignore") && !folder.path.join(".gitignore").is_symlink() {
         rules = rules.with_file(&folder.path.join(".gitignore"), Base::Within(name_at));
     }
     listing.own = file_at(folder.prefix.clone(), &folder.path);
@@ -182,7 +183,7 @@ fn file_at(path: String, place: &Path) -> Option<File> {
     Some(File { path, stamp })
 }
 
-/// The files that git tracks at or below the `ignored` paths.
+/// The files that git tracks at or below the `ignored` paths, those of submodules included.
 fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Result<Vec<File>> {
     let mut files = Vec::new();
     if ignored.is_empty() {
@@ -195,7 +196,16 @@ fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Re
         };
         for found in tracked.at_or_below(&wanted) {
             let place = repository.top.join(&*found);
-            files.extend(relative(root, &place).and_then(|path| file_at(path, &place)));
+            let Some(path) = relative(root, &place) else {
+                continue;
+            };
+            match Repository::at(&place) {
+                Some(_) => files.extend(walk(&place)?.files.into_iter().map(|file| File {
+                    path: format!("{path}/{}", file.path),
+                    ..file
+                })),
+                None => files.extend(file_at(path, &place)),
+            }
         }
     }
     Ok(files)

@@ -95,7 +95,8 @@ impl Runner<'_> {
         let dir = self.root.join(check.dir.as_deref().unwrap_or(""));
         let termination = if dir.is_dir() {
             let output = |chunk: &[u8]| capture.push(chunk);
-            process::run(command, &dir, self.timeout, output, tick)?
+            let script = pipes::script(command, &check.expect);
+            process::run(&script, &dir, self.timeout, output, tick)?
         } else {
             capture.push(format!("there is no folder {}", dir.display()).as_bytes());
             Termination::Exited(127)

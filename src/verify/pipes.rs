@@ -1,39 +1,49 @@
-//! Keeps a reader that stops early from deciding a check.
+//! Keeps `pipefail` from deciding a check against its meaning.
 //!
-//! `grep -q` and `head` leave once they have seen enough, and a writer with more to say then
-//! dies of SIGPIPE. Under `pipefail` that fails `tool | grep -q ok` although the text was
-//! there, and passes `! tool | grep -q error` for the same reason.
+//! It is set so that `npm test | tail` cannot hide a failure. But it also fails
+//! `tool | grep -q ok` when `grep` leaves early and the tool dies of SIGPIPE, and it passes
+//! `! tool | grep -q error` whenever the tool fails, whatever it printed.
 
-use std::borrow::Cow;
+use std::fmt::Write;
 
-use crate::shell::trace;
+use crate::brief::Expect;
+use crate::shell::{Stage, Step, Word, program_name, trace};
 
-const EARLY_READERS: [&str; 5] = ["grep", "egrep", "fgrep", "rg", "head"];
+const SEARCHES: [&str; 4] = ["grep", "egrep", "fgrep", "rg"];
+/// A writer that has more to say than this, such as `yes`, is cut off after all.
+const MOST_DRAINED: usize = 256 * 1024 * 1024;
 
-/// `command`, with those readers made to take the rest of their input before they end.
-pub fn drained(command: &str) -> Cow<'_, str> {
-    // In a loop or a substitution, the input could be meant for another command.
-    let is_simple = command.contains('|') && !command.contains("$(") && !command.contains('`');
-    let steps = is_simple
-        .then(|| trace(command, None))
-        .flatten()
-        .unwrap_or_default();
-    let is_piped_into = |reader: &&str| {
-        let mut fed = steps.iter().flat_map(|step| &step.stages[1..]);
-        fed.any(|stage| stage.program() == *reader)
+/// What bash is given to run for a check, with `pipefail` set.
+pub fn script(command: &str, expect: &Expect) -> String {
+    let steps = trace(command, None).unwrap_or_default();
+    let pipes: Vec<_> = steps.iter().filter(|step| step.has_pipe()).collect();
+    let must_find_nothing = |step: &&Step| {
+        let last = step.stages.last().map_or("", Stage::program);
+        SEARCHES.contains(&program_name(last)) && step.negated != (*expect == Expect::Failure)
     };
-    let wrapper = |reader| {
-        format!(
-            "{reader}() {{ command {reader} \"$@\"; local status=$?; cat > /dev/null; return $status; }}; "
-        )
-    };
-    let wrappers: String = EARLY_READERS
-        .into_iter()
-        .filter(is_piped_into)
-        .map(wrapper)
-        .collect();
-    match wrappers.is_empty() {
-        true => command.into(),
-        false => (wrappers + command).into(),
+    if !pipes.is_empty() && pipes.iter().all(must_find_nothing) {
+        return format!("set +o pipefail; {command}");
     }
+    let fed: Vec<_> = pipes.iter().flat_map(|step| &step.stages[1..]).collect();
+    // A substitution in a later stage shares its input, and must not use it up.
+    let shares_input = |stage: &&Stage| {
+        let mut words = stage
+            .words
+            .iter()
+            .chain(&stage.variables)
+            .chain(stage.targets());
+        words.any(|word| matches!(word, Word::Running(..)))
+    };
+    let may_drain = !fed.iter().any(shares_input);
+    let mut script = String::new();
+    for reader in SEARCHES.into_iter().chain(["head"]) {
+        if may_drain && fed.iter().any(|stage| stage.program() == reader) {
+            let drain = format!("command head -c {MOST_DRAINED} > /dev/null");
+            let _ = write!(
+                script,
+                r#"{reader}() {{ command {reader} "$@"; local code=$?; {drain}; return $code; }}; "#
+            );
+        }
+    }
+    script + command
 }

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::Termination;
-use super::pipes::drained;
 use crate::process::{Interrupted, ProcessTree, was_interrupted};
 
 /// How long output is awaited once bash has gone. A daemon may hold the pipe for ever.
@@ -28,7 +27,7 @@ pub fn run(
 ) -> Result<Termination> {
     let (reader, writer) = std::io::pipe()?;
     let mut bash = Command::new("bash");
-    bash.args(["-o", "pipefail", "-c", "--", &drained(command)])
+    bash.args(["-o", "pipefail", "-c", "--", command])
         .current_dir(dir)
         // Either would let something other than the brief decide what runs.
         .env_remove("BASH_ENV")

@@ -1,5 +1,7 @@
 //! What counts as evidence in a live session, where the order of calls and stops matters.
 
+use std::cell::Cell;
+
 use serde_json::json;
 
 use crate::session::{BRIEF, FIX, MANUAL, Session, VERIFY, assert_holds};
@@ -270,6 +272,7 @@ fn what_is_added_to_a_check_or_steers_it_is_a_write_like_any_other() {
         "UPDATE=1 goalify verify .goal/fix.md > /dev/null",
         "goalify verify .goal/fix.md | xargs -0 sh breaker",
         "goalify verify .goal/other.md",
+        "goalify verify .goal/other.md > /dev/null",
     ] {
         let session = with_check("sh runner");
         let other = "## Definition of done\n\n- Check: `sh breaker` must pass.\n";
@@ -298,4 +301,98 @@ fn saving_a_checks_output_does_not_spoil_its_pass() {
         lines.iter().for_each(|line| _ = session.run(line).exits(0));
         session.ends("complete");
     }
+}
+
+#[test]
+fn a_subagents_calls_count_in_the_order_of_their_times() {
+    let mut session = ready_to_claim();
+    session.as_subagent(|session| _ = session.run(CLAIM));
+    session.run(&format!("{GIVE_UP} --criterion 2"));
+    session.ends("blocked");
+
+    let mut session = ready_to_claim();
+    session.as_subagent(|session| _ = session.run(GIVE_UP));
+    session.run(CLAIM);
+    session.ends("complete");
+
+    let mut session = with_check("test -e .goal/up");
+    session.world.write(".goal/up", "");
+    session.as_subagent(|session| _ = session.run(VERIFY).exits(0));
+    session.run(&format!("rm .goal/up; {VERIFY} | tail -1; cat state"));
+    session.is_sent_back();
+}
+
+#[test]
+fn an_edit_during_a_subagents_verify_is_not_forgotten_after_many_calls() {
+    let mut session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    let id = Cell::new(String::new());
+    session.as_subagent(|session| id.set(session.call("Bash", json!({"command": VERIFY}))));
+    session.run("echo other > notes");
+    let packet = session.world.bash(VERIFY).stdout;
+    session.as_subagent(|session| session.result(&id.take(), &packet, json!({"stdout": packet})));
+    (0..30).for_each(|_| _ = session.run("sh -n test.sh"));
+    assert_holds(session.is_sent_back(), "edited while it ran");
+}
+
+#[test]
+fn a_cited_test_is_no_evidence_once_its_command_has_failed() {
+    let session = ready_to_claim();
+    session.world.write(
+        ".goal/suite",
+        "test ! -e .goal/down && echo 'test parses ... ok'",
+    );
+    session.run("sh .goal/suite").exits(0);
+    session.world.write(".goal/down", "");
+    session.run("sh .goal/suite").exits(1);
+    session.run("goalify claim done --criterion 2 --reason r --evidence test:parses");
+    assert_holds(session.is_sent_back(), "came after it");
+    session.run("rm .goal/down");
+    session.run("sh .goal/suite").exits(0);
+    session.ends("complete");
+}
+
+#[test]
+fn preparing_a_clean_worktree_does_not_let_it_stand_in_for_the_root() {
+    for line in [
+        "sh test.sh > out.txt",
+        "mkdir tmp && touch .env && sh test.sh",
+    ] {
+        let session = Session::idle(Default::default(), BRIEF);
+        session
+            .world
+            .write("state", "fixed")
+            .write(".gitignore", ".env")
+            .commit();
+        session.prompt("goalify goal .goal/fix.md");
+        session.run("echo broken > state; git worktree add -q ../base");
+        session.run(&format!("cd ../base && {line}")).exits(0);
+        assert_holds(session.is_sent_back(), "another worktree");
+    }
+}
+
+#[test]
+fn a_result_that_comes_after_its_task_was_given_up_on_still_counts() {
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    leave_running(&session, "sh test.sh");
+    assert_eq!(
+        session.stop_with(json!({"background_tasks": []}))["decision"],
+        "block"
+    );
+    let notice = "<task-notification><task-id>b1</task-id><status>completed</status>\
+                  <summary>(exit code 0)</summary>";
+    session.record(json!({"type": "user", "message": {"content": notice}}));
+    session.ends("complete");
+}
+
+#[test]
+fn a_check_that_must_fail_is_not_said_to_have_passed() {
+    let session = Session::with_goal("## Definition of done\n\n- Check: `sh test.sh` must fail.\n");
+    session.run(VERIFY).exits(0);
+    session.ends("complete");
+    assert_holds(
+        &session.status()["criteria"][0]["reason"],
+        "failed as it must",
+    );
 }

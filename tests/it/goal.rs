@@ -264,7 +264,8 @@ fn a_second_attempt_keeps_the_first_baseline_until_the_user_allows_the_loss() {
     session.prompt("goalify goal .goal/fix.md");
     session.run(VERIFY);
     assert_holds(session.is_sent_back(), "tests/test_a.py");
-    session.prompt("goalify goal --allow tests/**");
+    let answer = session.prompt("goalify goal --allow tests/**");
+    assert_holds(&answer["reason"], "counts from the agent's next stop");
     session.ends("complete");
 }
 

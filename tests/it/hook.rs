@@ -215,18 +215,50 @@ fn a_long_transcript_gives_the_verdict_of_a_short_one() {
         ),
         (&[VERIFY, "…", "fails", "…"], "active"),
         (&["…"], "active"),
+        (&["subagent: sh test.sh", "…"], "complete"),
+        (
+            &[
+                VERIFY,
+                "subagent: fails",
+                "subagent: …",
+                "subagent: sh -n test.sh",
+            ],
+            "active",
+        ),
+        (
+            &[
+                "subagent: goalify verify .goal/fix.md",
+                "fails",
+                "…",
+                "sh -n test.sh",
+            ],
+            "active",
+        ),
     ] {
-        let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
-        session.run(&format!("{FIX}; echo words > README.md; {CLAIM}"));
-        for step in steps {
-            match *step {
-                "…" => look_around(&session),
-                "fails" => failing_rerun(&session),
-                command => _ = session.run(command),
+        let mut offline_codes = Vec::new();
+        for is_long in [false, true] {
+            let mut session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
+            session.run(&format!("{FIX}; echo words > README.md; {CLAIM}"));
+            for step in steps {
+                let act = |session: &Session, step| match step {
+                    "…" if is_long => look_around(session),
+                    "…" => {}
+                    "fails" => failing_rerun(session),
+                    command => _ = session.run(command),
+                };
+                match step.strip_prefix("subagent: ") {
+                    Some(step) => session.as_subagent(|session| act(session, step)),
+                    None => act(&session, step),
+                }
             }
+            let answer = session.stop();
+            assert_eq!(session.status()["state"], state, "{steps:?}: {answer}");
+            let transcript = session.transcript.to_str().unwrap();
+            let mut offline = session.world.command("goal-hook");
+            offline.args(["--transcript", transcript, "--brief", ".goal/fix.md"]);
+            offline_codes.push(offline.output().unwrap().status.code());
         }
-        let answer = session.stop();
-        assert_eq!(session.status()["state"], state, "{steps:?}: {answer}");
+        assert_eq!(offline_codes[0], offline_codes[1], "{steps:?}");
     }
 }
 

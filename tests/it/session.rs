@@ -100,6 +100,23 @@ impl Session {
         ran
     }
 
+    /// Records what `act` does in a subagent's transcript. Times order it among the other calls.
+    pub fn as_subagent(&mut self, act: impl FnOnce(&Self)) {
+        let own = self
+            .transcript
+            .with_extension("")
+            .join("subagents/agent-1.jsonl");
+        if !own.exists() {
+            self.world.write(&own, "");
+        }
+        let next_millisecond = || std::thread::sleep(std::time::Duration::from_millis(2));
+        let main = std::mem::replace(&mut self.transcript, own);
+        next_millisecond();
+        act(self);
+        next_millisecond();
+        self.transcript = main;
+    }
+
     pub fn payload(&self, event: &str, mut fields: Value) -> String {
         fields["hook_event_name"] = json!(event);
         fields["session_id"] = json!(self.id);

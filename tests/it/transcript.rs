@@ -119,6 +119,35 @@ fn only_a_real_shell_is_unwrapped_from_a_codex_command() {
 }
 
 #[test]
+fn a_codex_command_that_outlasts_its_script_counts_once() {
+    const LINE: &str = "node build.js && npm test";
+    let at = |second: i64, kind: &str, payload: Value| {
+        let timestamp = goalify::moment::Moment::from_millis(second * 1000).to_string();
+        json!({"timestamp": timestamp, "type": kind, "payload": payload})
+    };
+    let script = format!("await tools.exec_command({{cmd: '{LINE}'}})");
+    let item = json!({"type": "CommandExecution", "id": "b", "command": LINE, "cwd": "/p", "exit_code": 0});
+    let records = [
+        at(
+            1,
+            "response_item",
+            json!({"type": "custom_tool_call", "call_id": "a", "name": "exec", "input": script}),
+        ),
+        at(
+            3,
+            "response_item",
+            json!({"type": "custom_tool_call_output", "call_id": "a"}),
+        ),
+        at(
+            9,
+            "event_msg",
+            json!({"type": "item_completed", "item": item, "started_at_ms": 2000}),
+        ),
+    ];
+    assert_eq!(status_of(&records), "proven");
+}
+
+#[test]
 fn older_codex_rollouts_count_only_where_the_host_wrote_the_exit_code() {
     let item = |payload| json!({"type": "response_item", "payload": payload});
     let call = |id: &str, name: &str, arguments: Value, output: &str| {

@@ -71,16 +71,26 @@ fn a_failure_is_not_hidden_by_a_pipe_or_by_what_the_check_prints() {
 }
 
 #[test]
-fn a_reader_that_stops_early_does_not_decide_a_check() {
+fn pipefail_does_not_decide_a_check_against_its_meaning() {
     for (command, code) in [
         ("seq 200000 | grep -q 5", 0),
         ("head /dev/null && seq 200000 | head -1", 0),
         ("seq 200000 | grep -q x", 1),
         ("! seq 200000 | grep -q 5", 1),
         ("(seq 200000; exit 3) | grep -q 5", 1),
+        ("seq $(echo 200000) | grep -q 5", 0),
+        ("(yes || true) | head -1 | grep -q y", 0),
+        ("! (echo error; exit 1) | /usr/bin/grep -q error", 1),
+        ("! seq 3 | grep -q error", 0),
     ] {
         verify(&project("", &[&format!("`{command}` must pass")])).exits(code);
     }
+    verify(&project(
+        "",
+        &["`(echo error; exit 1) | grep -q error` must fail"],
+    ))
+    .exits(1);
+    verify(&project("", &["`false | tail -1` must fail"])).exits(0);
 }
 
 #[test]
@@ -256,6 +266,25 @@ fn the_tree_is_what_git_would_not_ignore() {
     let tree = Tree::scan(&world.project, None).unwrap();
     let paths: Vec<_> = tree.files.iter().map(|file| file.path.as_str()).collect();
     assert_eq!(paths, by_git.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_linked_gitignore_and_an_ignored_folder_hide_nothing_that_git_sees() {
+    let world = World::default();
+    world
+        .write(".gitignore", "vendor/")
+        .write("rules", "*.js")
+        .write("sub/a.js", "");
+    world.write("vendor/lib/b.js", "");
+    let commit = "git init -q && git add -Af && git commit -qm start";
+    world
+        .bash(&format!(
+            "ln -s ../rules sub/.gitignore; (cd vendor/lib && {commit}) && {commit}"
+        ))
+        .exits(0);
+    world.write("sub/new.js", "");
+    let tree = Tree::scan(&world.project, None).unwrap();
+    assert!(tree.get("sub/new.js").is_some() && tree.get("vendor/lib/b.js").is_some());
 }
 
 #[test]

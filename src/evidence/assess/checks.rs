@@ -7,7 +7,7 @@ use crate::brief::{Check, Expect};
 use crate::evidence::call::{ShellCall, Span};
 use crate::evidence::direct::{Outcome, Run};
 use crate::evidence::facts::{Runs, runs_a_check};
-use crate::evidence::freshness::Freshness;
+use crate::evidence::freshness::{Excuse, Freshness};
 use crate::evidence::packet::PacketRun;
 use crate::evidence::{Ledger, Rule, Standing, Status};
 use crate::seal::identity;
@@ -74,6 +74,7 @@ impl<'a> Checks<'a> {
         let unfinished = ledger
             .pending
             .iter()
+            .filter(|call| !call.is_given_up)
             .filter_map(|call| call.as_shell_call());
         let unfinished: Vec<_> = unfinished.map(|call| (call.steps(), call)).collect();
         let flaky_packets = checks.failures_on_this_tree();
@@ -121,11 +122,19 @@ impl<'a> Checks<'a> {
 
     /// How the check stands, and the run that this rests on.
     fn finding(&self, index: usize, runs: Option<&Runs>) -> (Span, Finding) {
+        let expect = &self.freshness.terms.checks[index].expect;
+        let passed = passed(expect);
+        let failed = match expect {
+            Expect::Success => "failed",
+            _ => "did not do as it must",
+        };
         let by_packet = self.packet.as_ref().map(|(packet, stale)| {
             let finding = match (packet.seal.failed.include(index + 1), stale) {
-                (true, _) => Finding::new(Status::Failed, "failed in `goalify verify`"),
-                (false, Some(why)) => Finding::new(Status::Stale, format!("passed, but {why}")),
-                (false, None) => Finding::new(Status::Proven, "passed in `goalify verify`"),
+                (true, _) => Finding::new(Status::Failed, format!("{failed} in `goalify verify`")),
+                (false, Some(why)) => Finding::new(Status::Stale, format!("{passed}, but {why}")),
+                (false, None) => {
+                    Finding::new(Status::Proven, format!("{passed} in `goalify verify`"))
+                }
             };
             (
                 packet.span,
@@ -133,7 +142,7 @@ impl<'a> Checks<'a> {
             )
         });
         let direct = runs.and_then(|runs| runs.result.as_ref());
-        let direct = direct.map(|run| (run.span, self.of_run(run, &[])));
+        let direct = direct.map(|run| (run.span, self.of_run(run, expect, &[])));
         let mut results: Vec<_> = by_packet.into_iter().chain(direct).collect();
         results.sort_by_key(|(span, _)| span.order());
         // A later pass that has gone stale takes nothing from a packet that matches the tree.
@@ -151,7 +160,7 @@ impl<'a> Checks<'a> {
             .is_none_or(|(_, finding)| finding.status != Status::Proven)
         {
             let masked = runs.and_then(|runs| runs.masked.as_ref());
-            results.extend(masked.map(|run| (run.span, self.of_run(run, &[]))));
+            results.extend(masked.map(|run| (run.span, self.of_run(run, expect, &[]))));
             results.extend(self.freshness.facts.rejected.iter().map(|(span, why)| {
                 (
                     *span,
@@ -171,15 +180,16 @@ impl<'a> Checks<'a> {
         })
     }
 
-    pub fn of_run(&self, run: &Run, excused: &[u64]) -> Finding {
+    pub fn of_run(&self, run: &Run, expect: &Expect, excused: &[Excuse]) -> Finding {
+        let passed = passed(expect);
         let stale = || match run.root == self.root {
             true => self.freshness.of_run(run.span, excused),
             false => Some(ELSEWHERE.to_owned()),
         };
         let finding = match run.outcome {
             Outcome::Passed => match stale() {
-                Some(why) => Finding::new(Status::Stale, format!("passed, but {why}")),
-                None => Finding::new(Status::Proven, "passed"),
+                Some(why) => Finding::new(Status::Stale, format!("{passed}, but {why}")),
+                None => Finding::new(Status::Proven, passed),
             },
             Outcome::Failed(miss) => Finding::new(Status::Failed, miss.to_string()),
             Outcome::InFailedLine => {
@@ -248,6 +258,16 @@ impl<'a> Checks<'a> {
             );
         }
         notes
+    }
+}
+
+/// "Passed" would mislead about a check that must fail.
+fn passed(expect: &Expect) -> &'static str {
+    match expect {
+        Expect::Success => "passed",
+        Expect::Failure => "failed as it must",
+        Expect::Empty => "printed nothing",
+        Expect::Output { .. } => "printed what it must",
     }
 }
 

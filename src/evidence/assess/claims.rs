@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Now;
 use super::checks::{Checks, Finding};
+use crate::brief::Expect;
 use crate::evidence::claim::Evidence;
-use crate::evidence::facts::{Write, key};
-use crate::evidence::freshness::Freshness;
+use crate::evidence::freshness::{Excuse, Freshness};
 use crate::evidence::packet::is_verify;
+use crate::evidence::write::{Write, key};
 use crate::evidence::{Cited, Ledger, Rule, Standing, Status};
 use crate::project::tidy;
 use crate::secrets::mask;
@@ -160,30 +161,27 @@ impl Attestations<'_> {
         }
     }
 
-    /// Like checks, the commands that claims cite do not make each other stale.
     fn cited_run(&self, evidence: &Evidence) -> Option<Finding> {
         let cited = &self.ledger.claims.cited;
-        let programs = |(evidence, _): &(Evidence, _)| match evidence {
-            Evidence::Command(command) => trace(command, None).unwrap_or_default(),
-            _ => Vec::new(),
-        };
-        let results = cited.iter().filter_map(|(_, runs)| runs.result.as_ref());
-        let is_a_cited_run = |write: &&Write| results.clone().any(|run| run.span == write.span);
-        let of_runs = self
-            .freshness
-            .facts
-            .writes
-            .iter()
-            .filter(is_a_cited_run)
-            .filter_map(|write| write.program());
-        let excused: Vec<_> = cited
-            .iter()
-            .flat_map(programs)
-            .map(|step| key(&step))
-            .chain(of_runs)
-            .collect();
+        let mut excused = Vec::new();
+        for (evidence, runs) in cited {
+            if let Evidence::Command(command) = evidence {
+                let steps = trace(command, None).unwrap_or_default();
+                excused.extend(steps.iter().map(|step| Excuse {
+                    program: key(step),
+                    until: None,
+                }));
+            }
+            let span = runs.result.as_ref().map(|run| run.span);
+            let writes = self.freshness.facts.writes.iter();
+            let programs = writes
+                .filter(|write| Some(write.span) == span)
+                .filter_map(Write::program);
+            let until = span.map(|span| span.end);
+            excused.extend(programs.map(|program| Excuse { program, until }));
+        }
         let (_, runs) = cited.iter().find(|(known, _)| known == evidence)?;
         let run = runs.result.as_ref().or(runs.masked.as_ref())?;
-        Some(self.checks.of_run(run, &excused))
+        Some(self.checks.of_run(run, &Expect::Success, &excused))
     }
 }

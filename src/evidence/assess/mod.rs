@@ -8,8 +8,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::facts::{Facts, Write};
+use super::facts::Facts;
 use super::freshness::Freshness;
+use super::write::Write;
 use super::{Assessment, Ledger, Rule, Standing, Status, Terms};
 use crate::brief::Criterion;
 use crate::guard::Review;
@@ -72,9 +73,7 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
     };
     let standing = |criterion: &Criterion| match criterion.number {
         number if !criterion.is_manual() => checks.standing(number, &criterion.checks),
-        number if now.accepted.contains(&number) => {
-            Standing::new(number, Status::Accepted, "signed off by the user")
-        }
+        number if now.accepted.contains(&number) => Standing::accepted(number),
         number => claims.standing(number),
     };
     let mut assessment = Assessment {
@@ -145,16 +144,25 @@ fn root_of_the_work<'a>(
         .iter()
         .map(|packet| (packet.span, &packet.root));
     let latest = runs.chain(packets).max_by_key(|(span, _)| span.order());
-    let Some(root) = latest.map(|(_, root)| root).or(facts.worktrees.first()) else {
+    let Some(root) = latest
+        .map(|(_, root)| root)
+        .or(facts.worktrees.keys().next())
+    else {
         return Ok(terms.root);
     };
     if root == terms.root || (now.workspace.is_some() && !root.is_dir()) {
         return Ok(terms.root);
     }
+    let written = facts.worktrees.get(root).map_or(&[][..], Vec::as_slice);
     let counts = match now.workspace {
-        _ if facts.worktrees.contains(root) || !terms.applies(Rule::Worktree) => true,
-        Some(workspace) => workspace.is_untouched(&workspace.scan(terms.root)?),
-        None => false,
+        _ if !terms.applies(Rule::Worktree) => true,
+        Some(workspace) => {
+            // A new folder or an ignored file, such as `.env`, only prepares a checkout.
+            let tree = workspace.scan(root)?;
+            written.iter().any(|path| tree.get(path).is_some())
+                || workspace.is_untouched(&workspace.scan(terms.root)?)
+        }
+        None => !written.is_empty(),
     };
     Ok(if counts { root } else { terms.root })
 }
