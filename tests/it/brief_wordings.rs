@@ -144,7 +144,7 @@ fn expectations_combine_from_their_words() {
          <code>npm test</code> passes ==> npm test
          `echo hi` prints `hi` ==> echo hi PRINTS hi
          `pytest` passes, including `test_tz` ==> pytest
-         `npm test` fails if a route is removed ==> npm test
+         `npm test` fails if a route is removed ==> manual !
          The failing test now passes: `pytest -k tz` ==> pytest -k tz
          `./conv bad.csv` exits with code 1 ==> ./conv bad.csv FAILS
          `./conv bad.csv` does not exit 0 ==> ./conv bad.csv FAILS

@@ -4,6 +4,7 @@
 mod brief_cases;
 mod brief_inference;
 mod brief_layouts;
+mod brief_polarity;
 mod brief_robustness;
 mod brief_settings;
 mod brief_wordings;

@@ -117,17 +117,35 @@ impl Hint {
     }
 }
 
-/// Whether a sentence goes "This is done when …".
-pub fn defines_done(sentence: &str) -> bool {
+/// Whether one of the sentences goes "This is done when …".
+pub fn defines_done(paragraph: &str) -> bool {
+    let mut starts = paragraph.match_indices(['.', '!', '?', ';']);
+    opens_with_done(paragraph)
+        || starts.any(|(at, _)| {
+            paragraph[at + 1..]
+                .strip_prefix(' ')
+                .is_some_and(opens_with_done)
+        })
+}
+
+fn opens_with_done(sentence: &str) -> bool {
     let start = fold(clip(sentence, 60));
     let phrases = [
         "done when ",
+        "done when: ",
         "is complete when ",
         "is finished when ",
         "done means ",
     ];
     let opens = |phrase: &&str| {
         start.starts_with(phrase)
+            || ["it's ", "you're ", "you are ", "we're ", "we are "]
+                .iter()
+                .any(|subject| {
+                    start
+                        .strip_prefix(subject)
+                        .is_some_and(|rest| rest.starts_with(phrase))
+                })
             || start.contains(&format!(" is {}", phrase.trim_start_matches("is ")))
     };
     phrases.iter().any(opens)

@@ -168,6 +168,7 @@ fn runs_on(token: &Token) -> bool {
         token.kind,
         Kind::Cue(Cue::Filler | Cue::By | Cue::In | Cue::Forbid | Cue::Mention)
     ) && token.text.is_ascii()
+        || token.says("nor")
 }
 
 /// Whether these tokens only join two commands of a list.

@@ -8,6 +8,7 @@ use super::expectation;
 use super::explicit::{Explicit, is_attempted};
 use super::folder;
 use super::introduction::Introduction;
+use super::polarity::{self, Sentence};
 use super::tokens::{Kind, Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
@@ -103,6 +104,13 @@ pub fn alone(code: String, source: Range<usize>) -> Option<Decision> {
 
 /// `None` if it is a name or a phrase after all.
 pub fn plain(plain: Plain) -> Option<Decision> {
+    let [topic, tail] =
+        [plain.topic, plain.tail].map(|words| polarity::simplify(words, &plain.code));
+    let plain = Plain {
+        topic: &topic,
+        tail: &tail,
+        ..plain
+    };
     let command = Command::read(&plain.code);
     let mends = command.role == Role::Suite && context::asks_to_mend(plain.topic, plain.tail);
     let stance = plain.shared_stance(command.role).unwrap_or_else(|| {
@@ -119,7 +127,7 @@ pub fn plain(plain: Plain) -> Option<Decision> {
     let outcome = match plain.standing(stance, &verdict, &command) {
         Standing::Name => return None,
         Standing::Doubtful(doubt) => Err(doubt),
-        Standing::Command => plain.accept(&command, stance, &verdict),
+        Standing::Command => plain.accept(&command, stance, &verdict, mends),
     };
     Some(Decision {
         code: plain.code,
@@ -166,6 +174,7 @@ impl<'t, 'a> Plain<'t, 'a> {
         command: &Command,
         stance: Stance,
         own: &Verdict<'a>,
+        mends: bool,
     ) -> Result<Accepted, Doubt> {
         let role = command.role;
         // "These print nothing" is not said of a suite in the list.
@@ -178,6 +187,9 @@ impl<'t, 'a> Plain<'t, 'a> {
         if let Some(hazard) = (command.hazard.clone()).or(is_watched.then_some(Hazard::Endless)) {
             return Err(Doubt::Hazard(hazard));
         }
+        if !mends {
+            self.sentence(role).confirm(verdict)?;
+        }
         let expectation = expectation::read(verdict, self.topic, role, &self.code)?;
         let dir = self.folder(role)?;
         let is_safe = |code: &&str| Command::read(code).hazard.is_none();
@@ -188,6 +200,16 @@ impl<'t, 'a> Plain<'t, 'a> {
             caveat: expectation.caveat,
             ground: self.ground(stance, verdict),
         })
+    }
+
+    fn sentence(&self, role: Role) -> Sentence<'_, 'a> {
+        Sentence {
+            topic: self.topic,
+            code: &self.code,
+            role,
+            tail: self.tail,
+            is_under_failure: self.introduction.speaks_of_failure,
+        }
     }
 
     fn folder(&self, role: Role) -> Result<Option<&'t str>, Doubt> {
@@ -253,6 +275,9 @@ impl<'t, 'a> Plain<'t, 'a> {
                 Standing::Command
             }
             (Shape::Lone, _) if has_verdict => Standing::Command,
+            (Shape::Lone, Subject | Embedded) if self.tail.iter().any(polarity::is_failure) => {
+                Standing::Doubtful(Doubt::Unclear)
+            }
             (Shape::Lone, Subject) if self.code.starts_with("./") => {
                 Standing::Doubtful(Doubt::Unknown)
             }

@@ -20,6 +20,8 @@ pub enum Doubt {
     Unknown,
     /// The words could mean more than one expectation.
     Unclear,
+    /// The words give it arguments that are not in it.
+    LacksInput,
     /// It exits 0 whatever it shows, and no output is named.
     ProvesNothing,
     /// It stands in the words before an explicit `Check:`.
@@ -63,6 +65,7 @@ impl Doubt {
             Self::Unasked => "nothing says that it has to pass",
             Self::Unknown => "it may not be a command",
             Self::Unclear => "what is expected of it is not clear",
+            Self::LacksInput => "the words describe arguments that it does not have",
             Self::ProvesNothing => "it exits 0 whatever it shows",
             Self::InLabel => "it stands before `Check:`",
             Self::Contradicted => "it is to fail here and to pass elsewhere",
@@ -82,6 +85,10 @@ impl Doubt {
             Self::Unclear | Self::ProvesNothing => format!(
                 "write: {} The other endings are `must print nothing`, `must pass` and `must fail`",
                 must_print(command)
+            ),
+            Self::LacksInput => format!(
+                "put them in the command, as in: {}",
+                explicit::write(&format!("{command} ARGUMENTS"), &Expect::Failure)
             ),
             Self::Contradicted => "put what differs between the two runs into the command".into(),
             _ => format!("to run it, write: {}", must_pass(command)),

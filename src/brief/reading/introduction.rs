@@ -2,6 +2,7 @@
 
 use super::context::{Stance, forbids, quotes, waives};
 use super::folder;
+use super::polarity::speaks_of_failure;
 use super::tokens::{REACH, Token, any, last_run, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::Role;
@@ -16,6 +17,8 @@ pub struct Introduction<'a> {
     pub verdict: Option<Verdict<'a>>,
     /// "All of these must pass".
     pub asks_to_pass: bool,
+    /// "Each of these gives an error".
+    pub speaks_of_failure: bool,
 }
 
 impl<'a> Introduction<'a> {
@@ -32,6 +35,7 @@ impl<'a> Introduction<'a> {
         Self {
             dir: folder::before(words).or(self.dir),
             asks_to_pass: self.asks_to_pass || (speaks_of_all && any(sentence, &[Cue::Pass])),
+            speaks_of_failure: self.speaks_of_failure || speaks_of_failure(sentence),
             stance: shared_stance(words, sentence).or(self.stance),
             verdict: verdict.or_else(|| self.verdict.clone()),
         }

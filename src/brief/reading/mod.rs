@@ -1,7 +1,7 @@
 //! What the criteria ask for: from an entry to the commands in it and what is expected of each.
 //!
 //! An entry becomes [`tokens`], [`candidates`] finds the code among them, and
-//! [`decide`] weighs each piece against its [`context`] and its [`verdict`].
+//! [`decide`] weighs each piece against its [`context`] and its [`verdict`], which [`polarity`] must confirm.
 //! A code block goes through [`fence`] first, and the [`explicit`] form needs no weighing.
 
 mod bare;
@@ -14,6 +14,7 @@ pub mod explicit;
 mod fence;
 mod folder;
 mod introduction;
+mod polarity;
 mod syntax;
 mod tokens;
 mod verdict;

@@ -69,7 +69,12 @@ impl<'a> Token<'a> {
     }
 
     pub fn is_among(&self, words: Words) -> bool {
-        words.0.split(' ').any(|word| self.says(word))
+        matches!(self.kind, Kind::Cue(_) | Kind::Word) && words.has(&fold(self.text))
+    }
+
+    /// Whether it negates the thing named next, as in "no arguments", and not the verb after that.
+    pub fn denies_a_noun(&self) -> bool {
+        self.is_among(Words("no without zero")) || (self.kind == Kind::Number && self.text == "0")
     }
 
     pub fn is_duty(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::tokens::{Kind, Token, significant};
 use crate::brief::command::{Role, Shape};
+use crate::brief::vocabulary::outcomes::{CEASES, EARLIER, PASSES};
 use crate::brief::vocabulary::wordings::{AT_PRESENT, Cue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,8 @@ struct Scanner<'a, 'c> {
     /// Whether the command is still the subject: no other word has come since the clause began.
     is_subject: bool,
     is_negated: bool,
+    /// Whether a "not" has come in this clause, which may reach past the next word: "not always".
+    follows_not: bool,
     follows_and: bool,
     /// The cue before a literal, if a literal could stand here.
     announced: Option<Cue>,
@@ -95,6 +98,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
             code,
             is_subject: true,
             is_negated: false,
+            follows_not: false,
             follows_and: false,
             announced: None,
         };
@@ -118,6 +122,10 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Kind::Code(_) | Kind::Quote => self.literal(token.text, next),
             Kind::Number => self.number(token.text, rest),
             Kind::Word if token.is_among(AT_PRESENT) => {}
+            Kind::Word if token.is_among(CEASES) && next.is_some_and(|next| next.is(Cue::Fail)) => {
+                self.is_negated = true
+            }
+            Kind::Word if token.says("but") && self.follows_not => self.new_clause(None),
             Kind::Word if is_value(token.text) && next.is_none_or(Token::ends_sentence) => {
                 self.literal(token.text, None)
             }
@@ -138,6 +146,9 @@ impl<'a, 'c> Scanner<'a, 'c> {
 
     fn cue(&mut self, cue: Cue, token: &Token, rest: &[Token<'a>]) {
         let qualifies_a_noun = rest.first().is_some_and(|next| next.kind == Kind::Word);
+        let has_own_verb = significant(rest).is_some_and(|(next, _)| {
+            next.kind == Kind::Word || next.cue().is_some_and(|cue| cue != Cue::Prints)
+        });
         let lists = self.role.lists();
         match cue {
             Cue::Pass if lists && token.says("clean") => self.verdict.is_empty = true,
@@ -150,6 +161,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Cue::NonZero if lists && self.announced.is_some() => {
                 self.verdict.bound = Some(Cue::Bound)
             }
+            Cue::NonZero if self.is_negated => self.conclude(Status::Success),
             Cue::Fail | Cue::NonZero => self.failure(rest),
             Cue::NoOutput | Cue::Nothing if self.is_negated && lists => {
                 self.conclude(Status::Success)
@@ -171,8 +183,13 @@ impl<'a, 'c> Scanner<'a, 'c> {
             }
             // "Reports no changes" is a way to pass, and is usually said in a line of output.
             Cue::Nothing if token.text.contains(' ') => self.conclude(Status::Success),
+            // "Passes, and nothing is skipped."
+            Cue::Nothing if self.announced.is_none() && has_own_verb => self.other_word(),
             Cue::Nothing if self.is_subject && !qualifies_a_noun => self.verdict.is_empty = true,
-            Cue::Not | Cue::Forbid => self.is_negated = true,
+            Cue::Not | Cue::Forbid => {
+                self.is_negated = true;
+                self.follows_not |= !token.denies_a_noun();
+            }
             // "Passes, including `test_a`" speaks of the suite, and not of its output.
             Cue::Holds if self.verdict.status.is_some() && self.announced.is_none() => {
                 self.other_word()
@@ -208,7 +225,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
     fn new_clause(&mut self, announced: Option<Cue>) {
         self.verdict.is_empty |= self.finds_none();
         (self.is_subject, self.is_negated, self.follows_and) = (true, false, false);
-        self.announced = announced;
+        (self.follows_not, self.announced) = (false, announced);
     }
 
     /// "Finds no references", "returns none".
@@ -225,31 +242,33 @@ impl<'a, 'c> Scanner<'a, 'c> {
             self.verdict.describes_output |= self.announced.is_some();
             self.verdict.has_other_words = true;
         }
+        // The word uses a negation up, except in what a search finds: "no stale matches".
+        self.is_negated &= self.role.lists();
         (self.is_subject, self.announced) = (false, None);
     }
 
     fn conclude(&mut self, status: Status) {
+        let is_in_doubt = self.follows_not && !self.is_negated;
+        let status = if is_in_doubt { Status::Unclear } else { status };
         self.verdict.status.get_or_insert(status);
-        (self.is_negated, self.announced) = (false, None);
+        (self.is_negated, self.follows_not, self.announced) = (false, false, None);
     }
 
     fn failure(&mut self, rest: &[Token]) {
-        let mut clause = rest.iter().take_while(|token| !token.ends_sentence());
-        let condition = clause.find_map(|token| {
-            token
-                .cue()
-                .filter(|cue| matches!(cue, Cue::If | Cue::When | Cue::Forbid))
-        });
-        let has_object =
-            significant(rest).is_some_and(|(next, _)| next.says("on") || next.says("for"));
+        let sentence = rest.split(Token::ends_sentence).next().unwrap_or_default();
+        let is_earlier = sentence.iter().any(|word| word.is_among(EARLIER));
         let is_suite = self.role == Role::Suite;
-        self.conclude(match condition {
-            Some(Cue::If) => Status::Success,
-            Some(_) if is_suite => Status::Success,
-            None if is_suite && !self.is_subject => Status::Success,
-            None if self.is_subject && !(is_suite && has_object) => Status::Failure,
+        let lasts_until = |word: &Token| word.is(Cue::If) && !word.says("if");
+        let status = match sentence.iter().any(|word| word.is_among(PASSES)) {
+            // "Fails before the fix and passes after it."
+            true if is_earlier => Status::Success,
+            _ if is_suite && sentence.iter().any(lasts_until) => Status::Success,
+            // It may be said of what the tests try.
+            _ if is_suite && !self.is_subject => return self.other_word(),
+            false if self.is_subject => Status::Failure,
             _ => Status::Unclear,
-        });
+        };
+        self.conclude(status);
     }
 
     fn exit<'t>(&mut self, rest: &'t [Token<'a>]) -> &'t [Token<'a>] {

@@ -1,6 +1,7 @@
 //! What the reader knows about words, as data, and the two ways to look it up.
 
 pub mod headings;
+pub mod outcomes;
 pub mod programs;
 pub mod wordings;
 

@@ -76,6 +76,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
         "no errors, no error, no warnings, no failures, no issues, no problems, no complaints,
          no violations, no regressions, 0 error, 0 errors, 0 warnings, 0 failures, 0 failed, 0 issues,
          zero errors, zero warnings, zero failures, without error, without errors, without warnings,
+         error-free, warning-free,
          无错误, 无报错, 没有错误, 不报错, エラーなし, エラーなく, エラーがない, 失敗しない, 실패하지, sin errores,
          sem erros, sans erreur, sans erreurs, ohne fehler, fehlerfrei, без ошибок",
     ),
