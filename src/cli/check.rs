@@ -9,12 +9,13 @@ use super::console;
 use crate::brief::Expect;
 use crate::condition::{Findings, cross_check};
 use crate::exit::Exit;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Place, Severity};
 use crate::init;
 use crate::project::BriefFile;
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
-use crate::text::{Source, count, plain_spaces, printable};
+use crate::text::{Source, count, one_line, plain_spaces, printable};
+use crate::tree::{Globs, Tree};
 
 /// Lint a brief, and cross-check a condition against it
 ///
@@ -79,7 +80,8 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(ok))
 }
 
-/// The reader's findings, and a warning for each check that cannot fail or placeholder that is left.
+/// The reader's findings, and a warning for each check that cannot fail, placeholder that is left
+/// or `protect` glob that protects nothing.
 pub fn lint(file: &BriefFile) -> Vec<Finding> {
     let checks = distinct_checks(&file.brief.criteria);
     let by_status = checks.iter().filter(|c| c.expect == Expect::Success);
@@ -93,8 +95,33 @@ pub fn lint(file: &BriefFile) -> Vec<Finding> {
     });
     let mut findings = file.brief.findings.clone();
     findings.extend(toothless.chain(init::unfilled(&file.source)));
+    findings.extend(idle_globs(file));
     findings.sort_by_key(|finding| finding.place.line);
     findings
+}
+
+fn idle_globs(file: &BriefFile) -> Vec<Finding> {
+    let patterns = &file.brief.settings.protect;
+    // A tree that cannot be scanned is refused by the commands that depend on it.
+    let scan = || Tree::scan(&file.root, None).ok();
+    let Some(tree) = (!patterns.is_empty()).then(scan).flatten() else {
+        return Vec::new();
+    };
+    let is_idle = |pattern: &&String| {
+        let globs = Globs::new(std::slice::from_ref(pattern));
+        !pattern.starts_with('!')
+            && globs.is_ok_and(|globs| !tree.files.iter().any(|file| globs.matches(&file.path)))
+    };
+    let warning = |pattern: &String| {
+        let start = file.source.text.find(pattern.as_str());
+        let span = start.map_or(0..0, |start| start..start + pattern.len());
+        Finding::warning(
+            format!("`{}` in `protect` matches no file", one_line(pattern, 60)),
+            "write it from the project root; files that git ignores, and .goal/, cannot be protected",
+            Place::of(&file.source, span),
+        )
+    };
+    patterns.iter().filter(is_idle).map(warning).collect()
 }
 
 /// The first findings in full, each followed by a blank line.

@@ -140,7 +140,7 @@ fn handoff(condition: &str, path: &Path, args: &Args) -> String {
         }
     };
     format!(
-        "{BOLD}To start, send your agent these two lines:{BOLD:#}\n\n\
+        "{BOLD}To start, send your agent these two lines as two separate messages:{BOLD:#}\n\n\
          /clear\n/goal {}\n\n\
          {BOLD}Or run it headless{BOLD:#}, adding the permission flags that your agent needs:\n\n{others}\n",
         printable(condition)

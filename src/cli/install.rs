@@ -1,5 +1,7 @@
 //! `goalify install` and `goalify uninstall`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -7,8 +9,9 @@ use super::console::{self, BOLD, DIM, GOOD, WARN};
 use crate::exit::Exit;
 use crate::host::Host;
 use crate::host::setup::{Places, Scope};
+use crate::install::files::{Change, real};
 use crate::install::{Outcome, Part, Plan, Report, programs};
-use crate::text::printable;
+use crate::text::{count, printable};
 
 pub const INSTALL_EXAMPLES: &str = "Examples:
   goalify install                    For you, in every agent found
@@ -28,7 +31,7 @@ pub struct Args {
     /// Use this project's shared settings instead of your own
     #[arg(long)]
     project: bool,
-    /// Print the changes as a diff and make none
+    /// Show the changes and make none; with --json, the diff has the skill's text too
     #[arg(long)]
     dry_run: bool,
     /// Print the result as JSON
@@ -88,10 +91,7 @@ pub fn undo(args: Args) -> Result<Exit> {
 }
 
 fn finish(args: &Args, plan: Plan, reports: &[Report]) -> Result<()> {
-    let changes = plan.changes.iter();
-    let diff: Option<String> = args
-        .dry_run
-        .then(|| changes.map(|(path, change)| change.diff(path)).collect());
+    let diff = args.dry_run.then(|| preview(&plan, reports, args.json));
     if !args.dry_run {
         plan.apply()?;
     }
@@ -116,6 +116,23 @@ fn finish(args: &Args, plan: Plan, reports: &[Report]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The settings come first. The skill's text would bury them, so a person gets a line for each file.
+fn preview(plan: &Plan, reports: &[Report], is_whole: bool) -> String {
+    let folders: Vec<_> = reports.iter().map(|one| real(&one.skill.path)).collect();
+    let (skill, settings): (Vec<_>, Vec<_>) = (plan.changes.iter())
+        .partition(|(path, _)| folders.iter().any(|folder| path.starts_with(folder)));
+    let diff = |(path, change): (&PathBuf, &Change)| change.diff(path);
+    let line = |(path, change): (&PathBuf, &Change)| match &change.after {
+        Some(text) => {
+            let lines = count(text.lines().count(), "line", "lines");
+            format!("Would write the skill file {} ({lines})\n", path.display())
+        }
+        None => format!("Would remove the skill file {}\n", path.display()),
+    };
+    let skill = (skill.into_iter()).map(|file| if is_whole { diff(file) } else { line(file) });
+    settings.into_iter().map(diff).chain(skill).collect()
 }
 
 /// A host that never had our hooks is left out, unless only it can tell of a skill or a next step.

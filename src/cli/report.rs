@@ -9,6 +9,7 @@ use super::goal::Which;
 use super::report_file::ReportFile;
 use crate::exit::Exit;
 use crate::goal::{Home, Receipt, Store};
+use crate::project::{BriefFile, archive_places};
 use crate::report::{Report, archived};
 use crate::text::printable;
 
@@ -22,10 +23,11 @@ use crate::text::printable;
   goalify report
   goalify report --markdown | gh pr comment --body-file -
   goalify report --html .goal/report.html
+  goalify report .goal/fix.md
   goalify report .goal/done/fix.receipt.json")]
 pub struct Args {
-    /// A saved receipt, or - for standard input
-    #[arg(conflicts_with = "session")]
+    /// A brief, a saved receipt, or - for standard input
+    #[arg(conflicts_with = "session", value_name = "FILE")]
     receipt: Option<PathBuf>,
     #[command(flatten)]
     which: Which,
@@ -48,6 +50,10 @@ pub fn run(args: Args) -> Result<Exit> {
     );
     let Some(receipt) = find(&args)?.map(Receipt::masked) else {
         console::remark(match args.which.session {
+            None if args.receipt.is_some() => {
+                "goalify: that brief has no receipt and is not this project's latest goal; \
+                 name an earlier goal with --session ID, or run its checks with `goalify verify`"
+            }
             Some(_) => {
                 "goalify: that session has no goal; leave out --session for this project's latest"
             }
@@ -72,7 +78,14 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn find(args: &Args) -> Result<Option<Receipt>> {
     if let Some(path) = &args.receipt {
-        return archived::read(path).map(Some);
+        let ending = path.extension().unwrap_or_default();
+        return match ["md", "markdown", "mdx"]
+            .iter()
+            .any(|own| ending.eq_ignore_ascii_case(own))
+        {
+            true => of_brief(path),
+            false => archived::read(path).map(Some),
+        };
     }
     let (cwd, home) = (super::cwd()?, Home::find()?);
     let own = kept_in(args.which.named(&home)?)?;
@@ -90,6 +103,18 @@ fn find(args: &Args) -> Result<Option<Receipt>> {
         ));
         receipt
     }))
+}
+
+/// A brief that is still in its place is not done, whatever an earlier one of its name achieved.
+fn of_brief(given: &Path) -> Result<Option<Receipt>> {
+    let file = BriefFile::open_even_if_done(given, &super::cwd()?)?;
+    let saved = (file.path.as_ref()).map(|path| path.with_extension("receipt.json"));
+    if let Some(saved) = saved.filter(|saved| saved.exists()) {
+        return archived::read(&saved).map(Some);
+    }
+    let is_archivable = file.path.as_deref().and_then(archive_places).is_some();
+    let latest = kept_in(Home::find()?.latest_record(&file.root))?;
+    Ok(latest.filter(|receipt| receipt.brief == file.path && !(receipt.met && is_archivable)))
 }
 
 fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {

@@ -16,7 +16,7 @@ use crate::process::{Interrupted, catch_interrupts, was_interrupted};
 use crate::project::{BriefFile, real};
 use crate::seal::distinct_checks;
 use crate::text::one_line;
-use crate::tree::Tree;
+use crate::tree::{Tree, relative};
 use crate::verify::{CheckResult, DEFAULT_TIMEOUT, Logs, Packet, Runner, junit};
 
 /// Run a brief's checks and print the packet
@@ -71,9 +71,14 @@ pub fn run(args: Args) -> Result<Exit> {
             .context("cannot write the JUnit report")?;
     }
     let logs = logs.folder().map(Path::to_owned);
-    let packet = Packet::new(&file.brief.criteria, results, [&before, &scan()?], logs);
+    let mut packet = Packet::new(&file.brief.criteria, results, [&before, &scan()?], logs);
+    let in_tree = |path: &PathBuf| relative(&file.root, &real(&cwd.join(path)));
+    if let Some(path) = args.junit.as_ref().and_then(in_tree) {
+        packet.own_report(&path);
+    }
+    packet.ran_in = (args.root.is_none() && file.root != real(&cwd)).then(|| file.root.clone());
     if args.json {
-        console::json(&as_json(&packet))?;
+        console::json(&as_json(&packet, &file.root))?;
     } else {
         console::result(coloured(&packet.to_string()))?;
     }
@@ -125,7 +130,7 @@ fn coloured(packet: &str) -> String {
     packet.lines().map(paint).collect::<Vec<_>>().join("\n")
 }
 
-fn as_json(packet: &Packet) -> Value {
+fn as_json(packet: &Packet, root: &Path) -> Value {
     let check = |result: &CheckResult| {
         let mut value = json!(result.check);
         value["number"] = json!(result.number);
@@ -138,6 +143,7 @@ fn as_json(packet: &Packet) -> Value {
         "passed": packet.passed(),
         "checks": packet.results.iter().map(check).collect::<Vec<_>>(),
         "manual": packet.manual.iter().map(|criterion| criterion.number).collect::<Vec<_>>(),
+        "root": root.to_string_lossy(),
         "changed": packet.changed,
         "logs": packet.logs.as_deref().map(Path::to_string_lossy),
         "last_line": packet.last_line(),

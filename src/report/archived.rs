@@ -15,15 +15,23 @@ pub fn read(path: &Path) -> Result<Receipt> {
     struct Versioned {
         version: u64,
     }
+    const WHAT_TO_NAME: &str =
+        "name a brief, a .goal/done/NAME.receipt.json, or no file for the latest goal";
+    ensure!(
+        path == Path::new("-") || (path.exists() && !path.is_dir()),
+        "there is no receipt at {}; {WHAT_TO_NAME}",
+        path.display()
+    );
     let Source { name, text } = Source::read(path)?;
     if let Ok(Versioned { version }) = serde_json::from_str(&text)
         && version > Receipt::VERSION.into()
     {
         bail!("a newer goalify wrote {name} (format {version}); upgrade goalify to read it");
     }
-    let receipt: Receipt = serde_json::from_str(&text).with_context(|| {
-        format!("{name} is not a receipt; name a .goal/done/NAME.receipt.json, or no file for the latest goal")
-    })?;
+    let refusal = || format!("{name} is not a receipt; {WHAT_TO_NAME}");
+    // Where the parser stopped only helps with a file that was meant to be JSON.
+    ensure!(text.trim_start().starts_with('{'), refusal());
+    let receipt: Receipt = serde_json::from_str(&text).with_context(refusal)?;
     ensure!(
         receipt.is_consistent(),
         "{name} contradicts its own verdict, so it has been edited; restore it from version control"

@@ -44,6 +44,8 @@ pub struct Packet {
     /// Files that changed while the checks ran.
     pub changed: Vec<String>,
     pub logs: Option<PathBuf>,
+    /// The root, if the reader may not expect the checks to have run there.
+    pub ran_in: Option<PathBuf>,
     pub seal: SealLine,
     pub sentinel: Sentinel,
 }
@@ -71,9 +73,16 @@ impl Packet {
             manual: manual.cloned().collect(),
             changed,
             logs,
+            ran_in: None,
             seal,
             sentinel: Sentinel::of(criteria),
         }
+    }
+
+    /// The run's own report is written after the checks. It stays in the fingerprint.
+    pub fn own_report(&mut self, path: &str) {
+        self.changed.retain(|changed| changed != path);
+        self.seal.steady = self.changed.is_empty();
     }
 
     pub fn last_line(&self) -> String {
@@ -112,6 +121,17 @@ impl Packet {
             writeln!(
                 out,
                 "… and {passed_unseen} more passed, {failed_unseen} more failed"
+            )?;
+        }
+        if failed.len() > MOST_OUTPUTS {
+            let rest = match self.logs {
+                Some(_) => "the rest is in the full logs",
+                None => "run the others to see theirs",
+            };
+            writeln!(
+                out,
+                "Output is shown for the first {MOST_OUTPUTS} of {} failures; {rest}.",
+                failed.len()
             )?;
         }
         Ok(())
@@ -209,6 +229,14 @@ impl fmt::Display for Packet {
         if !self.changed.is_empty() {
             let files = one_line(&shorten_list(&self.changed, 3), 200);
             writeln!(out, "Changed while the checks ran: {files}")?;
+        }
+        if let Some(root) = self.ran_in.as_ref().filter(|_| !self.seal.passed()) {
+            writeln!(
+                out,
+                "The checks ran in {}, not in the current folder. \
+                 If that is not the project, name it with --root DIR.",
+                one_line(&root.to_string_lossy(), 300)
+            )?;
         }
         if let Some(logs) = &self.logs {
             writeln!(

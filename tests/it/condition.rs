@@ -287,3 +287,19 @@ fn the_explicit_form_survives_small_slips() {
         "`make a` failing, `make b` failing, `sh add.sh 1 1` printing `2`",
     );
 }
+
+#[test]
+fn a_protect_glob_that_matches_nothing_is_pointed_out() {
+    let world = World::default();
+    let brief = "---\nprotect:\n  - test/**\n  - tests/**\n  - '!test/b.js'\n---\n\
+                 ## Done when\n\n- `npm test` passes\n";
+    world.write("test/a.js", "").write(".goal/b.md", brief);
+    let warning = "`tests/**` in `protect` matches no file";
+    let findings = &world.goalify(&["check", ".goal/b.md", "--json"]).json()["findings"];
+    assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
+    assert_eq!(findings[0]["message"], warning);
+    assert_eq!(findings[0]["line"], 4);
+    let remarks = world.goalify(&[".goal/b.md"]).exits(0).stderr;
+    assert_holds(&remarks, warning);
+    assert_holds(&remarks, "as two separate messages");
+}

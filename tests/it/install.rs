@@ -141,6 +141,11 @@ fn a_second_install_and_a_dry_run_change_nothing() {
     let empty = snapshot(&world);
     let dry = goalify(&world, "install --host codex --dry-run").exits(0);
     assert!(dry.stdout.contains("+    \"Stop\": ["), "{}", dry.stdout);
+    assert!(dry.stdout.contains("SKILL.md ("), "{}", dry.stdout);
+    assert!(dry.stdout.find("\"Stop\"") < dry.stdout.find("SKILL.md"));
+    assert!(!dry.stdout.contains("name: goalify"));
+    let whole = goalify(&world, "install --host codex --dry-run --json").json();
+    assert!(whole["diff"].as_str().unwrap().contains("name: goalify"));
     assert_eq!(snapshot(&world), empty);
 
     goalify(&world, "install --host codex").exits(0);

@@ -33,4 +33,5 @@ mod skill;
 mod store;
 mod transcript;
 mod verify;
+mod verify_remarks;
 pub mod world;

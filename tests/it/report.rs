@@ -262,3 +262,37 @@ fn the_page_has_a_cell_for_each_of_200_criteria_by_50_turns() {
             .all(|sign| !page.contains(sign))
     );
 }
+
+#[test]
+fn a_briefs_path_finds_its_own_receipt() {
+    let world = &met().world;
+    for path in [".goal/fix.md", ".goal/done/fix.md"] {
+        assert_eq!(
+            report(world, &[path, "--json"]).exits(0).json()["met"],
+            true
+        );
+    }
+    let active = start("");
+    let shown = report(&active.world, &[".goal/fix.md", "--json"]).exits(1);
+    assert_eq!(shown.json()["state"], "active");
+
+    world
+        .write(".goal/other.md", BRIEF)
+        .write("notes.txt", "Hi");
+    for (path, code, advice) in [
+        (".goal/other.md", 1, "--session ID"),
+        (".goal/none.md", 2, "there is no brief"),
+        (".goal/none.json", 2, "name a brief"),
+        (".goal", 2, "name a brief"),
+        ("notes.txt", 2, "for the latest goal\n"),
+    ] {
+        let ran = report(world, &[path]).exits(code);
+        assert!(
+            ran.stdout.is_empty() && ran.stderr.contains(advice),
+            "{ran:?}"
+        );
+    }
+    // A new brief of the same name has not been met.
+    world.write(".goal/fix.md", BRIEF);
+    report(world, &[".goal/fix.md"]).exits(1);
+}

@@ -1,0 +1,63 @@
+//! What `goalify verify` says around its results.
+
+use crate::session::Session;
+use crate::world::World;
+
+fn with_checks(commands: &[String]) -> World {
+    let item = |command| format!("- Check: `{command}` must pass.\n");
+    let items: String = commands.iter().map(item).collect();
+    let world = World::default();
+    world.write(".goal/b.md", format!("## Done when\n\n{items}"));
+    world.write("sub/a.txt", "");
+    world
+}
+
+#[test]
+fn its_own_report_is_no_change() {
+    let world = with_checks(&["test -f sub/a.txt".into()]);
+    for script in [
+        "goalify verify .goal/b.md --junit reports/x.xml",
+        "goalify verify .goal/b.md --junit ./reports/x.xml",
+        "cd sub && goalify verify ../.goal/b.md --junit x.xml",
+    ] {
+        let packet = world.bash(script).exits(0).stdout;
+        assert!(!packet.to_lowercase().contains("changed"), "{packet}");
+    }
+    let world = with_checks(&["touch made".into()]);
+    let ran = world.bash("goalify verify .goal/b.md --junit x.xml --json");
+    assert_eq!(ran.json()["changed"], serde_json::json!(["made"]));
+}
+
+#[test]
+fn a_packet_with_a_report_matches_the_tree() {
+    let brief = "## Done when\n\n- `sh check.sh` passes\n";
+    let session = Session::idle(World::default(), brief);
+    session.world.write("check.sh", "true\n").commit();
+    session.prompt("goalify goal .goal/fix.md");
+    session.run("goalify verify .goal/fix.md --junit reports/x.xml");
+    session.stop();
+    session.world.goalify(&["report"]).exits(0);
+}
+
+#[test]
+fn a_failure_elsewhere_names_the_folder() {
+    let world = with_checks(&["test -f a.txt".into()]);
+    let from_sub = || world.bash("cd sub && goalify verify ../.goal/b.md").stdout;
+    let remark = format!("The checks ran in {}, ", world.project.display());
+    assert!(from_sub().contains(&remark) && from_sub().contains("--root DIR"));
+    let from_root = world.bash("goalify verify .goal/b.md").exits(1).stdout;
+    assert!(!from_root.contains("--root"));
+    world.write("a.txt", "");
+    assert!(!from_sub().contains("--root"));
+}
+
+#[test]
+fn output_that_is_left_out_is_mentioned() {
+    let packet = |failures: usize| {
+        let commands: Vec<_> = (0..failures).map(|n| format!("ls absent{n}")).collect();
+        let world = with_checks(&commands);
+        world.goalify(&["verify", ".goal/b.md"]).exits(1).stdout
+    };
+    assert!(packet(8).contains("first 4 of 8 failures; the rest is in the full logs"));
+    assert!(!packet(4).contains("Output is shown"));
+}
