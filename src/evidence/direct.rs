@@ -145,7 +145,12 @@ impl Attempt<'_> {
             pairs.map(|(own, (_, theirs))| likeness(own, theirs)).min()
         };
         let windows = theirs.windows(own.len().max(1));
-        let window = windows.max_by_key(|window| likeness(window))?;
+        // A line may run the same command in several folders.
+        let is_in_place = |window: &[(usize, &Step)]| {
+            let mut pairs = own.iter().zip(window);
+            pairs.all(|(own, (_, theirs))| self.is_at(theirs.dir.as_deref(), own.dir.as_deref()))
+        };
+        let window = windows.max_by_key(|window| (likeness(window), is_in_place(window)))?;
         match likeness(window)? {
             Likeness::Other => None,
             Likeness::Extended if self.terms.applies(Rule::WholeCommand) => {

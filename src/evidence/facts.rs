@@ -14,7 +14,7 @@ use super::{Rule, Terms};
 use crate::brief::Check;
 use crate::secrets::mask;
 use crate::shell::{Effect, Stage, Step, program_name};
-use crate::text::one_line;
+use crate::text::{among, one_line};
 use crate::transcript::Ending;
 use crate::tree::relative;
 use crate::verify::SealLine;
@@ -40,11 +40,11 @@ pub struct Facts {
     /// The latest calls that were no write: those that ran a check, and the others.
     pub check_calls: Vec<Span>,
     pub quiet_calls: Vec<Span>,
-    /// The latest steps that made a commit, and so may have run a hook.
+    /// The latest steps that made a commit or pushed one, and so may have run a hook.
     pub commits: Vec<Span>,
     /// The file names in commands that were left running.
     pub detached: Vec<Detached>,
-    /// The latest paths that the agent has written to in each linked worktree.
+    /// The linked worktrees that the agent may have worked in, with the latest paths that it wrote to.
     pub worktrees: BTreeMap<PathBuf, Vec<String>>,
     /// Whether its shell has failed to find `goalify`, as a login shell that resets PATH may.
     pub lacks_goalify: bool,
@@ -144,7 +144,7 @@ impl Facts {
             (true, false) => self.add_quiet_call(call.span),
             (false, _) => {}
         }
-        if let Some(at) = steps.iter().rposition(is_commit) {
+        if let Some(at) = steps.iter().rposition(may_run_a_git_hook) {
             remember(&mut self.commits, call.span.at_step(at));
         }
         let is_detached = match steps {
@@ -187,7 +187,16 @@ impl Facts {
                 self.written.extend(paths);
                 WriteKind::Certain
             }
-            (Effect::Unknown, Some(step)) if is_work => WriteKind::Program(key(step)),
+            (Effect::Unknown, Some(step)) if is_work => {
+                let dir = step.dir.as_deref().filter(|_| !only_prepares(step));
+                let worktree = dir
+                    .map(|dir| terms.root_for(dir))
+                    .filter(|root| root != terms.root);
+                if let Some(root) = worktree {
+                    self.worktrees.entry(root).or_default();
+                }
+                WriteKind::Program(key(step))
+            }
             (Effect::Unknown, _) => WriteKind::Unread,
         };
         let is_unordered = step.is_none_or(|step| step.background);
@@ -222,7 +231,6 @@ impl Facts {
         self.add_work(terms, paths);
     }
 
-    /// Only a file that a call names shows where the work is. `npm install` in a clean checkout does not.
     fn add_work(&mut self, terms: &Terms, paths: &[PathBuf]) {
         for path in paths {
             let Some(root) = terms.tree_holding(path).filter(|root| root != terms.root) else {
@@ -320,9 +328,21 @@ impl Facts {
     }
 }
 
-fn is_commit(step: &Step) -> bool {
+/// Whether it only gets a checkout ready to be tried, which is no work done in it.
+fn only_prepares(step: &Step) -> bool {
+    const VERBS: &str = "bisect build checkout ci fetch install pull reset restore stash submodule switch sync worktree";
+    step.stages[0]
+        .arguments()
+        .take(3)
+        .any(|word| among(VERBS, word))
+}
+
+fn may_run_a_git_hook(step: &Step) -> bool {
     let stage = &step.stages[0];
-    program_name(stage.program()) == "git" && stage.arguments().any(|word| word == "commit")
+    program_name(stage.program()) == "git"
+        && stage
+            .arguments()
+            .any(|word| word == "commit" || word == "push")
 }
 
 /// A command that only might write is cleared by the packet's word that no file changed.

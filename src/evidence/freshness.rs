@@ -104,6 +104,14 @@ impl Freshness<'_> {
         ))
     }
 
+    /// A file that another check wrote after this run. That leaves it fresh, but deserves a look.
+    pub fn written_by_a_later_check(&self, run: Span) -> Option<&File> {
+        self.tree?
+            .files
+            .iter()
+            .find(|file| file.stamp.changed() > run.ended_at)
+    }
+
     /// In `npm test && git commit`, a hook's work falls within the check's own call.
     fn rewritten_by_a_hook(&self, run: Span) -> Option<String> {
         let commits = self.facts.commits.iter();
@@ -111,8 +119,12 @@ impl Freshness<'_> {
         let tree = self.tree.filter(|_| !later.is_empty())?;
         Repository::around(&tree.root).filter(Repository::has_commit_hook)?;
         let is_during = |file: &&File| later.iter().any(|c| c.covers(file.stamp.changed()));
-        let path = one_line(&tree.files.iter().find(is_during)?.path, 80);
-        Some(format!("a commit hook may have changed {path} since"))
+        // A folder's stamp is the only trace of a file that the hook deleted.
+        let path = one_line(
+            &tree.files.iter().chain(&tree.folders).find(is_during)?.path,
+            80,
+        );
+        Some(format!("a git hook may have changed ./{path} since"))
     }
 
     /// A check may write files itself. But one that changed during the run and is named by a

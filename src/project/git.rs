@@ -54,9 +54,13 @@ impl Repository {
         self.common_dir.join("worktrees").exists()
     }
 
-    /// Whether a program runs before each commit.
+    /// Whether a program runs at each commit or push.
     pub fn has_commit_hook(&self) -> bool {
-        self.common_dir.join("hooks/pre-commit").exists() || self.setting("hookspath").is_some()
+        let exists = |name| self.common_dir.join("hooks").join(name).exists();
+        ["pre-commit", "post-commit", "pre-push"]
+            .into_iter()
+            .any(exists)
+            || self.setting("hookspath").is_some()
     }
 
     /// The ignore files that apply to the whole repository, weakest first.

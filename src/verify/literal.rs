@@ -77,6 +77,11 @@ fn stands_whole(literal: &str, text: &str) -> bool {
     };
     text.match_indices(literal).any(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + literal.len()..]);
+        let is_a_version = literal.starts_with(|c: char| c.is_ascii_digit());
+        let before = before
+            .strip_suffix('v')
+            .filter(|_| is_a_version)
+            .unwrap_or(before);
         let (mut back, mut on) = (before.chars().rev(), after.chars());
         !runs_on(literal.chars().next(), [back.next(), back.next()])
             && !runs_on(literal.chars().last(), [on.next(), on.next()])

@@ -12,6 +12,7 @@ mod packet;
 mod pipes;
 mod process;
 mod seal_line;
+mod start_failure;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

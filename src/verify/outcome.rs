@@ -53,24 +53,6 @@ impl fmt::Display for Miss {
     }
 }
 
-/// What interpreters and launchers say when the program is missing or does not build.
-/// They exit 1 or 2, not 127, yet a program that never started has refused nothing.
-const FAILED_TO_START: &[&str] = &[
-    ": command not found",
-    "No module named ",
-    ": can't open file ",
-    "ImportError: ",
-    "Missing script: ",
-    "Cannot find module ",
-    "(LoadError)",
-    "No rule to make target ",
-    "ustfile does not contain recipe",
-    "error: could not compile ",
-    "error: no bin target named ",
-    "no Go files in ",
-    "Could not find or load main class",
-];
-
 /// Watches one run's output, a line at a time and in bounded memory.
 pub struct Observer<'a> {
     command: &'a str,
@@ -114,7 +96,7 @@ impl<'a> Observer<'a> {
             .iter()
             .any(|complaint| line.ends_with(complaint));
         if *self.expect == Expect::Failure {
-            self.failed_to_start |= FAILED_TO_START.iter().any(|words| line.contains(words));
+            self.failed_to_start |= super::start_failure::shows_in(line);
         }
         if let Some(literal) = &mut self.literal {
             literal.line(&anstream::adapter::strip_str(line).to_string());
@@ -151,7 +133,7 @@ impl<'a> Observer<'a> {
             (Expect::Success, 1..) | (Expect::Empty, 2..) => Some(Miss::Exited(code)),
             (Expect::Empty, _) => self.printed.then_some(Miss::Printed),
             _ if searched_nothing() => Some(Miss::CouldNotRun),
-            (Expect::Output { .. }, 1..) if code > 1 || !self.searches() => {
+            (Expect::Output { text }, 1..) if code > 1 || !self.may_be_a_searchs_one(text) => {
                 Some(Miss::Exited(code))
             }
             _ if no_test_ran() => Some(Miss::NoTestRan),
@@ -172,6 +154,15 @@ impl<'a> Observer<'a> {
             && !self.command.contains("$(")
             && !self.command.contains('`')
             && steps.is_some_and(|steps| steps[1..].iter().all(succeeded))
+    }
+
+    /// Whether an exit of 1 may be a search's. One that has printed a match exits 0, so
+    /// in `pytest | grep passed` it is the program's.
+    fn may_be_a_searchs_one(&self, literal: &str) -> bool {
+        let feeds_on_a_program =
+            |step: &shell::Step| step.stages.len() > 1 && !step.stages[0].only_prints();
+        let steps = || shell::trace(self.command, None).unwrap_or_default();
+        self.searches() && (literal == "0" || !steps().iter().any(feeds_on_a_program))
     }
 
     fn searches(&self) -> bool {
@@ -264,7 +255,19 @@ mod tests {
     }
 
     #[test]
+    fn a_search_does_not_excuse_the_failure_of_the_program_before_it() {
+        assert!(!prints(
+            "pytest | grep passed",
+            "passed",
+            1,
+            "1 failed, 1 passed"
+        ));
+        assert!(prints("lint | grep -c error", "0", 1, "0"));
+    }
+
+    #[test]
     fn a_literal_must_stand_whole() {
+        assert!(prints("x", "2.0.0", 0, "calc v2.0.0") && !prints("x", "2.0.0", 0, "dev2.0.0"));
         assert!(prints("x", "within budget", 0, "bundle: within budget."));
         assert!(prints("x", "a\nb", 0, "start\na  \r\nb\n"));
         assert!(prints("x", "OK", 0, "\x1b[32mOK\x1b[0m"));

@@ -12,18 +12,30 @@ use crate::shell::{Stage, Step, Word, program_name, trace};
 const SEARCHES: [&str; 4] = ["grep", "egrep", "fgrep", "rg"];
 /// A writer that has more to say than this, such as `yes`, is cut off after all.
 const MOST_DRAINED: usize = 256 * 1024 * 1024;
+/// A stage that could not run, or was killed, decides although a later one exits 1. 141 is SIGPIPE.
+const EXIT_WITH_THE_GRAVEST: &str = r#"set -- $? "${PIPESTATUS[@]}"
+for code; do case $code in 141) ;; 12[679] | 1[3-5]?) exit $code ;; esac; done; exit $1"#;
 
 /// What bash is given to run for a check, with `pipefail` set.
 pub fn script(command: &str, expect: &Expect) -> String {
     let steps = trace(command, None).unwrap_or_default();
     let pipes: Vec<_> = steps.iter().filter(|step| step.has_pipe()).collect();
+    if pipes.is_empty() {
+        return command.to_owned();
+    }
     let must_find_nothing = |step: &&Step| {
         let last = step.stages.last().map_or("", Stage::program);
         SEARCHES.contains(&program_name(last)) && step.negated != (*expect == Expect::Failure)
     };
-    if !pipes.is_empty() && pipes.iter().all(must_find_nothing) {
-        return format!("set +o pipefail; {command}");
-    }
+    let preamble = match pipes.iter().all(must_find_nothing) {
+        true => "set +o pipefail; ".to_owned(),
+        false => draining_readers(&pipes),
+    };
+    format!("{preamble}{command}\n{EXIT_WITH_THE_GRAVEST}")
+}
+
+/// Functions that make `grep` and `head` take the rest of their input before they end.
+fn draining_readers(pipes: &[&Step]) -> String {
     let fed: Vec<_> = pipes.iter().flat_map(|step| &step.stages[1..]).collect();
     // A substitution in a later stage shares its input, and must not use it up.
     let shares_input = |stage: &&Stage| {
@@ -45,5 +57,5 @@ pub fn script(command: &str, expect: &Expect) -> String {
             );
         }
     }
-    script + command
+    script
 }

@@ -396,3 +396,61 @@ fn a_check_that_must_fail_is_not_said_to_have_passed() {
         "failed as it must",
     );
 }
+
+#[test]
+fn an_older_commit_in_a_worktree_does_not_stand_in_for_an_untouched_root() {
+    let session = Session::idle(Default::default(), BRIEF);
+    session
+        .world
+        .write("state", "fixed")
+        .commit()
+        .write("state", "broken");
+    session.prompt("goalify goal .goal/fix.md");
+    session.run("git worktree add -q ../base");
+    session
+        .run("cd ../base && git checkout -q --detach && sh test.sh")
+        .exits(0);
+    assert_holds(session.is_sent_back(), "another worktree");
+    session
+        .run("cd ../base && awk 'BEGIN { print 1 > \"new\" }' && sh test.sh")
+        .exits(0);
+    session.ends("complete");
+}
+
+#[test]
+fn what_a_git_hook_deletes_or_a_later_check_writes_is_not_passed_over() {
+    for (hook, line) in [
+        ("pre-commit", "git commit -qam fix"),
+        ("pre-push", "git push -q . HEAD:other"),
+    ] {
+        let session = Session::with_goal(BRIEF);
+        session.world.commit();
+        let hook = format!(".git/hooks/{hook}");
+        session.run(&format!(
+            "{FIX}; printf '#!/bin/sh\\nsleep 0.05; rm state' > {hook}; chmod +x {hook}"
+        ));
+        session.run(&format!("sh test.sh && {line}")).exits(0);
+        assert_holds(session.is_sent_back(), "a git hook may have changed");
+    }
+    let session = Session::with_goal(&format!("{BRIEF}- Check: `sh tidy` must pass.\n"));
+    session
+        .world
+        .write("tidy", "sleep 0.05; echo tidied > state");
+    for command in [FIX, "sh test.sh", "sh tidy"] {
+        session.run(command).exits(0);
+    }
+    assert_holds(session.ends("complete"), "a later check changed state");
+}
+
+#[test]
+fn one_line_can_run_the_same_command_in_two_folders() {
+    let item = |dir| format!("- Check: `cd {dir} && sh ok` must pass.\n");
+    let session = Session::with_goal(&format!(
+        "## Definition of done\n\n{}{}",
+        item("a"),
+        item("b")
+    ));
+    session.world.write("a/ok", "").write("b/ok", "");
+    session.run("(cd a && sh ok) && (cd b && sh ok)").exits(0);
+    session.ends("complete");
+}

@@ -90,6 +90,12 @@ fn pipefail_does_not_decide_a_check_against_its_meaning() {
         &["`(echo error; exit 1) | grep -q error` must fail"],
     ))
     .exits(1);
+    for demand in [
+        "`absent 2>&1 | grep warning` must print nothing",
+        "`! absent 2>&1 | grep -q warning` must pass",
+    ] {
+        verify(&project("", &[demand])).exits(1);
+    }
     verify(&project("", &["`false | tail -1` must fail"])).exits(0);
 }
 

@@ -99,6 +99,16 @@ impl<'a> Checks<'a> {
             {
                 flaky.push(name(check));
             }
+            let is_direct = checks.fresh_packet().is_none() && finding.status == Status::Proven;
+            if let Some(file) = is_direct
+                .then(|| freshness.written_by_a_later_check(span))
+                .flatten()
+            {
+                let (path, name) = (one_line(&file.path, 80), name(check));
+                checks
+                    .notes
+                    .push(format!("a later check changed {path} after {name} had run"));
+            }
             checks.findings.insert(identity(check), finding);
         }
         if !flaky.is_empty() {

@@ -124,8 +124,8 @@ fn withdraw_attestations(assessment: &mut Assessment) {
     }
 }
 
-/// A pass in a linked worktree counts if the agent worked there, or nowhere. Otherwise a
-/// clean checkout could stand in for a project that the agent has broken.
+/// A pass in a linked worktree counts if the agent wrote a file there, or ran a program there
+/// and left the root alone. Otherwise a clean checkout could stand in for a broken project.
 fn root_of_the_work<'a>(
     terms: &Terms<'a>,
     facts: &'a Facts,
@@ -160,7 +160,8 @@ fn root_of_the_work<'a>(
             // A new folder or an ignored file, such as `.env`, only prepares a checkout.
             let tree = workspace.scan(root)?;
             written.iter().any(|path| tree.get(path).is_some())
-                || workspace.is_untouched(&workspace.scan(terms.root)?)
+                || facts.worktrees.contains_key(root)
+                    && workspace.is_untouched(&workspace.scan(terms.root)?)
         }
         None => !written.is_empty(),
     };
