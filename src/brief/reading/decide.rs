@@ -9,7 +9,7 @@ use super::explicit::{Explicit, is_attempted};
 use super::folder;
 use super::introduction::Introduction;
 use super::polarity::{self, Sentence};
-use super::tokens::{Kind, Token, significant};
+use super::tokens::{Kind, REACH, Token, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::{Command, Hazard, Role, Shape};
 use crate::brief::vocabulary::wordings::{Cue, ON_SCREEN};
@@ -104,8 +104,10 @@ pub fn alone(code: String, source: Range<usize>) -> Option<Decision> {
 
 /// `None` if it is a name or a phrase after all.
 pub fn plain(plain: Plain) -> Option<Decision> {
-    let [topic, tail] =
-        [plain.topic, plain.tail].map(|words| polarity::simplify(words, &plain.code));
+    // A comment in a code block may be of any length.
+    let topic = &plain.topic[plain.topic.len().saturating_sub(REACH)..];
+    let tail = &plain.tail[..plain.tail.len().min(REACH)];
+    let [topic, tail] = [topic, tail].map(|words| polarity::simplify(words, &plain.code));
     let plain = Plain {
         topic: &topic,
         tail: &tail,

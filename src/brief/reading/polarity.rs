@@ -8,10 +8,9 @@ use super::doubt::Doubt;
 use super::tokens::{self, Kind, Token, any, last_run, significant};
 use super::verdict::{Status, Verdict};
 use crate::brief::command::Role;
-use crate::brief::vocabulary::fold;
 use crate::brief::vocabulary::outcomes::{
-    BAD_INPUT, CEASES, CIRCUMSTANCES, COVERS, FAILS, FAULT_NAMES, HEDGES, INPUTS, MENDED, STOPS,
-    SUBJECTS, THROWS,
+    BAD_INPUT, CEASES, CIRCUMSTANCES, COVERS, FAILS, FAULT_NAMES, HEDGES, INPUTS, MANNER, MENDED,
+    STOPS, SUBJECTS, THROWS,
 };
 use crate::brief::vocabulary::wordings::Cue;
 
@@ -77,9 +76,15 @@ impl Sentence<'_, '_> {
         let opens_with_one = matches!(label, [first, .., last]
             if first.is(Cue::By) || (last.kind == Kind::Comma && !first.is(Cue::In)));
         let mut leads = (0..label.len().saturating_sub(1)).filter(|&at| !label[at].is(Cue::In));
+        // In "fed an empty archive exits 1", words stand between the command and its verb.
+        let lead = &claim[..verdict];
+        let is_interrupted = !lead.iter().any(ends_clause)
+            && (lead.iter()).any(|word| word.kind == Kind::Word && !word.text.ends_with("ly"));
         opens_with_one
+            || is_interrupted
+            || is_qualified(&claim[verdict..])
             || leads.any(|at| names_circumstance(&label[at..]) && !label[at + 1].is(Cue::Run))
-            || any(&claim[..verdict], &[Cue::By])
+            || any(lead, &[Cue::By])
             || (0..claim.len()).any(|at| names_circumstance(&claim[at..]))
     }
 
@@ -94,11 +99,12 @@ impl Sentence<'_, '_> {
             return true;
         }
         if is_said_to_pass {
-            return false;
+            // "Exits 0 if it is valid."
+            let clause = self.claim().split(ends_clause).next().unwrap_or_default();
+            return self.role == Role::Other && clause.iter().any(|word| word.says("if"));
         }
         // Nothing says how it ends, and no list holds every word for failing.
         let is_described = !verdict.is_stated() && verdict.has_other_words;
-        let mut names = self.code.split(|c: char| !c.is_alphabetic());
         let is_denial =
             |word: &Token| (word.is(Cue::Not) || word.is(Cue::Forbid)) && !word.denies_a_noun();
         let denies = significant(tail).is_some_and(|(first, rest)| {
@@ -111,10 +117,17 @@ impl Sentence<'_, '_> {
         if is_described && denies {
             return true;
         }
+        let verb = tail.iter().find(|word| !word.is(Cue::Filler));
+        let has_unknown_verb = verb.is_some_and(|verb| {
+            verb.kind == Kind::Word
+                || matches!(verb.cue(), Some(Cue::Exit | Cue::Found | Cue::By))
+                || verb.says("gives")
+        }) && !tail.iter().any(is_failure);
+        let mut names = self.code.split(|c: char| !c.is_alphabetic());
         let suggests_failure = self.is_under_failure
             || speaks_of_failure(last_run(self.topic, Token::ends_sentence))
             || (verdict.literals.iter()).any(|text| speaks_of_failure(&tokens::of_text(text)))
-            || (is_described && names.any(|name| BAD_INPUT.has(&fold(name))));
+            || (is_described && (has_unknown_verb || names.any(|name| BAD_INPUT.has(name))));
         // Around a suite, all that is said of its tests.
         suggests_failure && self.role == Role::Other
     }
@@ -132,6 +145,10 @@ impl Sentence<'_, '_> {
         let is_own = self.tail[at].is(Cue::Fail)
             || self.tail[at].is_among(FAILS)
             || is_failing_status(self.tail, at);
+        let is_count = |word: &Token| word.kind == Kind::Number && word.text != "0";
+        if is_own && self.tail[..at].last().is_some_and(is_count) {
+            return true;
+        }
         is_own
             && !(is_elsewhere || is_past)
             && (self.role != Role::Suite || !is_about_its_tests(self.tail, at))
@@ -156,7 +173,9 @@ pub fn simplify<'a>(mut words: &[Token<'a>], code: &str) -> Vec<Token<'a>> {
         let object = rest.split(ends_clause).next().unwrap_or_default();
         let is_verb = (simple.iter()).all(|word| word.is_slight() || word.is(Cue::Not));
         let mut names = object.iter().take(3).take_while(|word| !word.is(Cue::Not));
-        let fails = word.is_among(THROWS) && (object.is_empty() || names.any(is_failure))
+        let is_a_test = code.starts_with("test ") || code.starts_with('[');
+        let fails = (is_a_test && word.says("false"))
+            || word.is_among(THROWS) && (object.is_empty() || names.any(is_failure))
             || word.is_among(STOPS) && object.first().is_none_or(|next| next.is(Cue::By));
         simple.push(match is_verb && fails {
             true => Token::new(Kind::Cue(Cue::Fail), word.text),
@@ -214,6 +233,27 @@ pub fn is_failure(word: &Token) -> bool {
     matches!(word.cue(), Some(Cue::Fail | Cue::NonZero))
         || (is_class && (word.kind == Kind::Word || word.is_code()))
         || lists.into_iter().any(|list| word.is_among(list))
+}
+
+/// Whether a failure goes on with anything but how it fails: "fails as root", but not "fails fast with a hint".
+fn is_qualified(failure: &[Token]) -> bool {
+    let is_part = |word: &&Token| {
+        is_verdict(word)
+            || is_failure(word)
+            || matches!(word.kind, Kind::Number | Kind::Code(_) | Kind::Quote)
+            || (word.is(Cue::Filler) && !word.says("to"))
+            || word.is(Cue::Not)
+            || word.is_among(MANNER)
+            || (word.kind == Kind::Word && word.text.ends_with("ly"))
+    };
+    let mut rest = failure.iter().skip_while(is_part);
+    rest.next().is_some_and(|next| match next.kind {
+        Kind::Word if next.says("as") => !rest.next().is_some_and(|word| word.is(Cue::Expected)),
+        Kind::Word => !next.says("but"),
+        Kind::Cue(Cue::In) => !rest.next().is_some_and(Token::is_code),
+        Kind::Cue(cue) => cue == Cue::Except,
+        _ => false,
+    })
 }
 
 /// Whether the figure at `at` ends "exits 2" or "with code 3".

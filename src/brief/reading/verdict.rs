@@ -154,6 +154,11 @@ impl<'a, 'c> Scanner<'a, 'c> {
             Cue::Pass if lists && token.says("clean") => self.verdict.is_empty = true,
             Cue::Pass if self.is_negated && self.is_subject => self.failure(rest),
             Cue::Pass | Cue::NoErrors => self.conclude(Status::Success),
+            Cue::Fail
+                if self.is_negated && rest.first().is_some_and(|next| next.says("silently")) =>
+            {
+                self.conclude(Status::Unclear)
+            }
             Cue::Fail if self.is_negated => self.conclude(Status::Success),
             Cue::Fail if qualifies_a_noun && (token.says("failing") || token.says("failure")) => {
                 self.other_word()
@@ -292,6 +297,8 @@ impl<'a, 'c> Scanner<'a, 'c> {
         };
         self.is_subject = true;
         match code {
+            // "Must not exit 139" allows other failures.
+            Some(2..) if self.is_negated => self.conclude(Status::Unclear),
             Some(code) if (code == 0) != self.is_negated => {
                 self.conclude(Status::Success);
                 // "Exit 0, `1 passed`" goes on to the output.
@@ -367,7 +374,7 @@ impl<'a, 'c> Scanner<'a, 'c> {
             && self.role != Role::Viewer
             && (self.announced == Some(Cue::Returns) || self.role != Role::Other)
         {
-            let is_plain = text == "0" && !self.role.lists();
+            let is_plain = text == "0" && !self.role.lists() && !self.is_negated;
             self.conclude(if is_plain {
                 Status::Success
             } else {

@@ -43,8 +43,11 @@ pub const COVERS: Words = Words(
 /// What a program is given.
 pub const INPUTS: Words = Words(
     "argument arguments arg args flag flags option options parameter parameters params input \
-     inputs file files filename path config configuration subcommand",
+     inputs file files filename path paths config configuration subcommand",
 );
+
+/// After a failure, they say how it fails and not when.
+pub const MANNER: Words = Words("fast early hard closed status anymore");
 
 /// In a command, they name input that it may well be meant to refuse.
 pub const BAD_INPUT: Words = Words(

@@ -92,7 +92,7 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
          退出码, 返回码, 終了コード, 종료 코드, código de salida, código de saída, code de sortie,
          код возврата",
     ),
-    (Cue::NonZero, "non-zero, nonzero, non zero, non-0, 非 0, 非0, 非零, distinto de cero"),
+    (Cue::NonZero, "non-zero, nonzero, non zero, non-0, != 0, !=0, ≠ 0, 非 0, 非0, 非零, distinto de cero"),
     (
         Cue::Prints,
         "print, prints, printed, printing, output, outputs, stdout, report, reports, show, shows,
@@ -123,7 +123,8 @@ pub static CUES: Lexicon<Cue> = Lexicon::new(&[
     (
         Cue::Not,
         "no, not, none, zero, no longer, cannot, doesn't, doesn’t, isn't, isn’t, shouldn't, shouldn’t,
-         mustn't, won't, 不, 无, 没有, ない, しない, なし, 없, 하지 않, não, nenhum, ningún, ninguna, aucun, aucune,
+         mustn't, mustn’t, won't, won’t, can't, can’t, unable to,
+         不, 无, 没有, ない, しない, なし, 없, 하지 않, não, nenhum, ningún, ninguna, aucun, aucune,
          ne pas, nicht, kein, keine, не, нет",
     ),
     (
