@@ -87,7 +87,7 @@ impl Doubt {
                 must_print(command)
             ),
             Self::LacksInput => format!(
-                "put them in the command, as in: {}",
+                "put them in the command, as in: {} If it should succeed, end with `must pass`",
                 explicit::write(&format!("{command} ARGUMENTS"), &Expect::Failure)
             ),
             Self::Contradicted => "put what differs between the two runs into the command".into(),
