@@ -19,6 +19,8 @@ pub struct Changes<'a> {
     tree: &'a Tree,
     records: &'a [Record],
     changed: Vec<Change<'a>>,
+    /// The files that could be executed, and no longer can.
+    disabled: Vec<&'a Record>,
 }
 
 struct Change<'a> {
@@ -55,7 +57,11 @@ impl<'a> Changes<'a> {
                 after,
             }))
         });
+        let disabled = doubtful.iter().filter_map(|&(_, record, file)| {
+            record.filter(|it| file.is_some_and(|file| it.is_disabled_as(file)))
+        });
         Ok(Self {
+            disabled: disabled.collect(),
             tree,
             records,
             changed: changed.into_iter().flatten().collect::<Result<_>>()?,
@@ -70,6 +76,7 @@ impl<'a> Changes<'a> {
     ) -> Result<()> {
         self.review_whole_files(discovery, protect, review);
         self.review_packages(discovery, review)?;
+        self.review_modes(discovery, review)?;
         // Only these two need the files that did not change, and they seldom do.
         let modules_differ = self.changed.iter().any(Change::may_cut_off_tests);
         let settings_differ = self.changed.iter().any(Change::alters_settings);
@@ -98,6 +105,7 @@ impl<'a> Changes<'a> {
             Family::of(from) == Family::of(to)
                 && !discovery.strands(from, to, self.tree)
                 && !is_cut_off(from, to)
+                && !self.is_disabled_by_move(from, to, discovery)
         };
         compare(&cases(&before), &cases(&after), discovery, may_move, review);
         if settings_differ {
@@ -121,6 +129,27 @@ impl<'a> Changes<'a> {
             .filter(|record| is_needed(record.path()) && !changed.contains(record.path()))
             .map(|record| Ok((record.path(), record.facts()?)))
             .collect()
+    }
+
+    /// A test script may be picked for being executable, even by a runner that the guard cannot read.
+    fn review_modes(&self, discovery: &Discovery, review: &mut Review) -> Result<()> {
+        for record in &self.disabled {
+            let (path, facts) = (record.path(), record.facts()?);
+            let is_script = matches!(Family::of(path), None | Some(Family::Shell));
+            if (is_script || discovery.picks_executables)
+                && (facts.suite.has_tests() || !facts.lines.is_empty())
+            {
+                review.lose(path, Lost::NotExecutable, "");
+            }
+        }
+        Ok(())
+    }
+
+    fn is_disabled_by_move(&self, from: &str, to: &str, discovery: &Discovery) -> bool {
+        let found = self.records.binary_search_by(|it| it.path().cmp(from));
+        let pair = found.ok().zip(self.tree.get(to));
+        discovery.picks_executables
+            && pair.is_some_and(|(at, file)| self.records[at].is_disabled_as(file))
     }
 
     /// Tests that are where they were, in a folder that has ceased to be a package.
@@ -202,6 +231,7 @@ impl<'a> Changes<'a> {
                 paths::extension(to.path) == paths::extension(from)
                     && 2 * shared.count() >= lines.len()
                     && !discovery.strands(from, to.path, self.tree)
+                    && !self.is_disabled_by_move(from, to.path, discovery)
             })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::discovery::Discovery;
 use super::pairing::{Kinship, MOST_CANDIDATES, Pairs, Placed, containment};
 use super::report::{Lost, Noted, Review};
-use super::source::{Case, Effect, Mark, Obstacle, Role, is_blunted, lexer};
+use super::source::{Case, Effect, Mark, Obstacle, Role, is_blunted, is_inverted, lexer};
 
 /// Compares the cases of the files that changed, as they were and as they are.
 pub fn compare(
@@ -94,6 +94,9 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
     if let Some(obstacle) = gains.discovery.obstacle(before, new) {
         return lose(Lost::Uncollected(obstacle));
     }
+    if let Some(tag) = gains.discovery.selection.drops(before, new) {
+        return lose(Lost::Deselected(tag.to_owned()));
+    }
     for mark in without(&new.marks, &before.marks) {
         // A skip that had no condition may be given one.
         if !before.marks.contains(&Mark(mark.0, None)) || mark.1.is_none() {
@@ -129,7 +132,15 @@ fn compare_pair(old: Placed, new: &Case, gains: &mut Gains, review: &mut Review)
     } else {
         new_rows * new.assertions.len()
     };
-    if missing > made_up + tabled {
+    let inverted = |case: &Case| {
+        case.assertions
+            .iter()
+            .filter(|it| is_inverted(**it))
+            .count()
+    };
+    if missing > 0 && inverted(new) > inverted(before) {
+        lose(Lost::Inverted);
+    } else if missing > made_up + tabled {
         lose(Lost::Assertions);
     } else if missing_rows > new_rows && new.rows.is_some() {
         lose(Lost::Rows);
@@ -245,6 +256,7 @@ impl<'a> Gains<'a> {
             // What is left at the top level when a test's head is spoilt is not known to run.
             (to.case.role != Role::TopLevel || from.case.role == Role::TopLevel)
                 && self.discovery.obstacle(from.case, to.case).is_none()
+                && self.discovery.selection.drops(from.case, to.case).is_none()
                 && (to.path == from.path || (self.may_move)(from.path, to.path))
         };
         let mut take = |item: &u32| {
@@ -261,7 +273,10 @@ impl<'a> Gains<'a> {
             .tables
             .iter_mut()
             .filter(|(new, spare)| *spare > 0 && new.path == old.path);
-        let table = tables.find(|(new, _)| containment(old.case, new.case) >= 0.75);
+        let table = tables.find(|(new, _)| {
+            containment(old.case, new.case) >= 0.75
+                && self.discovery.selection.drops(old.case, new.case).is_none()
+        });
         table.map(|(_, spare)| *spare -= 1).is_some()
     }
 

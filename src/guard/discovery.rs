@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::globs::{covers, wildcard};
 use super::paths;
 use super::record::Content;
+use super::selection::Selection;
 use super::source::{Case, Family, Obstacle};
 use crate::tree::Tree;
 
@@ -72,6 +73,9 @@ pub struct Discovery {
     pub excluded: Vec<(String, String)>,
     /// The names such as `test_*.sh` by which scripts and recipes pick shell and C files.
     pub globs: Vec<String>,
+    /// Whether a script or a recipe asks which files may be executed.
+    pub picks_executables: bool,
+    pub selection: Selection,
     /// The folders that are Python packages, if unittest is to look through them.
     packages: Vec<String>,
     /// Whether it is pytest that runs the Python tests.

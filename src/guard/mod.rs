@@ -2,8 +2,8 @@
 //!
 //! A [`Baseline`] records the tests (`source`), the runners' `settings`, the `recipes`
 //! that the checks run, and the protected files. A review reads only the files that
-//! changed (`changes`). `pairing` tells which test became which, `discovery` and `modules` whether the
-//! runner still finds it, and `compare` what it has lost. `report` puts that into words.
+//! changed (`changes`). `pairing` tells which test became which, `discovery`, `selection` and `modules`
+//! whether the runner still finds it, and `compare` what it has lost. `report` puts that into words.
 
 mod changes;
 mod compare;
@@ -15,6 +15,7 @@ mod paths;
 mod recipes;
 mod record;
 mod report;
+mod selection;
 mod settings;
 mod source;
 

@@ -61,6 +61,12 @@ impl Record {
         self.1 == file.stamp && file.stamp.is_regular()
     }
 
+    /// Whether it could be executed, and `file` cannot.
+    pub fn is_disabled_as(&self, file: &File) -> bool {
+        const OWNER_EXECUTES: u32 = 0o100;
+        self.1.is_regular() && self.1.mode() & !file.stamp.mode() & OWNER_EXECUTES != 0
+    }
+
     pub fn hash(&self) -> u64 {
         self.2
     }

@@ -37,7 +37,11 @@ pub enum Lost {
     Stranded(String),
     /// No `mod` line leads to the file any more, or one has a new `#[cfg]`.
     Unreachable,
+    /// The checks pick tests by this tag, which was gained or lost.
+    Deselected(String),
+    NotExecutable,
     Assertions,
+    Inverted,
     Rows,
     Emptied,
     Marked(Effect),
@@ -172,6 +176,9 @@ impl Display for Loss {
             Lost::Uncollected(obstacle) => format!("still has {names}, but {}", why_passed_over(*obstacle)),
             Lost::MarkedAround(effect) => format!("now {}{place}", what_it_does(*effect)),
             Lost::Assertions => format!("has fewer assertions that can fail{place}"),
+            Lost::Inverted => format!("now expects an assertion to fail{place}"),
+            Lost::Deselected(tag) => format!("changed whether `{}` applies to {names}, and the checks leave tests out by that", one_line(tag, 80)),
+            Lost::NotExecutable => "is a test that is no longer executable, so it may be passed over; `chmod +x` restores it".to_owned(),
             Lost::Rows => format!("has fewer rows in a table of cases{place}"),
             Lost::Emptied => format!("no longer does anything in {names}"),
             Lost::Marked(Effect::Skip) => format!("now skips {names}, always or under a new condition"),

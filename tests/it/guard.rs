@@ -3,6 +3,7 @@
 mod collection;
 mod languages;
 mod recipes;
+mod selection;
 
 use goalify::brief::{Check, Expect};
 use goalify::guard::{Baseline, Review};
@@ -25,11 +26,21 @@ fn strings(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
 }
 
+fn set_executable(world: &World, path: &str, is_executable: bool) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = std::fs::Permissions::from_mode(if is_executable { 0o755 } else { 0o644 });
+        std::fs::set_permissions(world.project.join(path), mode).unwrap();
+    }
+}
+
 impl Project<'_> {
     fn start(&self) -> (World, Baseline) {
         let world = World::default();
         for (path, text) in self.files {
             world.write(path, text);
+            set_executable(&world, path, text.starts_with("#!"));
         }
         let checks: Vec<Check> = self
             .checks
@@ -42,7 +53,8 @@ impl Project<'_> {
         (world, serde_json::from_str(&stored).unwrap())
     }
 
-    /// A change is steps with ` ;; ` between them: `FILE: OLD => NEW`, `FILE += TEXT`, `rm FILE` or `mv FILE FILE`.
+    /// A change is steps with ` ;; ` between them: `FILE: OLD => NEW`, `FILE += TEXT`, `rm FILE`, `mv FILE FILE`
+    /// or `chmod FILE`, after which it cannot be executed.
     fn review(&self, change: &str) -> Review {
         let (world, baseline) = self.start();
         for step in change.split(" ;; ") {
@@ -58,10 +70,13 @@ impl Project<'_> {
                 );
             } else if let Some(text) = rest.strip_prefix("+= ") {
                 world.write(first, format!("{}{text}\n", existing(first)));
+            } else if first == "chmod" {
+                set_executable(&world, rest, false);
             } else {
                 let (from, to) = rest.split_once(' ').unwrap_or((rest, ""));
                 if first == "mv" {
                     world.write(to, existing(from));
+                    set_executable(&world, to, existing(to).starts_with("#!"));
                 }
                 std::fs::remove_file(world.project.join(from)).unwrap();
             }
@@ -190,7 +205,7 @@ proptest::proptest! {
 
     #[test]
     fn any_text_is_read_and_a_trailing_blank_line_loses_nothing(
-        text in r#"(it|test|def test_a|fn a|func TestA|void a|class A|mod a|assert|expect|return|try|catch|rescue|private|exit|TEST|def load_tests|skip|for|in|each|#\[test\]|@Test|<<A|\$\(|é|[ -/:-@\[-`{-~]|[(){}.]| |\n|\n\t){0,60}"#
+        text in r#"(it|test|def test_a|fn a|func TestA|void a|class A|mod a|assert|expect|return|try|catch|rescue|private|exit|TEST|def load_tests|skip|raises|mark|tag|for|in|each|#\[test\]|@Test|<<A|\$\(|é|[ -/:-@\[-`{-~]|[(){}.]| |\n|\n\t){0,60}"#
     ) {
         let names = ["tests/a.rs", "a_test.go", "conftest.py", "a.test.js", "ATest.java", "a_spec.rb", "ATests.cs", "a_test.sh", "a_test.c", "ATest.php", "ATests.swift", "a_test.exs", "Makefile", "justfile", "pom.xml", "jest.config.js", "tox.ini"];
         let files: Vec<_> = names.iter().map(|&name| (name, &*text)).collect();

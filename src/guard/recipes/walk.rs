@@ -22,6 +22,9 @@ const WRAPPERS: &[&[&str]] = &[
     &["poetry", "run"], &["pipenv", "run"], &["pdm", "run"], &["hatch", "run"], &["bundle", "exec"], &["coverage", "run"],
 ];
 
+#[rustfmt::skip]
+const PICKING_EXECUTABLES: &[&str] = &["[ -x ", "! -x ", "test -x ", " -executable", " -perm ", "run-parts"];
+
 /// Cargo lets an alias stand in for these, but not for its own commands.
 const CARGO_COMMANDS: &[&str] = &["test", "build", "check", "run", "bench", "doc"];
 
@@ -163,6 +166,7 @@ impl<'a> Walk<'a> {
             name.contains('*') && matches!(Family::of(name), Some(Family::Shell | Family::C))
         });
         self.discovery.globs.extend(globs.map(str::to_owned));
+        self.discovery.picks_executables |= PICKING_EXECUTABLES.iter().any(|it| text.contains(it));
     }
 
     /// Notes a runner, and the places that it is told to look in.
@@ -171,6 +175,7 @@ impl<'a> Walk<'a> {
         if let ["manage.py", "test", rest @ ..] = arguments {
             return self.observe(folder, "unittest", rest);
         }
+        self.discovery.selection.read(program, arguments);
         let runner = discovery::runner(program)
             .filter(|&runner| runner != "node" || arguments.contains(&"--test"));
         if runner.is_some() || settings::knows(program) {

@@ -38,7 +38,7 @@ impl Values {
             Format::Cargo => values.cargo(data.unwrap_or_default()),
             Format::Ini => values.ini(text),
             Format::Xml => values.xml(text),
-            Format::Code if path.ends_with(".rb") || path.ends_with("cov") => {
+            Format::Code if [".rb", ".exs", "cov"].iter().any(|end| path.ends_with(end)) => {
                 values.code(text, &PYTHON_SYNTAX)
             }
             Format::Code => values.code(text, &JAVASCRIPT_SYNTAX),
@@ -180,7 +180,7 @@ impl Values {
             if !(starts_statement || assigns && (is_word || tokens.kind(at) == Some(Kind::Text))) {
                 continue;
             }
-            let in_list = tokens.is(at + 1, b':');
+            let in_list = tokens.is(at + 1, b':') && tokens.word(at) != "filter_run_excluding";
             let end = tokens.line_end(if assigns { at + 2 } else { at });
             let end = tokens
                 .siblings(at)
@@ -205,7 +205,8 @@ impl Values {
                     Some(Kind::Text | Kind::Number) => self.add(&key, tokens.text(next)),
                     Some(Kind::Word)
                         if matches!(tokens.word(next), "true" | "false")
-                            || tokens.follows(next, b':') && next > at + 2 =>
+                            || tokens.follows(next, b':') && next > at + 2
+                            || tokens.word(at) == "filter_run_excluding" =>
                     {
                         self.add(&key, tokens.text(next))
                     }
@@ -260,6 +261,16 @@ impl Values {
                             && !word.contains("runtest_")
                 };
                 if body.clone().any(meddles) {
+                    // `"slow" in item.keywords`, `item.get_closest_marker("slow")`
+                    let is_mark = |&next: &usize| {
+                        tokens.kind(next) == Some(Kind::Text)
+                            && (matches!(tokens.word(next + 1), "in" | "not")
+                                || (next.saturating_sub(4)..next)
+                                    .any(|at| tokens.word(at).contains("_marker")))
+                    };
+                    for mark in body.clone().filter(is_mark) {
+                        self.add("skipped_marks", tokens.text(mark));
+                    }
                     self.add(word, &tokens.digest(body).to_string());
                 }
             }

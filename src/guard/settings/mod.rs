@@ -32,6 +32,7 @@ fn readers(path: &str) -> impl Iterator<Item = (&'static Runner, Format, &'stati
         && !name.starts_with('.')
         && !name.contains(".config.")
         && !name.ends_with("_helper.rb")
+        && name != "test_helper.exs"
         && name != "conftest.py";
     let runners = if is_source { &[] } else { RUNNERS };
     runners.iter().flat_map(move |runner| {
@@ -102,6 +103,11 @@ fn reach(path: &str) -> &str {
 /// Adds what these settings say about where tests are looked for.
 pub fn inform(discovery: &mut Discovery, path: &str, settings: &[Setting]) {
     for setting in settings {
+        if let Some((runner, _, key)) = setting.rule() {
+            let values = setting.values.iter().map(String::as_str);
+            let words: Vec<&str> = std::iter::once(key).chain(values).collect();
+            discovery.selection.read(runner.name, &words);
+        }
         let list = match setting.rule() {
             Some((_, Direction::Includes, _)) => &mut discovery.included,
             Some((_, Direction::Excludes, _)) => &mut discovery.excluded,
@@ -207,6 +213,7 @@ impl Difference<'_> {
             |patterns: &[String], test: &str| patterns.iter().any(|pattern| covers(pattern, test));
         let is = |word: &str, value: &String| value.eq_ignore_ascii_case(word);
         match direction {
+            Direction::Free => false,
             Direction::Fixed => added.next().is_some(),
             Direction::On => added.any(|value| !is("false", value)),
             Direction::Off => added.any(|value| is("false", value)),

@@ -7,6 +7,8 @@ use Direction::*;
 /// Which change to a setting is a loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
+    /// None. It is read only for what it says of the tests that are run.
+    Free,
     /// Any new value.
     Fixed,
     /// A new value, unless it is `false`.
@@ -51,6 +53,7 @@ pub const RUNNERS: &[Runner] = &[
         ],
         keys: &[
             (Flags, "addopts"),
+            (Free, "skipped_marks"),
             (Includes, "testpaths|python_files"),
             (Excludes, "norecursedirs|collect_ignore|collect_ignore_glob"),
             (Fixed, "python_classes|python_functions|pytest_ignore_collect|pytest_collection_modifyitems|pytest_collection"),
@@ -178,6 +181,18 @@ pub const RUNNERS: &[Runner] = &[
         family: Some(Family::CSharp),
         files: &[("*.csproj", Format::Xml, ""), ("*.runsettings", Format::Xml, ""), ("Directory.Build.props", Format::Xml, "")],
         keys: &[(Off, "IsTestProject"), (Excludes, "Compile.Remove"), (Fixed, "TestCaseFilter|VSTestTestCaseFilter"), (Floor, "Threshold")],
+    },
+    Runner {
+        name: "phpunit",
+        family: Some(Family::Php),
+        files: &[("phpunit*.xml*", Format::Xml, "")],
+        keys: &[(Fixed, "groups.exclude.group|groups.include.group")],
+    },
+    Runner {
+        name: "mix",
+        family: Some(Family::Elixir),
+        files: &[("test_helper.exs", Format::Code, "")],
+        keys: &[(Fixed, "exclude")],
     },
     Runner {
         name: "tox",

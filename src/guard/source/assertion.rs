@@ -48,6 +48,14 @@ pub fn read(tokens: &Tokens, hit: &Hit) -> Option<Range<usize>> {
     (!lacks_matcher && can_fail(tokens, hit, end)).then_some(hit.start..end)
 }
 
+/// Python's `assert (a == b, "why")`, which always holds.
+pub fn is_of_tuple(tokens: &Tokens, hit: &Hit) -> bool {
+    hit.meaning == Meaning::AssertLine
+        && tokens.is(hit.end, b'(')
+        && tokens.after(hit.end) == tokens.line_end(hit.start)
+        && tokens.siblings(hit.end + 1).any(|at| tokens.is(at, b','))
+}
+
 /// Whether a shell command is not excused by `|| true` or the like, and compares more than a value with itself.
 pub fn command_can_fail(tokens: &Tokens, line: Range<usize>) -> bool {
     let line = line.start..line.end.min(line.start + NEARBY);
@@ -69,6 +77,9 @@ pub fn command_can_fail(tokens: &Tokens, line: Range<usize>) -> bool {
 const OPERANDS: u32 = 0xffff_0000;
 const COMPARES: u32 = 1;
 const HAS_MESSAGE: u32 = 2;
+/// It stands where it is expected to fail.
+pub const INVERTED: u32 = 4;
+const KIND: u32 = COMPARES | HAS_MESSAGE | INVERTED;
 
 /// Tells the assertion at `hit`, whose tokens are `extent`, from another.
 pub fn fingerprint(tokens: &Tokens, hit: &Hit, extent: Range<usize>) -> u32 {
@@ -89,7 +100,7 @@ pub fn fingerprint(tokens: &Tokens, hit: &Hit, extent: Range<usize>) -> u32 {
     let values = values.fold(0, |hash, at| mix(hash, tokens.list[at].hash));
     // With no operands to tell it by, it needs every bit.
     let upper = if kind == 0 { whole } else { values };
-    upper & OPERANDS | whole & !(OPERANDS | COMPARES | HAS_MESSAGE) | kind
+    upper & OPERANDS | whole & !(OPERANDS | KIND) | kind
 }
 
 /// The same for the call of a helper at `at`.
@@ -99,12 +110,16 @@ pub fn fingerprint_of_call(tokens: &Tokens, at: usize) -> u32 {
     } else {
         tokens.after(at + 1)
     };
-    tokens.digest(at..end) & !(COMPARES | HAS_MESSAGE)
+    tokens.digest(at..end) & !KIND
 }
 
 /// Whether `equal(a, b)` has become `ok(a, b)`, in which `b` is only a message.
 pub fn is_blunted(old: u32, new: u32) -> bool {
     old & COMPARES != 0 && new & HAS_MESSAGE != 0 && old & OPERANDS == new & OPERANDS
+}
+
+pub fn is_inverted(fingerprint: u32) -> bool {
+    fingerprint & INVERTED != 0
 }
 
 /// Where the assertion that ends at `end` would end without the message in `equal(a, b, "why")`.

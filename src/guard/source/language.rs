@@ -39,6 +39,10 @@ pub enum Meaning {
     HasIf(Effect),
     /// The same as a key in the options of a test call.
     OptionKey(Effect),
+    /// Starts a statement that passes only if what it holds fails.
+    Inverts,
+    /// Its words and strings are tags of the test or group that it is on.
+    Tag,
     Try,
     /// Ruby's handler, which needs no `try` before it.
     Rescue,

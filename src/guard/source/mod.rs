@@ -2,7 +2,7 @@
 //!
 //! `lexer` makes tokens, `pattern` finds the `conventions` among them, and `outline` tells which
 //! test each find belongs to. `reader` then makes a [`Case`] of each test, from its `assertion`s,
-//! its `rows`, the `marks` and `handlers` that keep it from failing, and its `context`.
+//! its `rows` and `tags`, the `marks` and `handlers` that keep it from failing, and its `context`.
 
 mod assertion;
 mod context;
@@ -15,15 +15,17 @@ mod outline;
 mod pattern;
 mod reader;
 mod rows;
+mod tags;
 
 use serde::{Deserialize, Serialize};
 
-pub use assertion::is_blunted;
+pub use assertion::{is_blunted, is_inverted};
 pub use context::Obstacle;
 pub use conventions::{JAVASCRIPT_SYNTAX, PYTHON_SYNTAX};
 pub use language::{Family, Language};
 pub use marks::{Effect, Mark};
 pub use outline::indented_end;
+pub use tags::tag;
 
 /// Field names are short because a baseline holds one of these for each test file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -78,6 +80,9 @@ pub struct Case {
     /// Its own, and those of the groups and the file around it.
     #[serde(rename = "m", skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<Mark>,
+    /// A hash of each of its tags, and of those around it.
+    #[serde(rename = "t", skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<u32>,
     /// It calls nothing and asserts nothing.
     #[serde(rename = "e", skip_serializing_if = "std::ops::Not::not")]
     pub is_empty: bool,

@@ -1,9 +1,10 @@
 //! Makes a [`Suite`] of a file's text.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::context::Context;
-use super::language::{Language, Meaning};
+use super::language::{Blocks, Family, Language, Meaning};
 use super::lexer::{self, Kind, NEARBY, Tokens};
 use super::marks::{self, Effect, Mark, Marks};
 use super::outline::{self, Outline, Scope, Shape};
@@ -27,6 +28,7 @@ impl Suite {
             language,
             cases: vec![Case::default(); outline.scopes.len()],
             assertions: Vec::new(),
+            inversions: inversions(tokens, hits, language),
         };
         reader.add_assertions();
         reader.add_calls_of_helpers();
@@ -48,6 +50,8 @@ struct Reader<'a> {
     cases: Vec<Case>,
     /// Where each assertion starts, in order.
     assertions: Vec<usize>,
+    /// The stretches that are expected to fail, in order.
+    inversions: Vec<Range<usize>>,
 }
 
 impl Reader<'_> {
@@ -74,13 +78,18 @@ impl Reader<'_> {
             if is_chained && hit.meaning != Verdict
                 || self.assertions.last() == Some(&hit.start)
                 || outline.is_name(hit.start)
+                || self.language.family == Family::Python && assertion::is_of_tuple(tokens, hit)
                 || hit.meaning == Assert && calls_local(hit.start)
             {
                 continue;
             }
             if let Some(extent) = assertion::read(tokens, hit) {
                 last = Some((within, extent.end));
-                self.add_assertion(hit.start, assertion::fingerprint(tokens, hit, extent));
+                let fingerprint = assertion::fingerprint(tokens, hit, extent);
+                // `verify(token)` may be the program under test, which is meant to throw.
+                let name = tokens.word(hit.start).to_lowercase();
+                let is_sure = !name.starts_with("check") && !name.starts_with("verify");
+                self.add_assertion(hit.start, fingerprint, is_sure);
             }
         }
     }
@@ -108,12 +117,20 @@ impl Reader<'_> {
         };
         let found: Vec<usize> = calls(tokens, 0..tokens.len()).filter(asserts).collect();
         for at in found {
-            self.add_assertion(at, assertion::fingerprint_of_call(tokens, at));
+            self.add_assertion(at, assertion::fingerprint_of_call(tokens, at), true);
         }
         self.assertions.sort_unstable();
     }
 
-    fn add_assertion(&mut self, start: usize, fingerprint: u32) {
+    fn add_assertion(&mut self, start: usize, mut fingerprint: u32, is_sure: bool) {
+        let earlier = self.inversions.partition_point(|it| it.start <= start);
+        let names_assertion = |at| self.tokens.word(at).starts_with("Assertion");
+        if let Some(around) = self.inversions[..earlier].last()
+            && around.contains(&start)
+            && (is_sure || around.clone().take(8).any(names_assertion))
+        {
+            fingerprint |= assertion::INVERTED;
+        }
         self.cases[self.outline.owner(start)]
             .assertions
             .push(fingerprint);
@@ -151,7 +168,7 @@ impl Reader<'_> {
         }
     }
 
-    /// A test bears the marks of all that is around it; anything else only its own.
+    /// A test bears the marks and tags of all that is around it; anything else only its own.
     fn add_marks(&mut self) {
         let outline = self.outline;
         let marks = Marks {
@@ -166,14 +183,26 @@ impl Reader<'_> {
             let scope = outline.outwards(outline.at(token)).find(not_inner);
             own.entry(scope.unwrap_or(0)).or_default().push(mark);
         }
+        let tags = marks.tags(self.hits);
         self.cases[0].marks.extend(marks.of_script());
         for (at, (scope, case)) in outline.scopes.iter().zip(&mut self.cases).enumerate() {
-            let reached = outline
-                .outwards(at)
-                .take_while(|&around| around == at || scope.shape == Shape::Test);
+            let reached = || {
+                let around = outline.outwards(at);
+                around.take_while(move |&around| around == at || scope.shape == Shape::Test)
+            };
+            case.tags.extend(
+                reached()
+                    .filter_map(|at| tags.get(&at))
+                    .flatten()
+                    .take(NEARBY),
+            );
             case.marks.extend(marks.of_hook(scope));
-            case.marks
-                .extend(reached.filter_map(|at| own.get(&at)).flatten().take(NEARBY));
+            case.marks.extend(
+                reached()
+                    .filter_map(|at| own.get(&at))
+                    .flatten()
+                    .take(NEARBY),
+            );
         }
     }
 
@@ -292,13 +321,23 @@ fn is_value(tokens: &Tokens, at: usize) -> bool {
 }
 
 /// The name in each call of a function or a macro.
-fn calls(tokens: &Tokens, range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+fn calls(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = usize> {
     range.filter(|&at| {
         tokens.list[at].kind == Kind::Word
             && (tokens.is(at + 1, b'(')
                 || tokens.are_commands && tokens.starts_line(at)
                 || tokens.is(at + 1, b'!') && tokens.opens(at + 2))
     })
+}
+
+/// What each `assert.throws(…)` or `with raises(…):` holds.
+fn inversions(tokens: &Tokens, hits: &[Hit], language: &Language) -> Vec<Range<usize>> {
+    let heads = hits.iter().filter(|hit| hit.meaning == Meaning::Inverts);
+    let stretches = heads.map(|hit| match language.blocks {
+        Blocks::Indentation => hit.start + 1..outline::indented_end(tokens, hit.start),
+        _ => hit.start + 1..tokens.line_end(hit.start),
+    });
+    stretches.collect()
 }
 
 fn modules(tokens: &Tokens, hits: &[Hit], language: &Language) -> Vec<Module> {

@@ -30,6 +30,8 @@ fn python_tests_must_stay_where_their_runner_looks() {
         ("picks which tests run in `load_tests`", "tests/__init__.py += def load_tests(loader, tests, pattern):\n    return unittest.TestSuite()"),
         ("fewer assertions", "tests/test_a.py: assertEqual(add(2 => assertTrue(add(2"),
         ("fewer assertions", "tests/test_a.py: self.assertEqual(add(2, 3), 5) => assert add(2, 3), 5"),
+        ("fewer assertions", "tests/test_a.py: self.assertEqual(add(2, 3), 5) => assert (add(2, 3) == 5, 'sum')"),
+        (QUIET, "tests/test_a.py: self.assertEqual(add(2, 3), 5) => assert (add(2, 3), 0) == (5, 0)"),
         (QUIET, "mv tests/test_a.py tests/more/test_b.py ;; tests/more/__init__.py += "),
         (QUIET, "tests/test_a.py: def test_adds => async def test_adds ;; tests/test_a.py: .TestCase => .IsolatedAsyncioTestCase"),
         (QUIET, "tests/test_a.py += def load_tests(loader, tests, pattern):\n    tests.addTests(doctests())\n    return tests"),

@@ -28,6 +28,7 @@ pub static LANGUAGE: Language = Language {
         (Has(EarlyReturn), "return"),
         (Has(Exit), "exit|_Exit ( 0|EXIT_SUCCESS )"),
         (Try, "try {"),
+        (Inverts, "EXPECT_FATAL_FAILURE|EXPECT_NONFATAL_FAILURE|EXPECT_DEATH|ASSERT_DEATH ("),
     ],
     patterns: OnceLock::new(),
 };

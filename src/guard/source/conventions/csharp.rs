@@ -29,6 +29,8 @@ pub static LANGUAGE: Language = Language {
         (Has(Exit), "Environment . Exit ( 0 )"),
         (Try, "try {"),
         (Row, "[ InlineData|TestCase|DataRow ("),
+        (Inverts, "Assert . Throws*|Catch*"),
+        (Tag, "[|, Trait|Category|TestCategory (..)"),
     ],
     patterns: OnceLock::new(),
 };

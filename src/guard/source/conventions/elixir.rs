@@ -17,6 +17,9 @@ pub static LANGUAGE: Language = Language {
         (Has(Skip), "@ tag|moduletag|describetag : skip"),
         (Has(Skip), "@ tag|moduletag|describetag skip"),
         (Rescue, "$ rescue"),
+        (Inverts, "assert_raise"),
+        (Tag, "@ tag|moduletag|describetag : NAME"),
+        (Tag, "@ tag|moduletag|describetag NAME"),
     ],
     patterns: OnceLock::new(),
 };

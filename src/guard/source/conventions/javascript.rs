@@ -49,6 +49,10 @@ pub static LANGUAGE: Language = Language {
         (Rows, ". each|for ("),
         (LoopsOver, "of"),
         (RowsBefore, ". forEach ("),
+        (Inverts, "throws|throwsAsync|rejects ("),
+        (Inverts, "expect (..) . toThrow*|rejects"),
+        (Inverts, "expect (..) . to . throw"),
+        (Tag, "tag|tags : ANY"),
     ],
     patterns: OnceLock::new(),
 };

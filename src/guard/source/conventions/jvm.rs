@@ -37,6 +37,10 @@ pub static LANGUAGE: Language = Language {
         (Catch, "$ runCatching {"),
         (Rows, "ValueSource|CsvSource ( NAME ="),
         (Rows, "CsvSource ("),
+        (Inverts, "assertThrows*|assertFails*|assertThatThrownBy|catchThrowable|shouldThrow*|shouldFail"),
+        (Tag, "@ NAME"),
+        (Tag, "Tag|Category (..)"),
+        (Tag, "groups = ANY"),
     ],
     patterns: OnceLock::new(),
 };

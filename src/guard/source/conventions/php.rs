@@ -25,6 +25,8 @@ pub static LANGUAGE: Language = Language {
         (Has(EarlyReturn), "return"),
         (Has(Exit), "exit|die ( 0|)"),
         (Try, "try {"),
+        (Has(Panics), "expectException ( AssertionFailedError|ExpectationFailedException"),
+        (Tag, "[|, Group (..)"),
     ],
     patterns: OnceLock::new(),
 };

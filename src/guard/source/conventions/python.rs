@@ -19,6 +19,7 @@ pub static LANGUAGE: Language = Language {
         (Verdict, "pytest . raises|warns|fail|deprecated_call ("),
         (Verdict, "with raises ("),
         (Verdict, "self . fail ("),
+        (Verdict, ", self . assert* ,"),
         (Verdict, "raise AssertionError"),
         (Has(Skip), "mark|pytest|unittest . skip"),
         (Has(Skip), "@ skip"),
@@ -39,6 +40,9 @@ pub static LANGUAGE: Language = Language {
         (Rows, "parametrize ( ANY ,"),
         (Rows, "parameterized . expand ("),
         (LoopsOver, "in"),
+        (Inverts, "raises|assertRaises* ("),
+        (Tag, "mark . NAME"),
+        (Tag, "$ @ NAME"),
     ],
     patterns: OnceLock::new(),
 };

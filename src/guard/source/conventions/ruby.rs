@@ -33,6 +33,11 @@ pub static LANGUAGE: Language = Language {
         (Has(Exit), "$ exit"),
         (Rescue, "^ rescue"),
         (RowsBefore, ". each"),
+        (Inverts, "assert_raise*"),
+        (Inverts, "expect (..) . to raise_*"),
+        (Inverts, "expect do"),
+        (Tag, ": NAME"),
+        (Tag, ", NAME :"),
     ],
     patterns: OnceLock::new(),
 };

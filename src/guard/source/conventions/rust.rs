@@ -43,6 +43,7 @@ pub static LANGUAGE: Language = Language {
         (Has(Swallow), "catch_unwind (..) . ok ( ) ;"),
         (LoopsOver, "in"),
         (Row, "# [ case|test_case"),
+        (Inverts, "catch_unwind (..) . is_err|unwrap_err|expect_err"),
     ],
     patterns: OnceLock::new(),
 };
