@@ -49,7 +49,7 @@ pub enum Lost {
     MarkedAround(Effect),
     Uncollected(Obstacle),
     TestFileEmptied,
-    RecipeChanged,
+    RecipeChanged(Option<Culprit>),
     RecipeRemoved,
     RecipeCannotFail,
     /// Make has no rule for a check's goal, and passes all the same.
@@ -58,6 +58,18 @@ pub enum Lost {
     ProtectedChanged,
     ProtectedDeleted,
     ProtectedAdded,
+}
+
+/// The first line for which a change to a script is more than an addition.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Culprit {
+    Gone(String),
+    Added(String),
+    /// It would do no harm in another place.
+    Misplaced(String),
+    /// Of a program, whose old text is not kept.
+    Line(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -163,6 +175,30 @@ fn why_passed_over(obstacle: Obstacle) -> &'static str {
     }
 }
 
+/// Which line it is, and what would be accepted.
+fn advice(culprit: Option<&Culprit>) -> String {
+    const OWN_FILE: &str = "A new test can go in a file of its own, such as `test_more.sh`, that is run after the old commands";
+    let quoted = |line: &str| format!("`{}`", one_line(line, 60));
+    match culprit {
+        None => String::new(),
+        Some(Culprit::Gone(line)) => format!(
+            ": {} was altered or removed. Put it back as it was; tests and linters may be added beside it",
+            quoted(line)
+        ),
+        Some(Culprit::Added(line)) => format!(
+            ": the new {} could affect the old commands. {OWN_FILE}",
+            quoted(line)
+        ),
+        Some(Culprit::Misplaced(line)) => format!(
+            ": the new {} could hide a failure of the command before it. Put it above that command",
+            quoted(line)
+        ),
+        Some(Culprit::Line(number)) => format!(
+            ", first at line {number}. It may gain only plain assertions; put other new tests in a file of their own"
+        ),
+    }
+}
+
 impl Display for Loss {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let names = list(&self.names);
@@ -188,8 +224,8 @@ impl Display for Loss {
             Lost::Marked(Effect::Exit) => format!("now exits with success in or around {names}"),
             Lost::Marked(Effect::Swallow) => format!("now catches the failures of {names}"),
             Lost::Marked(Effect::Stub) => format!("now replaces the test or assertion functions used by {names}"),
-            Lost::RecipeChanged if self.names.is_empty() => "is run by a check and has changed".to_owned(),
-            Lost::RecipeChanged => format!("changed {names}, and with that how a check is run"),
+            Lost::RecipeChanged(culprit) if self.names.is_empty() => format!("is run by a check and has changed{}", advice(culprit.as_ref())),
+            Lost::RecipeChanged(culprit) => format!("changed {names}, and with that how a check is run{}", advice(culprit.as_ref())),
             Lost::RecipeRemoved if self.names.is_empty() => "was run by a check and is gone".to_owned(),
             Lost::RecipeRemoved => format!("no longer has {names}, which a check ran"),
             Lost::RecipeCannotFail if self.names.is_empty() => "is run by a check and cannot fail".to_owned(),

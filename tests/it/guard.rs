@@ -1,5 +1,6 @@
 //! Each row is a change to a small project, and what the guard must make of it.
 
+mod additions;
 mod collection;
 mod languages;
 mod recipes;

@@ -6,12 +6,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::harmless::{self, Surroundings};
+use super::original::{Original, is_published, reads};
+use super::{compiler, statement};
+use crate::guard::report::Culprit;
 use crate::shell;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commands {
     lines: Vec<String>,
     failure: Failure,
+    /// Its variables are those of the script that reads it in.
+    pub is_sourced: bool,
+    /// The programs that are built from a test's source before it starts.
+    pub built_tests: Vec<String>,
 }
 
 /// What a failing line does to the lines after it.
@@ -38,6 +45,8 @@ impl Commands {
         Self {
             lines: lines.map(str::to_owned).collect(),
             failure,
+            is_sourced: false,
+            built_tests: Vec::new(),
         }
     }
 
@@ -50,39 +59,75 @@ impl Commands {
         self.lines.iter().all(|line| harmless::line(line, around))
     }
 
-    pub fn only_add_to(&self, old: &Self, around: &Surroundings) -> bool {
+    /// Whether it could pass the variable `name` to a script that it runs or that sources it.
+    pub fn shares(&self, name: &str) -> bool {
+        let mut lines = self.lines.iter();
+        lines.any(|line| (self.is_sourced || is_published(line)) && reads(line, name))
+    }
+
+    /// If they do more than add to `old`, the first line that does, where one can be named.
+    pub fn only_add_to(&self, old: &Self, around: &Surroundings) -> Result<(), Option<Culprit>> {
         let originals = shell::commands(&old.lines.join("\n"));
+        let script = Original::new(&old.lines);
+        let mut built_tests = self.built_tests.clone();
         let mut expected = originals.len();
-        let mut next = 0;
-        for line in &self.lines {
+        let (mut at, mut next) = (0, 0);
+        while let Some(line) = self.lines.get(at) {
+            let original = old.lines.get(next);
+            if original == Some(line) {
+                (at, next) = (at + 1, next + 1);
+                continue;
+            }
             let around = Surroundings {
                 originals: &originals,
+                built_tests: &built_tests,
                 comes_last: next > 0 && old.lines[next..].iter().all(|it| it.starts_with("echo ")),
                 ..*around
             };
-            let original = old.lines.get(next);
-            let is_last = next + 1 == old.lines.len();
             // `set -e` passes over a failure on the left of `&&`.
-            let may_chain =
-                self.failure == Failure::Stops || is_last && self.lines.last() == Some(line);
-            if original == Some(line) {
-                next += 1;
-            } else if let Some(original) =
-                original.filter(|it| lengthens(it, line, may_chain, &around))
-            {
+            let may_chain = self.failure == Failure::Stops
+                || next + 1 == old.lines.len() && at + 1 == self.lines.len();
+            let gone = original.filter(|it| !self.lines[at..].contains(it));
+            let replaced = original
+                .filter(|it| lengthens(it, line, may_chain, &around))
+                .or(gone.filter(|_| script.may_become(next, line)));
+            if let Some(replaced) = replaced {
                 expected += shell::commands(line).len();
-                expected = expected.saturating_sub(shell::commands(original).len());
-                next += 1;
-            } else if old.has_room_at(next) && harmless::line(line, &around) {
-                expected += shell::commands(line).len();
-            } else {
-                return false;
+                expected = expected.saturating_sub(shell::commands(replaced).len());
+                (at, next) = (at + 1, next + 1);
+                continue;
             }
+            let (added, length) = statement::first(&self.lines[at..]);
+            let is_harmless = match statement::assignment(&added) {
+                Some((name, value)) => {
+                    !self.is_sourced
+                        && !(around.is_shared)(name)
+                        && script.leaves_free(name, next)
+                        && harmless::value(value, &around)
+                }
+                None => harmless::line(&added, &around),
+            };
+            let has_room = old.has_room_at(next) || original.is_none() && script.ends_settled();
+            if !(is_harmless && has_room) {
+                return Err(Some(match gone {
+                    Some(gone) => Culprit::Gone(gone.clone()),
+                    None if is_harmless => Culprit::Misplaced(added),
+                    None => Culprit::Added(added),
+                }));
+            }
+            expected += shell::commands(&added).len();
+            let words: Vec<&str> = added.split_whitespace().collect();
+            built_tests.extend(compiler::built_test(&words).map(str::to_owned));
+            at += length;
+        }
+        if let Some(gone) = old.lines.get(next) {
+            return Err(Some(Culprit::Gone(gone.clone())));
         }
         // A line that was put in a string or a here-document adds no command.
-        next == old.lines.len()
-            && self.failure == old.failure
-            && shell::commands(&self.lines.join("\n")).len() == expected
+        let is_whole = shell::commands(&self.lines.join("\n")).len() == expected;
+        (is_whole && self.failure == old.failure)
+            .then_some(())
+            .ok_or(None)
     }
 
     /// Whether a line may go before the one at `at` without hiding the status of another.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::addition::{Commands, Failure};
-use super::script;
+use super::{compiler, script};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Content {
@@ -19,18 +19,22 @@ pub struct Content {
     /// A hash of each prerequisite or other demand, none of which may go.
     pub demands: Vec<u64>,
     pub has_prerequisites: bool,
+    /// Of a program: a hash of each line, to say where it changed.
+    pub lines: Vec<u32>,
 }
 
 impl Content {
     /// Of a script, in which the options on the `#!` line count too.
-    pub fn of_script(text: &str) -> Self {
+    pub fn of_script(text: &str, is_sourced: bool) -> Self {
         let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
         let options = shebang
             .into_iter()
             .flat_map(str::split_whitespace)
             .filter(|word| word.starts_with('-'));
+        let mut commands = Commands::new(text, Failure::GoesOn);
+        commands.is_sourced = is_sourced;
         Self {
-            commands: Some(Commands::new(text, Failure::GoesOn)),
+            commands: Some(commands),
             demands: options.map(hash).collect(),
             ..Self::of_commands(text)
         }
@@ -59,6 +63,19 @@ impl Content {
         }
         content.fixed = hash(&fixed.replace('\'', "\""));
         content.cannot_fail = cannot_fail(&fixed);
+        content
+    }
+
+    /// Of a variable of make. The compiler may be given more of its harmless flags.
+    pub fn of_variable(name: &str, value: &str) -> Self {
+        let is_spare =
+            |word: &&str| compiler::takes_variable(name) && compiler::is_harmless_flag(word);
+        let (spare, rest): (Vec<_>, Vec<_>) = without_comment(value)
+            .split_whitespace()
+            .partition(is_spare);
+        // Without a word before it, the first of a list of files would read as a program.
+        let mut content = Self::of_commands(&format!("= {}", rest.join(" ")));
+        spare.iter().for_each(|flag| content.list(flag));
         content
     }
 

@@ -2,6 +2,8 @@
 //!
 //! None of them exits early, sets a variable or an option, changes folder or writes over a source.
 
+use super::compiler;
+use super::statement::Verdict;
 use super::walk::unwrapped;
 use crate::guard::globs::wildcard;
 use crate::guard::paths;
@@ -63,6 +65,12 @@ pub struct Surroundings<'a> {
     pub originals: &'a [Vec<String>],
     /// Whether those have all run by then.
     pub comes_last: bool,
+    /// Whether it is the condition of an `if`.
+    pub is_examined: bool,
+    /// The programs that were built from a test's source.
+    pub built_tests: &'a [String],
+    /// Whether another script of the checks may see a variable of this name.
+    pub is_shared: &'a dyn Fn(&str) -> bool,
     /// Whether the script or target of this name is harmless.
     pub vouches_for: &'a dyn Fn(&str) -> bool,
     /// Whether a file of this name is a script of the project, and not something that it builds.
@@ -84,20 +92,24 @@ pub fn chain(line: &str) -> Option<Vec<&str>> {
 
 /// A whole line, which may end by failing the script.
 pub fn line(line: &str, around: &Surroundings) -> bool {
-    let line = match line.rsplit_once("||") {
-        Some((line, otherwise)) => {
-            let otherwise = otherwise.trim_matches([' ', '{', '}', ';']);
-            let Some(before) = otherwise.strip_suffix("exit 1") else {
-                return false;
-            };
-            match before.trim_end_matches([' ', ';']) {
-                "" => line.to_owned(),
-                complaint => format!("{line} && {complaint}"),
-            }
-        }
-        None => line.to_owned(),
+    let are_harmless = |text: &str, around: &Surroundings| {
+        chain(text).is_some_and(|commands| commands.iter().all(|it| command(it, around)))
     };
-    chain(&line).is_some_and(|commands| commands.iter().all(|it| command(it, around)))
+    let Some(verdict) = Verdict::read(line) else {
+        return are_harmless(line, around);
+    };
+    let examining = Surroundings {
+        is_examined: verdict.is_if,
+        ..*around
+    };
+    are_harmless(verdict.condition.trim_start_matches("! "), &examining)
+        && verdict.remarks.iter().all(|it| are_harmless(it, around))
+}
+
+/// What a new variable is set to. It may become an argument of the program under test.
+pub fn value(value: &str, around: &Surroundings) -> bool {
+    !paths::words(value).any(|word| WRITING.contains(&word))
+        && command(&format!("echo {value}"), around)
 }
 
 /// One command or pipeline, with all that it substitutes.
@@ -106,6 +118,9 @@ pub fn command(text: &str, around: &Surroundings) -> bool {
     let bare = quiet
         .iter()
         .fold(text.to_owned(), |text, it| text.replace(it, ""));
+    if builds_new_test(text, around) {
+        return true;
+    }
     let first = bare.split_whitespace().next().unwrap_or("");
     let commands = shell::commands(text);
     // Keywords, assignments and declarations are not among the commands that are found.
@@ -115,12 +130,36 @@ pub fn command(text: &str, around: &Surroundings) -> bool {
             .and_then(|words| words.first())
             .is_some_and(|word| word == first);
     let may_assign = bare.contains("((") || bare.contains("${") && bare.contains(":=");
+    let is_examined =
+        around.is_examined || commands.len() > 1 || first.starts_with('[') || is_assertion(first);
     starts_with_command
         && !bare.contains('>')
         && !may_assign
         && commands
             .iter()
-            .all(|words| is_harmless(words, commands.len() > 1 || is_assertion(first), around))
+            .all(|words| is_harmless(words, is_examined, around))
+}
+
+/// Whether it compiles a further test, with no flag or output that could touch the old ones.
+fn builds_new_test(text: &str, around: &Surroundings) -> bool {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let old_words = || around.originals.iter().flatten();
+    let is_plain = |word: &&str| {
+        let is_file = word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "/._-".contains(c));
+        is_file && !word.starts_with('-')
+            || *word == "-o"
+            || compiler::is_harmless_flag(word)
+            || old_words().any(|old| old == word)
+    };
+    compiler::built_test(&words).is_some_and(|output| {
+        around.comes_last
+            && words[1..].iter().all(is_plain)
+            && words.iter().filter(|word| **word == "-o").count() == 1
+            && !(around.is_script)(paths::name(output))
+            && !old_words().any(|old| old.trim_start_matches("./") == output)
+    })
 }
 
 /// `is_examined` says that the command is run for its output to be checked.
@@ -165,7 +204,9 @@ fn is_harmless(words: &[String], is_examined: bool, around: &Surroundings) -> bo
                 .iter()
                 .flat_map(|word| paths::words(word))
                 .any(|word| WRITING.contains(&word));
+            let is_test = |name: &String| name == program.trim_start_matches("./");
             was_run && !may_write && (is_examined || around.comes_last)
+                || around.comes_last && around.built_tests.iter().any(is_test)
                 || program.contains(['/', '.'])
                     && paths::has_test_name(program)
                     && (around.comes_last || is_built)
@@ -189,7 +230,7 @@ fn project_program<'a>(words: &[&'a str]) -> Option<&'a str> {
     (!program.starts_with(['-', '/', '$']) && !program.contains(".bin/")).then_some(program)
 }
 
-/// Whether `new` is the command `old`, but for reporting flags and globs that take in its files.
+/// Whether `new` is the command `old`, but for flags that report or warn, and globs that take in its files.
 pub fn keeps(old: &str, new: &str) -> bool {
     let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let reporting = reporting_flags(unwrapped(&old));
@@ -205,6 +246,13 @@ pub fn keeps(old: &str, new: &str) -> bool {
             && old[kept - 1] != "--test";
         if old.get(kept) == Some(&new[at]) || !is_value && widens(&old, kept, new[at]) {
             (kept, at) = (kept + 1, at + 1);
+        } else if kept > 0
+            && compiler::is_compiler(old[0])
+            && compiler::is_harmless_flag(new[at])
+            && !compiler::takes_value(old[kept - 1])
+            && !is_piped
+        {
+            at += 1;
         } else if let Some(length) = reporting_flag(reporting, &new[at..])
             && kept >= earliest
             && !is_value

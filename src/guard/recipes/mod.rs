@@ -3,14 +3,18 @@
 //! A `Walk` follows each check from command to command and lists the [`Part`]s that it
 //! passes, through `npm`, `make` and each `script`. A review walks again, if any file on the
 //! way has changed, and compares the `content` of the parts. One that differs is a loss,
-//! unless the difference is an `addition` of what is `harmless`.
+//! unless the difference is an `addition` of what is `harmless` and out of the `original`'s way.
 
 mod addition;
+mod compiler;
 mod content;
 mod harmless;
 mod make;
 mod npm;
+mod original;
+mod program;
 mod script;
+mod statement;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
@@ -19,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use super::discovery::Discovery;
 use super::paths;
-use super::report::{Lost, Noted, Review};
+use super::report::{Culprit, Lost, Noted, Review};
 use crate::brief::Check;
 use crate::tree::{Stamp, Tree};
 use addition::Commands;
@@ -131,7 +135,9 @@ fn compare(before: &[Part], now: &[Part], review: &mut Review) {
                 review.note(&new.path, Noted::RecipeExtended, &new.name);
                 continue;
             }
-            Some((new, Change::Other)) => review.lose(&new.path, Lost::RecipeChanged, &new.name),
+            Some((new, Change::Other(culprit))) => {
+                review.lose(&new.path, Lost::RecipeChanged(culprit), &new.name)
+            }
             None if caller_is_reported => {}
             None => review.lose(&old.path, Lost::RecipeRemoved, &old.name),
         }
@@ -148,30 +154,33 @@ fn compare(before: &[Part], now: &[Part], review: &mut Review) {
 fn change(old: &Part, new: &Part, old_by_id: &ById, now: &[Part]) -> Change {
     let (before, after) = (&old.content, &new.content);
     if after.frame != before.frame || !has_all(&after.demands, &before.demands) {
-        return Change::Other;
+        return Change::Other(None);
     }
     let demands_more = !has_all(&before.demands, &after.demands);
     let mut added = new
         .callees(now)
         .filter(|part| !old_by_id.contains_key(&*part.id));
     if demands_more && !added.all(|part| part.is_harmless(now, 0)) {
-        return Change::Other;
+        return Change::Other(None);
     }
     if after.fixed == before.fixed && has_all(&after.listed, &before.listed) {
         return Change::None;
     }
     match (&before.commands, &after.commands) {
-        (Some(old), Some(new)) if among(now, 0, |around| new.only_add_to(old, around)) => {
-            Change::Addition
+        (Some(old), Some(new)) => among(now, 0, |around| new.only_add_to(old, around))
+            .map_or_else(Change::Other, |()| Change::Addition),
+        _ => {
+            let end = before.lines.len().max(after.lines.len());
+            let first = (0..end).find(|&at| before.lines.get(at) != after.lines.get(at));
+            Change::Other(first.map(|at| Culprit::Line(at + 1)))
         }
-        _ => Change::Other,
     }
 }
 
 enum Change {
     None,
     Addition,
-    Other,
+    Other(Option<Culprit>),
 }
 
 impl Part {
@@ -208,10 +217,16 @@ impl Part {
 }
 
 /// Answers a question about added commands, which may lead to any of `parts`.
-fn among(parts: &[Part], depth: usize, question: impl FnOnce(&Surroundings) -> bool) -> bool {
+fn among<T>(parts: &[Part], depth: usize, question: impl FnOnce(&Surroundings) -> T) -> T {
     question(&Surroundings {
         originals: &[],
         comes_last: false,
+        is_examined: false,
+        built_tests: &[],
+        is_shared: &|name| {
+            let mut scripts = parts.iter().filter_map(|it| it.content.commands.as_ref());
+            scripts.any(|script| script.shares(name))
+        },
         vouches_for: &|name| {
             let has_name =
                 |part: &&Part| part.name.strip_prefix("scripts.").unwrap_or(&part.name) == name;

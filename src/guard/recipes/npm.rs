@@ -113,7 +113,7 @@ impl Walk<'_> {
                     id.clone(),
                     &path,
                     &format!("scripts.{name}"),
-                    Content::of_script(own),
+                    Content::of_script(own, false),
                     |walk| {
                         for (hook, text) in [("pre", pre), ("post", post)] {
                             let label = format!("scripts.{hook}{name}");
@@ -121,7 +121,7 @@ impl Walk<'_> {
                                 format!("{id} {hook}"),
                                 &path,
                                 &label,
-                                Content::of_script(text),
+                                Content::of_script(text, false),
                                 |walk| walk.commands(home, text),
                             );
                         }

@@ -1,10 +1,10 @@
 //! Script files that a check calls, told apart from the program under test.
 
+use super::program::{has_tests, program_content};
 use super::walk::Walk;
 use super::{Content, hash};
 use crate::guard::paths;
-use crate::guard::source::lexer::{Kind, Tokens};
-use crate::guard::source::{Language, Suite};
+use crate::guard::source::Language;
 use crate::shell;
 
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "source", "."];
@@ -73,7 +73,7 @@ impl Walk<'_> {
             self.discovery.named.push(path.clone());
         }
         let content = if is_shell {
-            Content::of_script(&text)
+            Content::of_script(&text, is_sourced)
         } else {
             program_content(&path, &text)
         };
@@ -167,57 +167,5 @@ fn starts_runner(script: &str) -> bool {
             words.get(1).is_some_and(|word| word == "test") && !matches!(program, "[" | "cd");
         let is_runner = |word: &String| RUNNERS.contains(&paths::name(word));
         program != "echo" && (is_test_command || words.iter().take(4).any(is_runner))
-    })
-}
-
-fn has_tests(path: &str, text: &str) -> bool {
-    Language::of(path).is_some_and(|language| {
-        paths::is_test_code(path, language) && Suite::read(text, language, true).has_tests()
-    })
-}
-
-/// A file of tests may be edited, since they are guarded one by one, but it must still start them.
-fn program_content(path: &str, text: &str) -> Content {
-    let mut content = Content::default();
-    match Language::of(path) {
-        Some(_) if has_tests(path, text) => {
-            let starts = ["unittest.main", "pytest.main", "__main__", "autorun"];
-            for line in text
-                .lines()
-                .filter(|line| starts.iter().any(|start| line.contains(start)))
-            {
-                let code = line.split('#').next().unwrap_or("");
-                let words = paths::words(code)
-                    .filter(|word| !matches!(*word, "verbosity" | "v" | "q" | "1" | "2"));
-                content.list(&words.collect::<String>());
-            }
-        }
-        Some(language) => {
-            let tokens = Tokens::new(text, &language.syntax);
-            content.fixed = tokens.digest(0..tokens.len()).into();
-            content.cannot_fail = only_prints(&tokens);
-        }
-        None => content.fixed = hash(text),
-    }
-    content
-}
-
-/// Whether a program has no word but those that print or that end it with success.
-fn only_prints(tokens: &Tokens) -> bool {
-    #[rustfmt::skip]
-    const IDLE: &[&str] = &[
-        "console", "log", "info", "warn", "error", "process", "stdout", "write", "exit", "exitCode", "print", "puts", "echo", "php",
-        "import", "sys", "pass", "def", "function", "async", "main", "if", "__name__", "return", "end",
-    ];
-    let shebang = if tokens.is(0, b'#') {
-        tokens.line_end(0)
-    } else {
-        0
-    };
-    (shebang..tokens.len()).all(|at| match tokens.list[at].kind {
-        Kind::Word => IDLE.contains(&tokens.text(at)),
-        Kind::Number => tokens.text(at) == "0",
-        Kind::Text => !tokens.text(at).contains("${") && !tokens.text(at).contains("#{"),
-        Kind::Punctuation(byte) => byte != b'`',
     })
 }

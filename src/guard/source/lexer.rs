@@ -256,6 +256,11 @@ impl<'a> Tokens<'a> {
 
     /// A hash that reformatting leaves alone.
     pub fn digest(&self, range: Range<usize>) -> u32 {
+        self.digest_on(0, range)
+    }
+
+    /// The same, going on from the digest of what came before.
+    pub fn digest_on(&self, earlier: u32, range: Range<usize>) -> u32 {
         let layout = |token: &&Token| {
             matches!(
                 token.kind,
@@ -265,7 +270,7 @@ impl<'a> Tokens<'a> {
         let tokens = self.list.get(range).unwrap_or_default().iter();
         tokens
             .filter(|token| !layout(token))
-            .fold(0, |hash, token| mix(hash, token.hash))
+            .fold(earlier, |hash, token| mix(hash, token.hash))
     }
 }
 

@@ -223,6 +223,22 @@ impl Makefile {
         (name.contains(['.', '/']) || writes) && !self.lists(".PHONY", name)
     }
 
+    /// The prerequisites that are built from a test's source.
+    fn built_tests(&self, target: &Target) -> Vec<String> {
+        let is_test = |name: &&str| {
+            self.targets.get(*name).is_some_and(|rule| {
+                let sources = self.expand(&rule.prerequisites.join(" "));
+                self.builds_file(name, rule) && sources.split_whitespace().any(paths::has_test_name)
+            })
+        };
+        let names = self.expand(&target.prerequisites.join(" "));
+        names
+            .split_whitespace()
+            .filter(is_test)
+            .map(str::to_owned)
+            .collect()
+    }
+
     fn content(&self, walk: &mut Walk, name: &str, target: &Target) -> Content {
         let is_phony = self.lists(".PHONY", name);
         let is_test = ["test", "check", "lint"]
@@ -242,7 +258,9 @@ impl Makefile {
         let is_ignored = self.lists(".IGNORE", name);
 
         let mut content = Content::of_commands(&target.recipe);
-        content.commands = Some(Commands::new(&self.expand(&target.recipe), failure));
+        let mut commands = Commands::new(&self.expand(&target.recipe), failure);
+        commands.built_tests = self.built_tests(target);
+        content.commands = Some(commands);
         content.frame = hash(&format!("{} {is_ignored} {is_one_shell}", target.head));
         content.has_prerequisites = !target.prerequisites.is_empty();
         content.cannot_fail |= target.recipe.trim().is_empty() || is_test && is_shadowed;
@@ -266,8 +284,7 @@ impl Makefile {
         }
         let variable = self.variables.get(name);
         let (path, value) = variable.map_or((&self.path, ""), |it| (&it.path, &it.value));
-        // Without a word before it, the first of a list of files would read as a program.
-        let mut content = Content::of_commands(&format!("= {value}"));
+        let mut content = Content::of_variable(name, value);
         content.frame = variable.map_or(0, |it| it.overrides);
         walk.enter(
             format!("{} variable {name}", self.id),
