@@ -8,10 +8,11 @@ use goalify::replay::writer::Request;
 use crate::project::{CHECK, Project, VERIFY};
 use crate::timing::{Job, compare};
 
-pub const GROUPS: [(&str, fn()); 7] = [
+pub const GROUPS: [(&str, fn()); 8] = [
     ("idle", without_a_goal),
     ("commands", commands),
     ("small", || stops(SMALL)),
+    ("medium", || stops(500)),
     ("large", || stops(10_000)),
     ("huge", || stops(100_000)),
     ("transcripts", || transcripts(100, &Host::ALL)),
@@ -120,7 +121,7 @@ fn stops(files: usize) {
     let mut project = Project::new(files, Host::Claude);
     // Committing deleted many temporary files; see `SCRATCH`.
     project.shell("sync && sleep 7");
-    if files > SMALL {
+    if files >= 10_000 {
         let status = project
             .job("git", &["status"])
             .printing("nothing to commit");
