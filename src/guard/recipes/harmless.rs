@@ -35,7 +35,7 @@ const STRICTER: &[&str] = &[
 /// A `=` stands for one of [`STYLES`], since a reporter of the project's own could do anything.
 #[rustfmt::skip]
 const REPORTING: &[(&str, &str)] = &[
-    ("node --test", "--test-reporter= --enable-source-maps --trace-warnings"),
+    ("node --test", "--test-reporter= --enable-source-maps --trace-warnings --experimental-test-coverage"),
     ("jest", "--verbose --silent --colors --no-color --reporters="),
     ("vitest", "--reporter= --silent --no-color"),
     ("mocha", "--reporter= -R= --color --no-color --full-trace"),

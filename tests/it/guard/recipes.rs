@@ -93,7 +93,7 @@ fn an_npm_script_may_gain_only_what_is_harmless() {
     let hook = |text: &str| format!(r#"package.json: "lint" => "pretest": "{text}", "lint""#);
     for text in [
         "node --check src/a.js && node --test", "node --test && npx eslint .", "npm run lint && node --test",
-        "node --test --test-reporter=spec", "node --test --test-reporter tap && node test/more.test.js",
+        "node --test --test-reporter=spec", "node --test --experimental-test-coverage", "node --test --test-reporter tap && node test/more.test.js",
     ] {
         project.expect(&[(QUIET, &script(text))]);
         assert_eq!(project.review(&script(text)).notes[0].to_string(), "package.json added to `scripts.test`, which a check runs.");
