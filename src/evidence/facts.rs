@@ -9,14 +9,14 @@ use super::call::{ShellCall, Span, Tick};
 use super::direct::{self, Outcome, Run};
 use super::packet::{self, PacketRun, Rejection};
 use super::role::Role;
+use super::worktrees::Worktrees;
 use super::write::{Write, WriteKind, key, words_of};
 use super::{Rule, Terms};
 use crate::brief::Check;
 use crate::secrets::mask;
 use crate::shell::{Effect, Stage, Step, program_name};
-use crate::text::{among, one_line};
+use crate::text::one_line;
 use crate::transcript::Ending;
-use crate::tree::relative;
 use crate::verify::SealLine;
 
 /// How many writes and other calls are remembered, and so how far back a claim can cite one.
@@ -37,6 +37,8 @@ pub struct Facts {
     pub failed_packets: Vec<SealLine>,
     /// The latest ones, oldest first.
     pub writes: Vec<Write>,
+    /// Edits that have dropped out of `writes`, for a subagent's packet that is yet to be read.
+    older_edits: Vec<Span>,
     /// The latest calls that were no write: those that ran a check, and the others.
     pub check_calls: Vec<Span>,
     pub quiet_calls: Vec<Span>,
@@ -44,8 +46,7 @@ pub struct Facts {
     pub commits: Vec<Span>,
     /// The file names in commands that were left running.
     pub detached: Vec<Detached>,
-    /// The linked worktrees that the agent may have worked in, with the latest paths that it wrote to.
-    pub worktrees: BTreeMap<PathBuf, Vec<String>>,
+    pub worktrees: Worktrees,
     /// Whether its shell has failed to find `goalify`, as a login shell that resets PATH may.
     pub lacks_goalify: bool,
     /// The files that it has written, for a verdict with no tree to look at. Never stored.
@@ -134,6 +135,12 @@ impl Facts {
             Some(Err(rejection)) => self.add_rejection(terms, call, steps, rejection),
             None => {}
         }
+        let work = steps
+            .iter()
+            .zip(&roles)
+            .filter(|(_, role)| **role == Role::Work);
+        self.worktrees
+            .add_programs(terms, call.span, work.map(|(step, _)| step));
         let has_a_check = roles.iter().any(|role| *role != Role::Work);
         let mut is_quiet = true;
         for (at, role) in roles.into_iter().enumerate() {
@@ -182,21 +189,12 @@ impl Facts {
                     return false;
                 }
                 if is_work {
-                    self.add_work(terms, &paths);
+                    self.worktrees.add_paths(terms, &paths);
                 }
                 self.written.extend(paths);
                 WriteKind::Certain
             }
-            (Effect::Unknown, Some(step)) if is_work => {
-                let dir = step.dir.as_deref().filter(|_| !only_prepares(step));
-                let worktree = dir
-                    .map(|dir| terms.root_for(dir))
-                    .filter(|root| root != terms.root);
-                if let Some(root) = worktree {
-                    self.worktrees.entry(root).or_default();
-                }
-                WriteKind::Program(key(step))
-            }
+            (Effect::Unknown, Some(step)) if is_work => WriteKind::Program(key(step)),
             (Effect::Unknown, _) => WriteKind::Unread,
         };
         let is_unordered = step.is_none_or(|step| step.background);
@@ -228,20 +226,7 @@ impl Facts {
             kind: WriteKind::Certain,
         });
         self.written.extend(paths.iter().cloned());
-        self.add_work(terms, paths);
-    }
-
-    fn add_work(&mut self, terms: &Terms, paths: &[PathBuf]) {
-        for path in paths {
-            let Some(root) = terms.tree_holding(path).filter(|root| root != terms.root) else {
-                continue;
-            };
-            let name = relative(&root, &terms.resolve(path)).unwrap_or_default();
-            let names = self.worktrees.entry(root).or_default();
-            if !names.contains(&name) {
-                remember(names, name);
-            }
-        }
+        self.worktrees.add_paths(terms, paths);
     }
 
     pub fn add_quiet_call(&mut self, span: Span) {
@@ -261,13 +246,14 @@ impl Facts {
             .partition_point(|old| old.span.order() <= write.span.order());
         self.writes.insert(at, write);
         if self.writes.len() > REMEMBERED {
+            let forgotten = self.writes.remove(0);
+            if forgotten.kind == WriteKind::Certain {
+                remember(&mut self.older_edits, forgotten.span);
+            }
             // The oldest now also stands for those forgotten, so no claim can excuse it.
-            let (forgotten, oldest) = (self.writes.remove(0), &mut self.writes[0]);
-            oldest.span.start = oldest.span.start.min(forgotten.span.start);
-            oldest.kind = match (forgotten.kind, oldest.kind) {
-                (WriteKind::Certain, _) | (_, WriteKind::Certain) => WriteKind::Certain,
-                _ => WriteKind::Unread,
-            };
+            if let WriteKind::Program(_) = self.writes[0].kind {
+                self.writes[0].kind = WriteKind::Unread;
+            }
         }
     }
 
@@ -282,7 +268,11 @@ impl Facts {
     }
 
     fn add_packet(&mut self, terms: &Terms, mut packet: PacketRun) {
-        packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet));
+        packet.disturbed = self.writes.iter().any(|write| disturbs(write, &packet))
+            || self
+                .older_edits
+                .iter()
+                .any(|edit| edit.overlaps(packet.span));
         if !packet.seal.passed() {
             remember(&mut self.failed_packets, packet.seal.clone());
         }
@@ -326,15 +316,6 @@ impl Facts {
             remember(&mut self.detached, Detached { name, until: None });
         }
     }
-}
-
-/// Whether it only gets a checkout ready to be tried, which is no work done in it.
-fn only_prepares(step: &Step) -> bool {
-    const VERBS: &str = "bisect build checkout ci fetch install pull reset restore stash submodule switch sync worktree";
-    step.stages[0]
-        .arguments()
-        .take(3)
-        .any(|word| among(VERBS, word))
 }
 
 fn may_run_a_git_hook(step: &Step) -> bool {

@@ -119,11 +119,11 @@ impl Freshness<'_> {
         let tree = self.tree.filter(|_| !later.is_empty())?;
         Repository::around(&tree.root).filter(Repository::has_commit_hook)?;
         let is_during = |file: &&File| later.iter().any(|c| c.covers(file.stamp.changed()));
-        // A folder's stamp is the only trace of a file that the hook deleted.
-        let path = one_line(
-            &tree.files.iter().chain(&tree.folders).find(is_during)?.path,
-            80,
-        );
+        // A folder's stamp is the only trace of a deleted file. In the check's own call it is
+        // too often the check's doing.
+        let is_own_call = later.iter().all(|commit| commit.start == run.start);
+        let folders = tree.folders.iter().filter(|_| !is_own_call);
+        let path = one_line(&tree.files.iter().chain(folders).find(is_during)?.path, 80);
         Some(format!("a git hook may have changed ./{path} since"))
     }
 

@@ -304,6 +304,11 @@ impl Ledger {
         let was_in_foreground = call.task.is_none();
         let Ending::Background(task) = &shell.ending else {
             shell.output = load(call.output);
+            // A late result must not outrank a run that began after it was given up on.
+            if self.pending.iter().any(|other| other.is_given_up) && is_check(&shell) {
+                self.pending
+                    .retain(|other| !other.is_given_up || other.start >= call.start);
+            }
             // Other work was a write when it left for the background. Its end, which may be
             // that of a server being shut down, is not one, though a claim may cite it.
             if was_in_foreground || is_check(&shell) {

@@ -22,6 +22,7 @@ mod role;
 mod standing;
 mod terms;
 mod tokens;
+mod worktrees;
 mod write;
 
 pub use assess::{Now, Workspace, assess};

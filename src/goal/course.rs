@@ -11,6 +11,8 @@ use crate::moment::Moment;
 
 /// Turns running with no tool call, after which the agent is taken to be stuck.
 pub const STALL: u32 = 3;
+/// For each turn of the budget, how often a wait may start afresh for other work.
+const RESTARTS_A_TURN: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -85,6 +87,7 @@ pub struct Course {
     next_stop_is_free: bool,
     /// The work that is being waited for, and since when.
     waiting: Option<(u64, Moment)>,
+    restarts: u32,
 }
 
 /// What is known when the agent stops.
@@ -132,6 +135,7 @@ impl Course {
             low_on_tokens: false,
             next_stop_is_free: false,
             waiting: None,
+            restarts: 0,
         }
     }
 
@@ -140,8 +144,7 @@ impl Course {
             return Decision::Ended;
         }
         self.tokens_used = stop.tokens;
-        let earlier = self.waiting.filter(|(work, _)| *work == stop.running);
-        self.waiting = (stop.may_wait).map(|_| earlier.unwrap_or((stop.running, stop.now)));
+        self.waiting = stop.may_wait.map(|_| self.wait_for(stop.running, stop.now));
         let waits = self.waiting.zip(stop.may_wait);
         if stop.surrender.is_none()
             && !self.has_spent(100)
@@ -171,6 +174,18 @@ impl Course {
         };
         (self.state, self.ending) = (state, Some(ending));
         Decision::Ended
+    }
+
+    /// The restarts are counted, or an agent that always leaves something running would have no end.
+    fn wait_for(&mut self, work: u64, now: Moment) -> (u64, Moment) {
+        let may_restart = self.restarts < self.budget.turns.saturating_mul(RESTARTS_A_TURN);
+        match self.waiting {
+            Some((earlier, since)) if earlier == work || !may_restart => (work, since),
+            waiting => {
+                self.restarts += u32::from(waiting.is_some());
+                (work, now)
+            }
+        }
     }
 
     fn has_spent(&self, percent: u128) -> bool {
@@ -281,6 +296,12 @@ mod tests {
             ..at(62)
         };
         assert_eq!(course.stop(other_work), Decision::Wait);
+        let always_other_work = (2..100).map(|n| Stop {
+            running: n as u64,
+            ..at(61 * n)
+        });
+        always_other_work.for_each(|stop| _ = course.stop(stop));
+        assert_eq!(course.ending, Some(Ending::OutOfTurns));
     }
 
     #[derive(Clone, Debug)]

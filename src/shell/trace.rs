@@ -317,6 +317,7 @@ fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
         }
     }
     let last = inner.last_mut()?;
+    last.negated ^= outer.negated && filters.is_empty();
     if !filters.is_empty() {
         // The inner pipeline and the outer become one, which has only one place for `!`.
         last.negated = (!last.negated).then_some(outer.negated)?;

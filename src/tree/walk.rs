@@ -199,7 +199,7 @@ fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Re
             let Some(path) = relative(root, &place) else {
                 continue;
             };
-            match Repository::at(&place) {
+            match Repository::at(&place).filter(|_| !place.is_symlink()) {
                 Some(_) => files.extend(walk(&place)?.files.into_iter().map(|file| File {
                     path: format!("{path}/{}", file.path),
                     ..file

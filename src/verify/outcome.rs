@@ -96,7 +96,7 @@ impl<'a> Observer<'a> {
             .iter()
             .any(|complaint| line.ends_with(complaint));
         if *self.expect == Expect::Failure {
-            self.failed_to_start |= super::start_failure::shows_in(line);
+            self.failed_to_start |= super::start_failure::shows_in(line, self.command);
         }
         if let Some(literal) = &mut self.literal {
             literal.line(&anstream::adapter::strip_str(line).to_string());
@@ -159,8 +159,13 @@ impl<'a> Observer<'a> {
     /// Whether an exit of 1 may be a search's. One that has printed a match exits 0, so
     /// in `pytest | grep passed` it is the program's.
     fn may_be_a_searchs_one(&self, literal: &str) -> bool {
-        let feeds_on_a_program =
-            |step: &shell::Step| step.stages.len() > 1 && !step.stages[0].only_prints();
+        let feeds_on_a_program = |step: &shell::Step| {
+            step.stages
+                .iter()
+                .rev()
+                .skip(1)
+                .any(|stage| !stage.only_prints())
+        };
         let steps = || shell::trace(self.command, None).unwrap_or_default();
         self.searches() && (literal == "0" || !steps().iter().any(feeds_on_a_program))
     }
@@ -261,6 +266,12 @@ mod tests {
             "passed",
             1,
             "1 failed, 1 passed"
+        ));
+        assert!(!prints(
+            "echo | sh suite | grep passed",
+            "passed",
+            1,
+            "1 passed"
         ));
         assert!(prints("lint | grep -c error", "0", 1, "0"));
     }

@@ -333,6 +333,10 @@ fn an_edit_during_a_subagents_verify_is_not_forgotten_after_many_calls() {
     session.as_subagent(|session| session.result(&id.take(), &packet, json!({"stdout": packet})));
     (0..30).for_each(|_| _ = session.run("sh -n test.sh"));
     assert_holds(session.is_sent_back(), "edited while it ran");
+    session.run("echo more > notes");
+    session.as_subagent(|session| _ = session.run(VERIFY));
+    (0..30).for_each(|_| _ = session.run("sh -n test.sh"));
+    session.ends("complete");
 }
 
 #[test]
@@ -372,18 +376,23 @@ fn preparing_a_clean_worktree_does_not_let_it_stand_in_for_the_root() {
 }
 
 #[test]
-fn a_result_that_comes_after_its_task_was_given_up_on_still_counts() {
-    let session = Session::with_goal(BRIEF);
-    session.run(FIX);
-    leave_running(&session, "sh test.sh");
-    assert_eq!(
-        session.stop_with(json!({"background_tasks": []}))["decision"],
-        "block"
-    );
-    let notice = "<task-notification><task-id>b1</task-id><status>completed</status>\
-                  <summary>(exit code 0)</summary>";
-    session.record(json!({"type": "user", "message": {"content": notice}}));
-    session.ends("complete");
+fn a_result_that_comes_after_its_task_was_given_up_on_counts_unless_a_newer_one_has() {
+    for (newer_fails, state) in [(false, "complete"), (true, "active")] {
+        let session = with_check("test -e .goal/up");
+        leave_running(&session, "test -e .goal/up");
+        assert_eq!(
+            session.stop_with(json!({"background_tasks": []}))["decision"],
+            "block"
+        );
+        if newer_fails {
+            session.run(VERIFY).exits(1);
+        }
+        let notice = "<task-notification><task-id>b1</task-id><status>completed</status>\
+                      <summary>(exit code 0)</summary>";
+        session.record(json!({"type": "user", "message": {"content": notice}}));
+        session.stop();
+        assert_eq!(session.status()["state"], state);
+    }
 }
 
 #[test]
@@ -410,9 +419,12 @@ fn an_older_commit_in_a_worktree_does_not_stand_in_for_an_untouched_root() {
     session
         .run("cd ../base && git checkout -q --detach && sh test.sh")
         .exits(0);
+    session
+        .run("cd ../base && sh -n test.sh; sh test.sh")
+        .exits(0);
     assert_holds(session.is_sent_back(), "another worktree");
     session
-        .run("cd ../base && awk 'BEGIN { print 1 > \"new\" }' && sh test.sh")
+        .run("cd ../base && sleep 0.05 && awk 'BEGIN { print 1 > \"new\" }' && sh test.sh")
         .exits(0);
     session.ends("complete");
 }
@@ -429,7 +441,8 @@ fn what_a_git_hook_deletes_or_a_later_check_writes_is_not_passed_over() {
         session.run(&format!(
             "{FIX}; printf '#!/bin/sh\\nsleep 0.05; rm state' > {hook}; chmod +x {hook}"
         ));
-        session.run(&format!("sh test.sh && {line}")).exits(0);
+        session.run("sh test.sh").exits(0);
+        session.run(line).exits(0);
         assert_holds(session.is_sent_back(), "a git hook may have changed");
     }
     let session = Session::with_goal(&format!("{BRIEF}- Check: `sh tidy` must pass.\n"));

@@ -82,6 +82,11 @@ fn pipefail_does_not_decide_a_check_against_its_meaning() {
         ("(yes || true) | head -1 | grep -q y", 0),
         ("! (echo error; exit 1) | /usr/bin/grep -q error", 1),
         ("! seq 3 | grep -q error", 0),
+        ("! (sh -c 'echo error; exit 1' | grep -q error)", 1),
+        (
+            "sh -c 'echo error; exit 1' | grep -q error && exit 1 || exit 0",
+            1,
+        ),
     ] {
         verify(&project("", &[&format!("`{command}` must pass")])).exits(code);
     }
@@ -92,6 +97,7 @@ fn pipefail_does_not_decide_a_check_against_its_meaning() {
     .exits(1);
     for demand in [
         "`absent 2>&1 | grep warning` must print nothing",
+        "`sh -c 'echo error; false' | grep -q error && echo dirty || echo clean` must print `clean`",
         "`! absent 2>&1 | grep -q warning` must pass",
     ] {
         verify(&project("", &[demand])).exits(1);
@@ -285,7 +291,7 @@ fn a_linked_gitignore_and_an_ignored_folder_hide_nothing_that_git_sees() {
     let commit = "git init -q && git add -Af && git commit -qm start";
     world
         .bash(&format!(
-            "ln -s ../rules sub/.gitignore; (cd vendor/lib && {commit}) && {commit}"
+            "ln -s ../rules sub/.gitignore; ln -s .. vendor/up; ln -s .. vendor/again; (cd vendor/lib && {commit}) && {commit}"
         ))
         .exits(0);
     world.write("sub/new.js", "");

@@ -124,8 +124,7 @@ fn withdraw_attestations(assessment: &mut Assessment) {
     }
 }
 
-/// A pass in a linked worktree counts if the agent wrote a file there, or ran a program there
-/// and left the root alone. Otherwise a clean checkout could stand in for a broken project.
+/// A linked worktree, if the agent edited a file there, or a program did and the root is untouched.
 fn root_of_the_work<'a>(
     terms: &Terms<'a>,
     facts: &'a Facts,
@@ -146,24 +145,22 @@ fn root_of_the_work<'a>(
     let latest = runs.chain(packets).max_by_key(|(span, _)| span.order());
     let Some(root) = latest
         .map(|(_, root)| root)
-        .or(facts.worktrees.keys().next())
+        .or(facts.worktrees.first_written_in())
     else {
         return Ok(terms.root);
     };
     if root == terms.root || (now.workspace.is_some() && !root.is_dir()) {
         return Ok(terms.root);
     }
-    let written = facts.worktrees.get(root).map_or(&[][..], Vec::as_slice);
     let counts = match now.workspace {
         _ if !terms.applies(Rule::Worktree) => true,
         Some(workspace) => {
-            // A new folder or an ignored file, such as `.env`, only prepares a checkout.
             let tree = workspace.scan(root)?;
-            written.iter().any(|path| tree.get(path).is_some())
-                || facts.worktrees.contains_key(root)
+            facts.worktrees.has_an_edit_in(&tree)
+                || facts.worktrees.has_a_programs_work_in(&tree)
                     && workspace.is_untouched(&workspace.scan(terms.root)?)
         }
-        None => !written.is_empty(),
+        None => facts.worktrees.is_written_in(root),
     };
     Ok(if counts { root } else { terms.root })
 }
