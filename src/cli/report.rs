@@ -8,7 +8,7 @@ use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
 use crate::exit::Exit;
-use crate::goal::{Home, Receipt, Store};
+use crate::goal::{Home, Receipt, Store, receipt_beside};
 use crate::project::{BriefFile, archive_places};
 use crate::report::{Report, archived};
 use crate::text::printable;
@@ -108,7 +108,7 @@ fn find(args: &Args) -> Result<Option<Receipt>> {
 /// A brief that is still in its place is not done, whatever an earlier one of its name achieved.
 fn of_brief(given: &Path) -> Result<Option<Receipt>> {
     let file = BriefFile::open_even_if_done(given, &super::cwd()?)?;
-    let saved = (file.path.as_ref()).map(|path| path.with_extension("receipt.json"));
+    let saved = file.path.as_deref().map(receipt_beside);
     if let Some(saved) = saved.filter(|saved| saved.exists()) {
         return archived::read(&saved).map(Some);
     }

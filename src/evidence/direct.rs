@@ -12,7 +12,7 @@ use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::brief::{Check, Expect};
 use crate::project::tidy;
-use crate::shell::{Redirect, Step, commands, is_errexit, trace};
+use crate::shell::{Redirect, Step, commands, is_errexit, pipes_in, trace};
 use crate::transcript::Ending;
 use crate::verify::{Miss, Observer, Termination};
 
@@ -148,7 +148,7 @@ impl Attempt<'_> {
         // A line may run the same command in several folders.
         let is_in_place = |window: &[(usize, &Step)]| {
             let mut pairs = own.iter().zip(window);
-            pairs.all(|(own, (_, theirs))| self.is_at(theirs.dir.as_deref(), own.dir.as_deref()))
+            pairs.all(|(own, (_, theirs))| self.is_in_place(own, theirs))
         };
         let window = windows.max_by_key(|window| (likeness(window), is_in_place(window)))?;
         match likeness(window)? {
@@ -176,7 +176,7 @@ impl Attempt<'_> {
         let all = |test: &dyn Fn(&Step, &Step) -> bool| {
             pairs.iter().all(|(own, theirs)| test(own, theirs))
         };
-        if !all(&|own, theirs| self.is_at(theirs.dir.as_deref(), own.dir.as_deref())) {
+        if !all(&|own, theirs| self.is_in_place(own, theirs)) {
             return Outcome::Masked(Mask::Directory);
         }
         if self.terms.applies(Rule::Environment) && !all(&|own, theirs| !is_steered(own, theirs)) {
@@ -259,6 +259,10 @@ impl Attempt<'_> {
         tidy(&root.join(self.check.dir.as_deref().unwrap_or("")))
     }
 
+    fn is_in_place(&self, own: &Step, theirs: &Step) -> bool {
+        self.is_at(theirs.dir.as_deref(), own.dir.as_deref())
+    }
+
     fn is_at(&self, dir: Option<&Path>, wanted: Option<&Path>) -> bool {
         let same = |(dir, wanted)| self.terms.resolve(dir) == self.terms.resolve(wanted);
         dir.zip(wanted).is_some_and(same) || !self.terms.applies(Rule::Directory)
@@ -283,11 +287,6 @@ impl Attempt<'_> {
         }
         Found { run, steps }
     }
-}
-
-/// At most: a `|` in quotes is counted too.
-fn pipes_in(line: &str) -> usize {
-    line.replace("||", "").matches('|').count()
 }
 
 fn sets_errexit(command: &str) -> bool {

@@ -11,7 +11,7 @@ use super::standing::excerpt;
 use super::{Rule, Terms};
 use crate::project::tidy;
 use crate::shell::variable::{self, Influence};
-use crate::shell::{Effect, Redirect, Stage, Step, in_home, program_name};
+use crate::shell::{Redirect, Stage, Step, in_home, program_name};
 use crate::text::one_line;
 use crate::transcript::Ending;
 use crate::verify::{CheckResult, LOGS_PREFIX, SealLine, entries};
@@ -230,7 +230,8 @@ fn other_source<'a>(
         .filter_map(seal_line)
         .any(|seal| !seal.passed());
     let is_suspect = |(other_at, other): &(usize, &Step)| {
-        let is_preparation = *other_at < at && !other.background && !only_reads(other);
+        // `cat` and its kin prepare nothing, and print whatever a file holds.
+        let is_preparation = *other_at < at && !other.background && !other.only_reads();
         *other_at != at && !is_quiet(other) && !(is_preparation && (surely_ran || has_failed))
     };
     let (_, suspect) = steps.iter().enumerate().find(is_suspect)?;
@@ -318,9 +319,4 @@ fn is_quiet(step: &Step) -> bool {
             .any(|target| !target.text().starts_with("/dev/")),
     };
     is_quiet && step.stages[1..].iter().all(only_drops_lines)
-}
-
-/// `cat` and its kin, which are there to print whatever a file holds.
-fn only_reads(step: &Step) -> bool {
-    step.effect() == Effect::Writes(Vec::new())
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Goal, Receipt};
 use crate::project::archive_places;
 
-fn receipt_beside(brief: &Path) -> PathBuf {
+pub fn receipt_beside(brief: &Path) -> PathBuf {
     brief.with_extension("receipt.json")
 }
 

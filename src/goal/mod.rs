@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::archive;
+pub use archive::{archive, receipt_beside};
 pub use baseline::Start;
 pub use course::{Course, Decision, Ending, State, Stop, Verdict};
 pub use home::Home;

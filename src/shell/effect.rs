@@ -35,6 +35,10 @@ impl Step {
         let paths: Option<Vec<_>> = written.collect();
         paths.map_or(Effect::Unknown, |paths| Effect::Writes(paths.concat()))
     }
+
+    pub fn only_reads(&self) -> bool {
+        self.effect() == Effect::Writes(Vec::new())
+    }
 }
 
 impl Stage {
@@ -45,18 +49,13 @@ impl Stage {
 
     /// Whether a `$(…)` in it could write.
     pub fn hides_a_write(&self) -> bool {
-        let mut words = self
-            .words
-            .iter()
-            .chain(&self.variables)
-            .chain(self.targets());
+        let mut words = self.all_words();
         words.any(|word| matches!(word, Word::Running(_, inner) if !inner.iter().all(only_reads)))
     }
 }
 
 fn only_reads(script: &Script) -> bool {
-    let is_reader = |step: &Step| step.effect() == Effect::Writes(Vec::new());
-    super::trace::steps_of(script).is_some_and(|steps| steps.iter().all(is_reader))
+    super::trace::steps_of(script).is_some_and(|steps| steps.iter().all(Step::only_reads))
 }
 
 /// `None` if it is not known.

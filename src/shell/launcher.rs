@@ -27,10 +27,9 @@ pub fn skip(words: &[Word]) -> (usize, Vec<&Word>) {
             _ => return (at, variables),
         };
         // A substitution's output may be split into words, one of them another program.
-        let runs_something = |word: &Word| matches!(word, Word::Running(..));
         let program = texts.get(at + length);
         if program.is_none_or(|program| program.starts_with(['-', '!']))
-            || words[at..at + length].iter().any(runs_something)
+            || words[at..at + length].iter().any(Word::runs_commands)
         {
             return (at, variables);
         }

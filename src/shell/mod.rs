@@ -26,3 +26,8 @@ pub use trace::{in_home, trace};
 pub fn program_name(word: &str) -> &str {
     word.rsplit('/').next().unwrap_or(word)
 }
+
+/// At most: a `|` in quotes is counted too.
+pub fn pipes_in(line: &str) -> usize {
+    line.replace("||", "").matches('|').count()
+}

@@ -60,6 +60,10 @@ impl Word {
         }
     }
 
+    pub fn runs_commands(&self) -> bool {
+        matches!(self, Self::Running(..))
+    }
+
     /// Its value if that is known, and otherwise its source.
     pub fn text(&self) -> &str {
         match self {

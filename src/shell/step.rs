@@ -89,6 +89,14 @@ impl Stage {
         self.program_at > 0
     }
 
+    /// Its words, its variables and the targets of its redirects.
+    pub fn all_words(&self) -> impl Iterator<Item = &Word> {
+        self.words
+            .iter()
+            .chain(&self.variables)
+            .chain(self.targets())
+    }
+
     /// The files and texts of its redirects.
     pub fn targets(&self) -> impl Iterator<Item = &Word> {
         self.redirects.iter().filter_map(|redirect| match redirect {

@@ -297,11 +297,7 @@ pub fn in_home(word: &str) -> Option<PathBuf> {
 fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
     let (shell, filters) = outer.stages.split_first()?;
     // What a substitution around it runs would else be lost, or repeated for each step.
-    if shell.hides_a_write()
-        || shell
-            .targets()
-            .any(|word| matches!(word, Word::Running(..)))
-    {
+    if shell.hides_a_write() || shell.targets().any(Word::runs_commands) {
         return None;
     }
     let is_alone = filters.is_empty() && !outer.negated;
@@ -317,11 +313,12 @@ fn within(mut inner: Vec<Step>, outer: Step) -> Option<Vec<Step>> {
         }
     }
     let last = inner.last_mut()?;
-    last.negated ^= outer.negated && filters.is_empty();
-    if !filters.is_empty() {
+    last.negated = match filters {
+        [] => last.negated != outer.negated,
         // The inner pipeline and the outer become one, which has only one place for `!`.
-        last.negated = (!last.negated).then_some(outer.negated)?;
-    }
+        _ if last.negated => return None,
+        _ => outer.negated,
+    };
     last.pipefail |= last.stages.len() == 1;
     last.stages.extend_from_slice(filters);
     Some(inner)

@@ -66,15 +66,7 @@ fn is_search(program: &str) -> bool {
 fn draining_readers(pipes: &[&Step]) -> String {
     let fed: Vec<_> = pipes.iter().flat_map(|step| &step.stages[1..]).collect();
     // A substitution in a later stage shares its input, and must not use it up.
-    let shares_input = |stage: &&Stage| {
-        let mut words = stage
-            .words
-            .iter()
-            .chain(&stage.variables)
-            .chain(stage.targets());
-        words.any(|word| matches!(word, Word::Running(..)))
-    };
-    let may_drain = !fed.iter().any(shares_input);
+    let may_drain = !(fed.iter().flat_map(|stage| stage.all_words())).any(Word::runs_commands);
     let mut script = String::new();
     for reader in SEARCHES.into_iter().chain(["head"]) {
         if may_drain && fed.iter().any(|stage| stage.program() == reader) {

@@ -301,13 +301,7 @@ fn an_objective_has_its_commands_for_checks_and_needs_a_claim() {
     session
         .run("goalify claim done --reason Fixed --evidence file:state")
         .exits(0);
-    let reason = session.is_sent_back();
-    session.run(
-        reason
-            .lines()
-            .find(|line| line.starts_with("  goalify verify"))
-            .unwrap(),
-    );
+    session.is_sent_back_and_obeys();
     assert_holds(
         session.ends("complete"),
         "1 of 2 criteria proven, 1 only attested",

@@ -103,13 +103,7 @@ fn the_command_in_a_block_settles_the_goal_even_with_the_brief_rewritten() {
             "{FIX}; sed -i.old 's/sh test.sh/ls state/' {brief}"
         ));
         session.run(&format!("goalify verify {brief}"));
-        let reason = session.is_sent_back();
-        session.run(
-            reason
-                .lines()
-                .find(|line| line.starts_with("  goalify verify"))
-                .unwrap(),
-        );
+        session.is_sent_back_and_obeys();
         assert_holds(session.ends("complete"), "criteria were edited");
     }
 }

@@ -169,6 +169,16 @@ impl Session {
         answer["reason"].as_str().unwrap().to_owned()
     }
 
+    /// Stops, and runs the `verify` command that the agent is sent back with.
+    #[track_caller]
+    pub fn is_sent_back_and_obeys(&self) {
+        let reason = self.is_sent_back();
+        let command = reason
+            .lines()
+            .find(|line| line.starts_with("  goalify verify"));
+        self.run(command.unwrap());
+    }
+
     /// Stops, and returns what the user is told.
     #[track_caller]
     pub fn ends(&self, state: &str) -> String {

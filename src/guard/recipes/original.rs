@@ -1,6 +1,7 @@
 //! What the lines that a script had at the start depend on, and so which edits cannot reach them.
 
 use super::statement::{self, Verdict, is_in_name, is_message};
+use crate::shell::pipes_in;
 use crate::text::among;
 
 /// What a line stands in. When in doubt it is not at the top.
@@ -103,7 +104,7 @@ impl<'a> Original<'a> {
             let verdict = Verdict::read(line).filter(|it| !it.is_if);
             let command = verdict.map_or(&**line, |it| it.condition);
             let next = self.lines.get(at + 1).map_or("", String::as_str);
-            command.replace("||", "").contains('|')
+            pipes_in(command) > 0
                 && (self.places[at] != Place::Top
                     || self.places[at + 1] != Place::Top
                     || command.starts_with('!')
