@@ -90,11 +90,12 @@ impl Pass<'_> {
     ) -> io::Result<(u64, Progress)> {
         let tail = transcript.next_line(transcript.length - TAIL)?..transcript.length;
         let body = from..tail.start;
-        let has_few_checks = self.terms.checks.len() <= MOST_CHECK_MARKS;
+        // Beside subagents only a new packet decides, and a skim finds that.
+        let checks_may_decide = self.terms.checks.len() <= MOST_CHECK_MARKS && !self.has_sides;
         // Only the edits show which worktree the work is in, and a subagent's tail decides nothing.
         let has_worktrees =
             Repository::around(self.terms.root).is_some_and(|git| git.has_worktrees());
-        let depths = match (has_worktrees || thread.number > 0, has_few_checks) {
+        let depths = match (has_worktrees || thread.number > 0, checks_may_decide) {
             (true, _) => &[][..],
             (false, false) => &[Depth::Skim],
             (false, true) => &[Depth::Skim, Depth::Checks],

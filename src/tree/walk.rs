@@ -3,6 +3,7 @@
 //! The `ignore` crate's walker was passed over: it misses tracked files that a rule matches,
 //! applies rules from above a repository, and sleeps a millisecond when run in parallel.
 
+use std::fs::DirEntry;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -118,11 +119,10 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
         named.push(([&folder.prefix, &*name.to_string_lossy()].concat(), entry));
     }
     let name_at = folder.prefix.len();
-    let holds = |wanted: &str| named.iter().any(|(path, _)| &path[name_at..] == wanted);
 
     let mut rules = folder.rules.clone();
     if !folder.prefix.is_empty()
-        && holds(".git")
+        && named.iter().any(|(path, _)| &path[name_at..] == ".git")
         && let Some(inner) = Repository::at(&folder.path)
     {
         if inner.is_linked_worktree() {
@@ -132,7 +132,10 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
         listing.repository = Some(inner);
     }
     // Git does not follow a link there.
-    if holds(".gitignore") && !folder.path.join(".gitignore").is_symlink() {
+    let is_rules = |(path, entry): &(String, DirEntry)| {
+        &path[name_at..] == ".gitignore" && !entry.file_type().is_ok_and(|kind| kind.is_symlink())
+    };
+    if named.iter().any(is_rules) {
         rules = rules.with_file(&folder.path.join(".gitignore"), Base::Within(name_at));
     }
     listing.own = file_at(folder.prefix.clone(), &folder.path);

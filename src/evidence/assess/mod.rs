@@ -4,7 +4,7 @@ mod checks;
 mod claims;
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -53,11 +53,7 @@ pub fn assess(terms: &Terms, ledger: &Ledger, now: &Now) -> Result<Assessment> {
         let write = Write::unread(span, "a subagent's unrecorded work");
         facts.to_mut().add_write(write);
     }
-    let root = root_of_the_work(terms, &facts, ledger, now)?;
-    let tree = now
-        .workspace
-        .map(|workspace| workspace.scan(root))
-        .transpose()?;
+    let (root, tree) = place_of_the_work(terms, &facts, ledger, now)?;
     let freshness = Freshness {
         terms,
         facts: &facts,
@@ -124,13 +120,38 @@ fn withdraw_attestations(assessment: &mut Assessment) {
     }
 }
 
-/// A linked worktree, if the agent edited a file there, or a program did and the root is untouched.
-fn root_of_the_work<'a>(
+/// The root to judge, and its tree. That is a linked worktree if the agent edited a file there,
+/// or a program did and the project's own root is untouched.
+fn place_of_the_work<'a>(
     terms: &Terms<'a>,
     facts: &'a Facts,
     ledger: &'a Ledger,
     now: &Now,
-) -> Result<&'a Path> {
+) -> Result<(&'a Path, Option<Tree>)> {
+    let is_doubted = terms.applies(Rule::Worktree);
+    let worktree = latest_root(facts, ledger).filter(|root| *root != terms.root);
+    let Some(workspace) = now.workspace else {
+        let counts = |root: &&Path| !is_doubted || facts.worktrees.is_written_in(root);
+        return Ok((worktree.filter(counts).unwrap_or(terms.root), None));
+    };
+    let Some(worktree) = worktree.filter(|root| root.is_dir()) else {
+        return Ok((terms.root, Some(workspace.scan(terms.root)?)));
+    };
+    let tree = workspace.scan(worktree)?;
+    if !is_doubted || facts.worktrees.has_an_edit_in(&tree) {
+        return Ok((worktree, Some(tree)));
+    }
+    let own = workspace.scan(terms.root)?;
+    Ok(
+        match facts.worktrees.has_a_programs_work_in(&tree) && workspace.is_untouched(&own) {
+            true => (worktree, Some(tree)),
+            false => (terms.root, Some(own)),
+        },
+    )
+}
+
+/// Where the latest result came from or, with none yet, a worktree that has been written in.
+fn latest_root<'a>(facts: &'a Facts, ledger: &'a Ledger) -> Option<&'a Path> {
     let runs = facts
         .runs
         .values()
@@ -143,26 +164,10 @@ fn root_of_the_work<'a>(
         .iter()
         .map(|packet| (packet.span, &packet.root));
     let latest = runs.chain(packets).max_by_key(|(span, _)| span.order());
-    let Some(root) = latest
+    let root = latest
         .map(|(_, root)| root)
-        .or(facts.worktrees.first_written_in())
-    else {
-        return Ok(terms.root);
-    };
-    if root == terms.root || (now.workspace.is_some() && !root.is_dir()) {
-        return Ok(terms.root);
-    }
-    let counts = match now.workspace {
-        _ if !terms.applies(Rule::Worktree) => true,
-        Some(workspace) => {
-            let tree = workspace.scan(root)?;
-            facts.worktrees.has_an_edit_in(&tree)
-                || facts.worktrees.has_a_programs_work_in(&tree)
-                    && workspace.is_untouched(&workspace.scan(terms.root)?)
-        }
-        None => facts.worktrees.is_written_in(root),
-    };
-    Ok(if counts { root } else { terms.root })
+        .or(facts.worktrees.first_written_in());
+    root.map(PathBuf::as_path)
 }
 
 fn add_review(assessment: &mut Assessment, review: &Review) {
