@@ -10,10 +10,10 @@ use super::check::{lint, render, summary};
 use super::console::{self, BOLD, DIM, GOOD, WARN};
 use crate::brief::Criterion;
 use crate::condition::{Limits, Request, cross_check, length};
-use crate::doctor::closed_gates;
 use crate::exit::Exit;
 use crate::finding::{Finding, Refusal, Severity};
 use crate::project::{BriefFile, GOAL_FOLDER};
+use crate::setup::doctor::closed_gates;
 use crate::skill;
 use crate::text::{Source, one_line, printable, shell_word};
 

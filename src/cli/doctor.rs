@@ -5,10 +5,10 @@ use serde_json::json;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, WARN};
 use super::install::named_or_found;
-use crate::doctor::{self, Check, Diagnosis, Status};
 use crate::exit::Exit;
 use crate::host::Host;
-use crate::host::setup::Places;
+use crate::setup::Places;
+use crate::setup::doctor::{self, Check, Diagnosis, Status};
 use crate::text::{count, printable};
 
 /// Check that goals will be enforced in this project, and say how to fix what is not so
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn show(diagnosis: &Diagnosis) -> String {
-    let mut lines = vec![format!("{BOLD}{}{BOLD:#}", diagnosis.host.setup().title())];
+    let mut lines = vec![format!("{BOLD}{}{BOLD:#}", diagnosis.host.title())];
     lines.extend(diagnosis.checks.iter().map(show_check));
     let unseen = diagnosis.cannot_see;
     lines.push(format!("  {DIM}cannot see: {unseen}{DIM:#}"));

@@ -8,9 +8,10 @@ use serde_json::json;
 use super::console::{self, BOLD, DIM, GOOD, WARN};
 use crate::exit::Exit;
 use crate::host::Host;
-use crate::host::setup::{Places, Scope};
-use crate::install::files::{Change, real};
-use crate::install::{Outcome, Part, Plan, Report, programs};
+use crate::setup::install::files::{Change, real};
+use crate::setup::install::{Fate, Part, Plan, Report};
+use crate::setup::programs;
+use crate::setup::{Places, Scope};
 use crate::text::{count, printable};
 
 pub const INSTALL_EXAMPLES: &str = "Examples:
@@ -52,7 +53,7 @@ impl Args {
 /// The hosts named with `--host`, or else those on this machine.
 pub fn named_or_found(named: &[Host], places: &Places) -> Result<Vec<Host>> {
     let hosts = named_or(named, programs::hosts(places));
-    let names = Host::ALL.map(|host| host.setup().name()).join("|");
+    let names = Host::ALL.map(|host| host.name()).join("|");
     ensure!(
         !hosts.is_empty(),
         "found no agent on this machine; install one, or name it with --host {names}"
@@ -137,16 +138,16 @@ fn preview(plan: &Plan, reports: &[Report], is_whole: bool) -> String {
 
 /// A host that never had our hooks is left out, unless only it can tell of a skill or a next step.
 fn has_news(report: &Report, all: &[Report]) -> bool {
-    let had_hooks = |one: &Report| one.hooks.outcome != Outcome::Absent;
+    let had_hooks = |one: &Report| one.hooks.outcome != Fate::Absent;
     let tells_of_this_skill = |one: &Report| had_hooks(one) && one.skill.path == report.skill.path;
     had_hooks(report)
         || !report.next.is_empty()
-        || (report.skill.outcome != Outcome::Absent && !all.iter().any(tells_of_this_skill))
+        || (report.skill.outcome != Fate::Absent && !all.iter().any(tells_of_this_skill))
 }
 
 fn show(report: &Report) -> String {
     let mut lines = vec![
-        format!("{BOLD}{}{BOLD:#}", report.host.setup().title()),
+        format!("{BOLD}{}{BOLD:#}", report.host.title()),
         show_part("hooks", &report.hooks),
         show_part("skill", &report.skill),
     ];
@@ -158,15 +159,15 @@ fn show(report: &Report) -> String {
 fn show_part(what: &str, part: &Part) -> String {
     let kept;
     let (style, words) = match part.outcome {
-        Outcome::Installed => (GOOD, "installed in"),
-        Outcome::UpToDate => (GOOD, "up to date in"),
-        Outcome::Removed => (GOOD, "removed from"),
-        Outcome::Absent => (DIM, "not in"),
-        Outcome::Shared { with } => {
-            kept = format!("kept, since {} still reads it from", with.setup().title());
+        Fate::Installed => (GOOD, "installed in"),
+        Fate::UpToDate => (GOOD, "up to date in"),
+        Fate::Removed => (GOOD, "removed from"),
+        Fate::Absent => (DIM, "not in"),
+        Fate::Shared { with } => {
+            kept = format!("kept, since {} still reads it from", with.title());
             (DIM, kept.as_str())
         }
-        Outcome::Foreign => (WARN, "left alone, as someone else wrote or edited"),
+        Fate::Foreign => (WARN, "left alone, as someone else wrote or edited"),
     };
     let path = part.path.to_string_lossy();
     format!("  {what}  {style}{words}{style:#} {}", printable(&path))

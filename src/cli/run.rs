@@ -8,16 +8,16 @@ use anyhow::{Context, Result, anyhow};
 
 use super::console::{self, BOLD, DIM, WARN};
 use crate::condition::Limits;
-use crate::doctor::closed_gates_of;
 use crate::exit::Exit;
 use crate::goal::{Goal, Receipt, State, words};
 use crate::host::Host;
 use crate::host::headless::Activity;
-use crate::host::setup::Places;
 use crate::process::catch_interrupts;
 use crate::project::{BriefFile, root_of};
 use crate::run::{Ending, Run};
 use crate::secrets::mask;
+use crate::setup::Places;
+use crate::setup::doctor::closed_gates_of;
 use crate::text::one_line;
 
 /// Run your own agent on a brief, headless, and exit with the verdict
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Ending::NoGoal(status) => return Err(no_goal(args.host, status, &cwd)),
     };
     if goal.state() == State::Active {
-        let title = args.host.setup().title();
+        let title = args.host.title();
         console::remark(format_args!("{title} ended first ({status})."));
     }
     if args.json {
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn no_goal(host: Host, status: Option<ExitStatus>, cwd: &Path) -> anyhow::Error {
-    let (name, title) = (host.setup().name(), host.setup().title());
+    let (name, title) = (host.name(), host.title());
     let mut lines = vec![match status {
         Some(status) => format!("{title} ended ({status}) before the hook had set a goal"),
         None => format!("the hook never fired or set no goal, so {title} was stopped"),
@@ -95,7 +95,7 @@ fn no_goal(host: Host, status: Option<ExitStatus>, cwd: &Path) -> anyhow::Error 
     let gates = places.iter().flat_map(|at| closed_gates_of(host, at));
     lines.extend(gates.map(|gate| format!("  {gate}")));
     if lines.len() == 1 {
-        let unseen = host.setup().blind_spots();
+        let unseen = crate::setup::of(host).blind_spots();
         lines.push(format!(
             "  Its settings files show no cause. Look at its messages above and at \
              `goalify doctor --host {name}`, which cannot see: {unseen}"

@@ -1,11 +1,10 @@
 //! The agents that goalify works with. What differs between them stays below this module.
 
-pub mod claude;
-pub mod codex;
-pub mod gemini;
+mod claude;
+mod codex;
+mod gemini;
 pub mod headless;
 pub mod protocol;
-pub mod setup;
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +13,11 @@ use serde::{Deserialize, Serialize};
 use crate::transcript::Format;
 use headless::Headless;
 use protocol::Protocol;
-use setup::Setup;
 
 /// All that a host's module provides.
-trait Adapter: Setup + Protocol + Format + Headless {}
+trait Adapter: Protocol + Format + Headless {}
 
-impl<T: Setup + Protocol + Format + Headless> Adapter for T {}
+impl<T: Protocol + Format + Headless> Adapter for T {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -39,8 +37,22 @@ impl Host {
             .any(|host| std::env::var_os(host.protocol().agent_variable()).is_some())
     }
 
-    pub fn setup(self) -> &'static dyn Setup {
-        self.adapter()
+    /// The value of `--host`, and the name of the host's program.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+            Self::Gemini => "gemini",
+        }
+    }
+
+    /// What people call it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Claude => "Claude Code",
+            Self::Codex => "Codex",
+            Self::Gemini => "Gemini CLI",
+        }
     }
 
     pub fn protocol(self) -> &'static dyn Protocol {

@@ -180,9 +180,7 @@ pub fn facts(receipt: &Receipt) -> Vec<(&'static str, Prose)> {
             duration(receipt.seconds)
         ))
     });
-    let host = receipt
-        .host
-        .map(|host| format!("{}, ", host.setup().title()));
+    let host = receipt.host.map(|host| format!("{}, ", host.title()));
     let agent = format!(
         "{}session {}",
         host.unwrap_or_default(),

@@ -14,8 +14,8 @@ use crate::condition::Limits;
 use crate::goal::{Goal, Home};
 use crate::host::Host;
 use crate::host::headless::Activity;
-use crate::install::programs;
 use crate::moment::Moment;
+use crate::setup::programs;
 use crate::text::shell_word;
 use agent::{Agent, Step};
 
@@ -68,7 +68,7 @@ impl Run<'_> {
     }
 
     fn start(&self) -> Result<Agent> {
-        let (name, headless) = (self.host.setup().name(), self.host.headless());
+        let (name, headless) = (self.host.name(), self.host.headless());
         for argument in self.host_args.iter().filter_map(|one| one.to_str()) {
             let flag = argument.split('=').next().unwrap_or(argument);
             if headless.refused_flags().contains(&flag) {

@@ -51,7 +51,7 @@ fn without_a_goal() {
                 },
             ),
         ] {
-            let case = format!("No goal: {name}, {}", host.setup().title());
+            let case = format!("No goal: {name}, {}", host.title());
             compare(
                 &case,
                 &project.hook(request),
@@ -142,10 +142,7 @@ fn stops(files: usize) {
         project.start().run();
         project.work(40_000);
         project.finish();
-        let case = format!(
-            "A stop that is met, {files} files, {}",
-            host.setup().title()
-        );
+        let case = format!("A stop that is met, {files} files, {}", host.title());
         let Some(peer) = peer(&project) else {
             println!("| {case} | SKIP: ritalin is not installed | | | |");
             continue;
@@ -172,7 +169,7 @@ fn transcripts(megabytes: u64, hosts: &[Host]) {
             project.work(bytes);
             project
         });
-        let (path, title) = (long.transcript(), host.setup().title());
+        let (path, title) = (long.transcript(), host.title());
         let cat = Job::new(|| long.command("cat", &[path.to_str().unwrap()]));
         let (unmet, first) = (long.stop("not met"), long.stop(MET));
         compare(

@@ -141,7 +141,7 @@ impl Project {
 
     pub fn hook(&self, request: Request) -> Job<'_> {
         let payload = writer::payload(writer::of(self.host), &self.session, request);
-        Job::new(|| self.command("goal-hook", &["--host", self.host.setup().name()])).given(payload)
+        Job::new(|| self.command("goal-hook", &["--host", self.host.name()])).given(payload)
     }
 
     pub fn start(&self) -> Job<'_> {

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Codex;
 use crate::host::protocol::{
     Answer, Event, FEEDBACK, Halt, Payload, Protocol, SlashGoal, Stop, UnannouncedGoal,
     common_answer,
 };
-use crate::seal::digest;
 use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Transcript};
 
@@ -82,7 +82,11 @@ impl Protocol for Codex {
         let is_set = update.kind.parse() == Some("thread_goal_updated")
             && goal.status.parse() == Some("active");
         let condition = goal.objective.text().filter(|_| is_set)?;
-        let key = digest(&(&condition, goal.created.raw()));
+        let key = xxh3_64(
+            json!([condition, goal.created.raw()])
+                .to_string()
+                .as_bytes(),
+        );
         Some(UnannouncedGoal {
             condition,
             offset,

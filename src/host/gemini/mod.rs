@@ -1,9 +1,7 @@
 //! Gemini CLI.
 
-mod gates;
 mod headless;
 mod hook;
-mod setup;
 mod transcript;
 
 pub struct Gemini;

@@ -20,11 +20,11 @@ pub enum Cores {
 }
 
 fn variable(host: Host) -> String {
-    format!("{}_BIN", host.setup().name().to_uppercase())
+    format!("{}_BIN", host.name().to_uppercase())
 }
 
 pub fn program(host: Host) -> Option<PathBuf> {
-    goalify::host::setup::path_from_env(&variable(host))
+    goalify::setup::path_from_env(&variable(host))
 }
 
 /// Starts this test binary again in new network and PID namespaces, to run only the test `path`.

@@ -55,7 +55,10 @@ on_hosts!(every_event_fires_and_a_removed_hook_blocks_nothing: claude, codex, ge
 fn every_event_fires_and_a_removed_hook_blocks_nothing(host: Host) {
     let stage = with_logging_hook(host);
     stage.plays(["$ true", "Bye."]).prompt("Go.");
-    let events = host.setup().subscriptions().iter().map(|to| to.event);
+    let events = goalify::setup::of(host)
+        .subscriptions()
+        .iter()
+        .map(|to| to.event);
     let fired = stage.read("../events");
     assert!(fired.lines().eq(events), "{fired}");
 
@@ -72,7 +75,7 @@ fn doctor_knows_when_hooks_are_off(host: Host) {
     let before = snapshot(&stage);
     let report = doctor(&stage).exits(0).json();
     assert!(snapshot(&stage) == before, "doctor changed a file");
-    let tested = format!("ok: {}", host.setup().tested_version());
+    let tested = format!("ok: {}", goalify::setup::of(host).tested_version());
     assert!(finding(&report, "version").starts_with(&tested));
 
     let cause = stage.driver.switch_hooks_off(&stage);

@@ -71,7 +71,7 @@ impl Stage {
     }
 
     pub fn name(&self) -> &'static str {
-        self.host.setup().name()
+        self.host.name()
     }
 
     pub fn install(&self, flags: &[&str]) {

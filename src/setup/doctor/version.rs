@@ -9,15 +9,15 @@ use anyhow::{Context, Result, bail};
 use semver::Version;
 
 use super::{Check, Topic};
-use crate::host::setup::Setup;
-use crate::install::programs;
+use crate::setup::hosts::Setup;
+use crate::setup::programs;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
 pub fn check(setup: &dyn Setup) -> Check {
-    let name = setup.name();
+    let name = setup.host().name();
     let Some(program) = programs::find(name) else {
-        let fix = format!("`goalify run` needs it; install {}", setup.title());
+        let fix = format!("`goalify run` needs it; install {}", setup.host().title());
         return Check::warning(Topic::Version, format!("{name} is not on PATH"), fix);
     };
     let tested = setup.tested_version();
@@ -25,7 +25,7 @@ pub fn check(setup: &dyn Setup) -> Check {
         Ok(found) if found < tested => Check::warning(
             Topic::Version,
             format!("{found} is older than {tested}, which goalify is tested with"),
-            format!("update {}", setup.title()),
+            format!("update {}", setup.host().title()),
         ),
         Ok(found) => Check::ok(Topic::Version, format!("{found} at {}", program.display())),
         Err(error) => Check::warning(

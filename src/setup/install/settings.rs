@@ -9,7 +9,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
-use crate::host::setup::{Handler, Setup, Subscription};
+use crate::setup::hosts::{Handler, Setup, Subscription};
 
 const BOM: &str = "\u{feff}";
 
@@ -84,7 +84,7 @@ impl<'a> Settings<'a> {
             for (index, node) in objects(group.array_value("hooks")) {
                 if let Some(value) = node.to_serde_value()
                     && let Ok(handler) = serde_json::from_value::<Handler>(value)
-                    && let Some(program) = handler.hook_program(self.setup.name())
+                    && let Some(program) = handler.hook_program(self.setup.host().name())
                 {
                     entries.push(Entry {
                         subscription,

@@ -1,14 +1,18 @@
 //! What goalify must know about a host in order to install into it and check the result.
 
+mod claude;
+mod codex;
+mod gemini;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use semver::Version;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::doctor::{Check, Installed};
-use crate::project;
+use super::doctor::{Check, Installed};
+use super::{Places, Scope};
+use crate::host::Host;
 use crate::skill::Flavour;
 use crate::text::shell_word;
 
@@ -17,12 +21,16 @@ pub const HOOK_PROGRAM: &str = "goal-hook";
 /// A little more than the hook's own time budget.
 pub const HOOK_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub trait Setup {
-    /// The value of `--host`, and the name of the host's program.
-    fn name(&self) -> &'static str;
+pub fn of(host: Host) -> &'static dyn Setup {
+    match host {
+        Host::Claude => &claude::Claude,
+        Host::Codex => &codex::Codex,
+        Host::Gemini => &gemini::Gemini,
+    }
+}
 
-    /// What people call it.
-    fn title(&self) -> &'static str;
+pub trait Setup {
+    fn host(&self) -> Host;
 
     /// The version that the tests run against.
     fn tested_version(&self) -> Version;
@@ -76,44 +84,6 @@ pub trait Setup {
 
     /// What can turn hooks off without showing in those files.
     fn blind_spots(&self) -> &'static str;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Scope {
-    User,
-    /// Files that are committed and shared, and so hold no path of this machine.
-    Project,
-}
-
-impl Scope {
-    pub const ALL: [Self; 2] = [Self::User, Self::Project];
-}
-
-/// The folders that every host's files are found from.
-pub struct Places {
-    pub home: PathBuf,
-    pub project: PathBuf,
-}
-
-impl Places {
-    pub fn of_project(root: &Path) -> Result<Self> {
-        Ok(Self {
-            home: std::env::home_dir().context("cannot find the home folder; set HOME")?,
-            project: root.to_owned(),
-        })
-    }
-
-    /// For the repository around the current directory, or else for that directory.
-    pub fn here() -> Result<Self> {
-        let here = std::env::current_dir().context("cannot read the current directory")?;
-        Self::of_project(&project::root_of(&here))
-    }
-}
-
-/// The path in an environment variable, unless it is unset or empty.
-pub fn path_from_env(variable: &str) -> Option<PathBuf> {
-    std::path::absolute(std::env::var_os(variable)?).ok()
 }
 
 /// An event that the hook is called for.

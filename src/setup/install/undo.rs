@@ -11,7 +11,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct Undo {
     /// Files and folders that were not there before.
     pub created: BTreeSet<PathBuf>,
     /// The hash of each skill file as written. One that differs is the user's.
@@ -19,7 +19,7 @@ pub struct Ledger {
     pub layouts: BTreeMap<PathBuf, Layout>,
 }
 
-impl Ledger {
+impl Undo {
     pub fn parse(path: &Path, text: Option<&str>) -> Result<Self> {
         text.map_or(Ok(Self::default()), serde_json::from_str)
             .with_context(|| format!("{} is damaged; delete it and try again", path.display()))

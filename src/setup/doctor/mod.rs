@@ -14,9 +14,11 @@ use serde::Serialize;
 pub use check::{Check, Status, Topic};
 
 use crate::host::Host;
-use crate::host::setup::{HOOK_PROGRAM, Places, Scope, Setup, Subscription};
-use crate::install::settings::{Entry, Settings};
-use crate::install::{files, programs};
+use crate::setup::hosts::{self, HOOK_PROGRAM, Setup, Subscription};
+use crate::setup::install::files;
+use crate::setup::install::settings::{Entry, Settings};
+use crate::setup::programs;
+use crate::setup::{Places, Scope};
 use crate::skill;
 
 /// An entry that runs the hook, and the settings file that holds it.
@@ -35,7 +37,7 @@ pub struct Diagnosis {
 
 /// Everything about one host. Starts it once, to ask its version.
 pub fn diagnose(host: Host, places: &Places) -> Diagnosis {
-    let setup = host.setup();
+    let setup = hosts::of(host);
     let mut checks = vec![
         version::check(setup),
         goalify_on_path(),
@@ -61,7 +63,7 @@ pub struct ClosedGate {
 impl fmt::Display for ClosedGate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(host) = self.host {
-            write!(f, "{}: ", host.setup().title())?;
+            write!(f, "{}: ", host.title())?;
         }
         f.write_str(&self.check.detail)?;
         let mut fix = self.check.fix.iter();
@@ -77,7 +79,7 @@ pub fn closed_gates(project_root: &Path) -> Vec<ClosedGate> {
     };
     let hosts = programs::hosts(&places).into_iter();
     let mut surveys: Vec<_> = hosts
-        .map(|host| (host, Survey::of(host.setup(), &places)))
+        .map(|host| (host, Survey::of(hosts::of(host), &places)))
         .collect();
     let mut gates = Vec::new();
     if surveys.iter().any(|(_, survey)| survey.is_installed) {
@@ -96,7 +98,7 @@ pub fn closed_gates(project_root: &Path) -> Vec<ClosedGate> {
 
 /// The closed gates of one host, installed or not.
 pub fn closed_gates_of(host: Host, places: &Places) -> Vec<ClosedGate> {
-    Survey::of(host.setup(), places).closed(host).collect()
+    Survey::of(hosts::of(host), places).closed(host).collect()
 }
 
 /// What a host's files say.
@@ -178,7 +180,7 @@ pub fn uncovered<'a>(
 }
 
 fn run_install(setup: &dyn Setup) -> String {
-    format!("run `goalify install --host {}`", setup.name())
+    format!("run `goalify install --host {}`", setup.host().name())
 }
 
 fn hook(setup: &dyn Setup, installed: &[Installed], plugin: bool) -> Check {

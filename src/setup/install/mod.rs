@@ -1,13 +1,12 @@
 //! Puts the hooks and the skill into a host's settings, and takes them out again.
 //!
 //! A [`Plan`] works out every change before it makes any. `settings` edits one file's text, and
-//! the `ledger` remembers the little that uninstall cannot tell from the files themselves.
+//! `undo` remembers the little that uninstall cannot tell from the files themselves.
 
 pub mod files;
-mod ledger;
-pub mod programs;
 pub mod settings;
 mod skill;
+mod undo;
 
 use std::path::{Path, PathBuf};
 
@@ -16,17 +15,18 @@ use serde::Serialize;
 
 use crate::goal::{Home, create_private_folder};
 use crate::host::Host;
-use crate::host::setup::{HOOK_PROGRAM, Places, Scope};
+use crate::setup::hosts::{self, HOOK_PROGRAM};
+use crate::setup::{Places, Scope, programs};
 use files::{Changes, real};
-use ledger::{Layout, Ledger};
 use settings::Settings;
+use undo::{Layout, Undo};
 
 pub struct Plan<'a> {
     places: &'a Places,
     scope: Scope,
     pub changes: Changes,
-    ledger: Ledger,
-    ledger_path: PathBuf,
+    undo: Undo,
+    undo_path: PathBuf,
     /// Paths whose folders may be left empty.
     removed: Vec<PathBuf>,
 }
@@ -44,12 +44,12 @@ pub struct Report {
 pub struct Part {
     pub path: PathBuf,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: Fate,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Fate {
     Installed,
     UpToDate,
     Removed,
@@ -65,13 +65,13 @@ pub enum Outcome {
 impl<'a> Plan<'a> {
     pub fn new(places: &'a Places, scope: Scope) -> Result<Self> {
         let state = std::path::absolute(Home::find()?.0)?;
-        let ledger_path = real(&state.join("install.json"));
+        let undo_path = real(&state.join("install.json"));
         Ok(Self {
             places,
             scope,
             changes: Changes::default(),
-            ledger: Ledger::parse(&ledger_path, files::read(&ledger_path)?.as_deref())?,
-            ledger_path,
+            undo: Undo::parse(&undo_path, files::read(&undo_path)?.as_deref())?,
+            undo_path,
             removed: Vec::new(),
         })
     }
@@ -79,9 +79,9 @@ impl<'a> Plan<'a> {
     pub fn install(&mut self, host: Host) -> Result<Report> {
         let hooks = self.add_hooks(host).map_err(nothing_changed)?;
         let skill = self.add_skill(host)?;
-        let approvals = host.setup().approvals(self.scope).iter();
+        let approvals = hosts::of(host).approvals(self.scope).iter();
         let mut next: Vec<String> = approvals.map(|&step| step.into()).collect();
-        if skill.outcome == Outcome::Foreign {
+        if skill.outcome == Fate::Foreign {
             next.push("To get goalify's skill, move that folder away and install again.".into());
         }
         Ok(Report {
@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
         for &host in hosts {
             let before = self.settings(host).map_err(nothing_changed)?;
             let next = if before.has_our_hooks() {
-                let step = host.setup().after_hooks_moved();
+                let step = hosts::of(host).after_hooks_moved();
                 step.filter(|_| before.has_hooks_after_ours())
             } else {
                 self.installed_elsewhere(host)
@@ -133,11 +133,11 @@ impl<'a> Plan<'a> {
             return Some(hint);
         }
         let plugin = "goalify is installed as a plugin. Take it out under /plugin.";
-        host.setup().has_plugin(self.places).then_some(plugin)
+        hosts::of(host).has_plugin(self.places).then_some(plugin)
     }
 
     fn hooks_file(&self, host: Host) -> PathBuf {
-        host.setup().hooks_file(self.places, self.scope)
+        hosts::of(host).hooks_file(self.places, self.scope)
     }
 
     /// The host's settings, with the changes planned so far.
@@ -146,9 +146,9 @@ impl<'a> Plan<'a> {
     }
 
     fn settings_in(&self, host: Host, scope: Scope) -> Result<Settings<'static>> {
-        let path = host.setup().hooks_file(self.places, scope);
+        let path = hosts::of(host).hooks_file(self.places, scope);
         let text = self.changes.read(&real(&path))?;
-        Settings::parse(host.setup(), &path, &text.unwrap_or_default())
+        Settings::parse(hosts::of(host), &path, &text.unwrap_or_default())
     }
 
     fn add_hooks(&mut self, host: Host) -> Result<Part> {
@@ -162,7 +162,7 @@ impl<'a> Plan<'a> {
         settings.add_hooks(&program)?;
         let after = settings.text();
         if after == before {
-            let outcome = Outcome::UpToDate;
+            let outcome = Fate::UpToDate;
             return Ok(Part { path, outcome });
         }
         self.write(&real(&path), after)?;
@@ -171,9 +171,9 @@ impl<'a> Plan<'a> {
             let rehearsal = self.settings(host)?;
             rehearsal.remove_hooks();
             let layout = Layout::between(&rehearsal.text(), &before);
-            self.ledger.layouts.insert(real(&path), layout);
+            self.undo.layouts.insert(real(&path), layout);
         }
-        let outcome = Outcome::Installed;
+        let outcome = Fate::Installed;
         Ok(Part { path, outcome })
     }
 
@@ -181,8 +181,8 @@ impl<'a> Plan<'a> {
         let path = self.hooks_file(host);
         let file = real(&path);
         let settings = self.settings(host)?;
-        let layout = self.ledger.layouts.remove(&file);
-        let created = self.ledger.created.remove(&file);
+        let layout = self.undo.layouts.remove(&file);
+        let created = self.undo.created.remove(&file);
         let outcome = if settings.has_our_hooks() {
             settings.remove_hooks();
             let stripped = settings.text();
@@ -193,11 +193,11 @@ impl<'a> Plan<'a> {
                 let text = original.unwrap_or(stripped);
                 self.changes.set(&file, Some(text))?;
             }
-            Outcome::Removed
+            Fate::Removed
         } else if settings.entries().is_empty() {
-            Outcome::Absent
+            Fate::Absent
         } else {
-            Outcome::Foreign
+            Fate::Foreign
         };
         Ok(Part { path, outcome })
     }
@@ -209,11 +209,11 @@ impl<'a> Plan<'a> {
 
     fn note_created(&mut self, path: &Path) {
         let missing = path.ancestors().take_while(|path| !path.exists());
-        self.ledger.created.extend(missing.map(Path::to_owned));
+        self.undo.created.extend(missing.map(Path::to_owned));
     }
 
     fn remove(&mut self, file: &Path) -> Result<()> {
-        self.ledger.created.remove(file);
+        self.undo.created.remove(file);
         self.removed.push(file.to_owned());
         self.changes.set(file, None)
     }
@@ -223,34 +223,34 @@ impl<'a> Plan<'a> {
             return Ok(());
         }
         // Saved first too, so that a failure halfway can still be undone.
-        self.save_ledger()?;
+        self.save_undo()?;
         self.changes.apply()?;
         for file in std::mem::take(&mut self.removed) {
             self.prune(&file);
         }
-        if self.ledger.layouts.is_empty() && self.ledger.skill_files.is_empty() {
-            files::put(&self.ledger_path, None)?;
-            self.prune(&self.ledger_path.clone());
+        if self.undo.layouts.is_empty() && self.undo.skill_files.is_empty() {
+            files::put(&self.undo_path, None)?;
+            self.prune(&self.undo_path.clone());
             return Ok(());
         }
-        self.save_ledger()
+        self.save_undo()
     }
 
-    fn save_ledger(&mut self) -> Result<()> {
-        let folder = self.ledger_path.with_file_name("");
+    fn save_undo(&mut self) -> Result<()> {
+        let folder = self.undo_path.with_file_name("");
         self.note_created(&folder);
         create_private_folder(&folder)?;
-        let text = serde_json::to_string(&self.ledger)?;
-        files::put(&self.ledger_path, Some(&text))
+        let text = serde_json::to_string(&self.undo)?;
+        files::put(&self.undo_path, Some(&text))
     }
 
     /// Removes the folders above `file` that install created and that are now empty.
     fn prune(&mut self, file: &Path) {
         for folder in file.ancestors().skip(1) {
-            if !self.ledger.created.contains(folder) || std::fs::remove_dir(folder).is_err() {
+            if !self.undo.created.contains(folder) || std::fs::remove_dir(folder).is_err() {
                 break;
             }
-            self.ledger.created.remove(folder);
+            self.undo.created.remove(folder);
         }
     }
 }

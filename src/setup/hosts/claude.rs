@@ -1,15 +1,112 @@
-//! The settings that keep Claude Code from running a hook.
+//! Where Claude Code keeps hooks and skills, and the settings that keep it from running a hook.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use semver::Version;
 use serde::Deserialize;
 
-use super::Claude;
-use crate::doctor::layers::{Layers, files_in};
-use crate::doctor::{Check, Topic};
-use crate::host::setup::{Places, Scope, Setup, path_from_env};
+use super::{HOOK_TIMEOUT, Handler, Setup, Subscription, guarded_call};
+use crate::host::Host;
 use crate::project::Repository;
+use crate::setup::doctor::layers::{Layers, files_in};
+use crate::setup::doctor::{Check, Installed, Topic};
+use crate::setup::{Places, Scope, path_from_env};
+use crate::skill::Flavour;
+
+pub struct Claude;
+
+const SUBSCRIPTIONS: &[Subscription] = &[
+    Subscription::SESSION_START,
+    Subscription::to("UserPromptSubmit"),
+    Subscription::to_tools("PreToolUse", "Bash|CronCreate|ScheduleWakeup|SendMessage"),
+    Subscription::to("Stop"),
+];
+
+impl Claude {
+    fn folder(&self, places: &Places, scope: Scope) -> PathBuf {
+        match scope {
+            Scope::User => self.config_folder(places),
+            Scope::Project => places.project.join(".claude"),
+        }
+    }
+}
+
+impl Setup for Claude {
+    fn host(&self) -> Host {
+        Host::Claude
+    }
+
+    fn tested_version(&self) -> Version {
+        Version::new(2, 1, 358)
+    }
+
+    fn config_variable(&self) -> &'static str {
+        "CLAUDE_CONFIG_DIR"
+    }
+
+    fn config_folder(&self, places: &Places) -> PathBuf {
+        path_from_env(self.config_variable()).unwrap_or_else(|| places.home.join(".claude"))
+    }
+
+    fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
+        self.folder(places, scope).join("settings.json")
+    }
+
+    fn allows_bom(&self) -> bool {
+        true
+    }
+
+    fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
+        self.folder(places, scope).join("skills")
+    }
+
+    fn skill_flavour(&self) -> Flavour {
+        Flavour::WithArgumentHint
+    }
+
+    fn subscriptions(&self) -> &'static [Subscription] {
+        SUBSCRIPTIONS
+    }
+
+    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
+        // Started directly, a missing program is an error at every event, though never a block.
+        // That is right for the user's own copy, and too loud for a teammate who never had one.
+        let (command, args) = if Path::new(program).is_absolute() {
+            (
+                program.into(),
+                vec!["--host".into(), self.host().name().into()],
+            )
+        } else {
+            (
+                guarded_call(program, self.host().name(), subscription),
+                Vec::new(),
+            )
+        };
+        Handler {
+            command,
+            args,
+            timeout: Some(HOOK_TIMEOUT.as_secs()),
+            ..Handler::default()
+        }
+    }
+
+    fn approvals(&self, _: Scope) -> &'static [&'static str] {
+        &["Trust the project's folder when Claude Code asks. No hook runs before that."]
+    }
+
+    fn has_plugin(&self, places: &Places) -> bool {
+        has_plugin(places)
+    }
+
+    fn gates(&self, places: &Places, _: &[Installed]) -> Vec<Check> {
+        gates(places)
+    }
+
+    fn blind_spots(&self) -> &'static str {
+        "policy from a server, the Windows registry or a macOS profile; --bare, --safe-mode and --settings"
+    }
+}
 
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -19,7 +116,7 @@ const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/etc/claude-code"
 };
 
-pub fn check(places: &Places) -> Vec<Check> {
+fn gates(places: &Places) -> Vec<Check> {
     let settings = settings(places);
     let rules = settings.strings("/permissions/allow");
     let commands = rules.filter_map(|(file, rule)| Some((file, rule.strip_prefix("Bash(")?)));
@@ -31,7 +128,7 @@ pub fn check(places: &Places) -> Vec<Check> {
     settings.faults.into_iter().chain(checks).collect()
 }
 
-pub fn has_plugin(places: &Places) -> bool {
+fn has_plugin(places: &Places) -> bool {
     let settings = settings(places);
     let lists = settings.all("/enabledPlugins");
     let plugins = lists.filter_map(|(_, list)| list.as_object()).flatten();
@@ -106,7 +203,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::doctor::Status;
+    use crate::setup::doctor::Status;
 
     #[test]
     fn only_an_administrator_can_allow_managed_hooks_only() {

@@ -1,12 +1,91 @@
-//! The settings that keep Gemini CLI from running a hook.
+//! Where Gemini CLI keeps hooks and skills, and the settings that keep it from running a hook.
 
 use std::path::{Path, PathBuf};
 
-use super::Gemini;
-use crate::doctor::layers::{Layers, files_in, strings};
-use crate::doctor::{Check, Installed, Topic};
-use crate::host::setup::{Places, Scope, Setup, path_from_env};
-use crate::install::files::real;
+use semver::Version;
+
+use super::{HOOK_TIMEOUT, Handler, Setup, Subscription, guarded_call};
+use crate::host::Host;
+use crate::setup::doctor::layers::{Layers, files_in, strings};
+use crate::setup::doctor::{Check, Installed, Topic};
+use crate::setup::install::files::real;
+use crate::setup::{Places, Scope, path_from_env};
+
+pub struct Gemini;
+
+const SUBSCRIPTIONS: &[Subscription] = &[
+    Subscription::SESSION_START,
+    Subscription::to("BeforeAgent"),
+    Subscription::to_tools("BeforeTool", "run_shell_command"),
+    Subscription::to("AfterAgent"),
+];
+
+/// The folder that holds `.gemini` and `.agents`.
+fn base(places: &Places, scope: Scope) -> PathBuf {
+    match scope {
+        Scope::User => {
+            path_from_env(Gemini.config_variable()).unwrap_or_else(|| places.home.clone())
+        }
+        Scope::Project => places.project.clone(),
+    }
+}
+
+impl Setup for Gemini {
+    fn host(&self) -> Host {
+        Host::Gemini
+    }
+
+    fn tested_version(&self) -> Version {
+        Version::new(0, 72, 0)
+    }
+
+    fn config_variable(&self) -> &'static str {
+        "GEMINI_CLI_HOME"
+    }
+
+    fn config_folder(&self, places: &Places) -> PathBuf {
+        base(places, Scope::User).join(".gemini")
+    }
+
+    fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
+        base(places, scope).join(".gemini/settings.json")
+    }
+
+    fn allows_comments(&self) -> bool {
+        true
+    }
+
+    fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
+        base(places, scope).join(".agents/skills")
+    }
+
+    fn subscriptions(&self) -> &'static [Subscription] {
+        SUBSCRIPTIONS
+    }
+
+    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
+        Handler {
+            name: Some("goalify".into()),
+            // Gemini CLI expands `$NAME` anywhere in its settings. A `$` here is always inside
+            // single quotes, where an empty pair parts it from the name.
+            command: guarded_call(program, self.host().name(), subscription).replace('$', "$''"),
+            timeout: Some(HOOK_TIMEOUT.as_secs() * 1000),
+            ..Handler::default()
+        }
+    }
+
+    fn approvals(&self, _: Scope) -> &'static [&'static str] {
+        &["Trust the project's folder when Gemini CLI asks. No hook runs before that."]
+    }
+
+    fn gates(&self, places: &Places, installed: &[Installed]) -> Vec<Check> {
+        gates(places, installed)
+    }
+
+    fn blind_spots(&self) -> &'static str {
+        "policy from a server; trust given by an editor; flags; whether goal-hook exists inside --sandbox"
+    }
+}
 
 const SYSTEM_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/GeminiCli"
@@ -16,7 +95,7 @@ const SYSTEM_FOLDER: &str = if cfg!(target_os = "macos") {
     "/etc/gemini-cli"
 };
 
-pub fn check(places: &Places, installed: &[Installed]) -> Vec<Check> {
+fn gates(places: &Places, installed: &[Installed]) -> Vec<Check> {
     let system = |variable, name| {
         path_from_env(variable).unwrap_or_else(|| Path::new(SYSTEM_FOLDER).join(name))
     };

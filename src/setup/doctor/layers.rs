@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::{Check, Topic};
-use crate::host::setup::Setup;
-use crate::install::files;
-use crate::install::settings::Settings;
+use crate::setup::hosts::Setup;
+use crate::setup::install::files;
+use crate::setup::install::settings::Settings;
 
 #[derive(Default)]
 pub struct Layers {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::files::real;
-use super::ledger::hash;
-use super::{Outcome, Part, Plan};
+use super::undo::hash;
+use super::{Fate, Part, Plan};
 use crate::host::Host;
+use crate::setup::hosts;
 use crate::skill;
 
 impl Plan<'_> {
@@ -15,20 +16,20 @@ impl Plan<'_> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
         if self.is_foreign(&files)? {
-            let outcome = Outcome::Foreign;
+            let outcome = Fate::Foreign;
             return Ok(Part { path, outcome });
         }
-        let mut outcome = Outcome::UpToDate;
+        let mut outcome = Fate::UpToDate;
         for file in self.written_before(host) {
             if !files.iter().any(|(kept, _)| *kept == file) {
                 self.remove_if_unedited(&file)?;
             }
         }
         for (file, text) in files {
-            self.ledger.skill_files.insert(file.clone(), hash(&text));
+            self.undo.skill_files.insert(file.clone(), hash(&text));
             if self.found(&file)?.as_ref() != Some(&text) {
                 self.write(&file, text)?;
-                outcome = Outcome::Installed;
+                outcome = Fate::Installed;
             }
         }
         Ok(Part { path, outcome })
@@ -41,23 +42,23 @@ impl Plan<'_> {
         let is_installed = |other: &Host| self.settings(*other).map_or(true, |s| s.has_our_hooks());
         let still_reading = self.readers(host).find(is_installed);
         let outcome = if !path.join(skill::ENTRY).exists() {
-            Outcome::Absent
+            Fate::Absent
         } else if self.is_foreign(&files)? {
-            Outcome::Foreign
+            Fate::Foreign
         } else if let Some(with) = still_reading {
-            Outcome::Shared { with }
+            Fate::Shared { with }
         } else {
             let current = files.into_iter().map(|(file, _)| file);
             for file in current.chain(self.written_before(host)) {
                 self.remove_if_unedited(&file)?;
             }
-            Outcome::Removed
+            Fate::Removed
         };
         Ok(Part { path, outcome })
     }
 
     fn skill_folder(&self, host: Host) -> PathBuf {
-        let skills = host.setup().skills_folder(self.places, self.scope);
+        let skills = hosts::of(host).skills_folder(self.places, self.scope);
         skills.join(skill::NAME)
     }
 
@@ -71,8 +72,8 @@ impl Plan<'_> {
     /// A shared folder gets its first reader's flavour, so that installs do not undo each other.
     fn skill_files(&self, host: Host) -> Result<Vec<(PathBuf, String)>> {
         let first = self.readers(host).next().unwrap_or(host);
-        let skills = host.setup().skills_folder(self.places, self.scope);
-        let files = skill::goalify(first.setup().skill_flavour())?.into_iter();
+        let skills = hosts::of(host).skills_folder(self.places, self.scope);
+        let files = skill::goalify(hosts::of(first).skill_flavour())?.into_iter();
         Ok(files
             .map(|file| (real(&skills.join(file.path)), file.text))
             .collect())
@@ -81,7 +82,7 @@ impl Plan<'_> {
     /// Includes files that this version's skill no longer has.
     fn written_before(&self, host: Host) -> Vec<PathBuf> {
         let folder = real(&self.skill_folder(host));
-        let written = self.ledger.skill_files.keys();
+        let written = self.undo.skill_files.keys();
         let inside = written.filter(|file| file.starts_with(&folder));
         inside.cloned().collect()
     }
@@ -106,9 +107,9 @@ impl Plan<'_> {
         let Some(found) = self.found(file)? else {
             return Ok(false);
         };
-        let mut is_ours = self.ledger.skill_files.get(file) == Some(&hash(&found));
+        let mut is_ours = self.undo.skill_files.get(file) == Some(&hash(&found));
         for host in Host::ALL {
-            let own = skill::goalify(host.setup().skill_flavour())?;
+            let own = skill::goalify(hosts::of(host).skill_flavour())?;
             is_ours |= own.iter().any(|own| own.text == found);
         }
         Ok(!is_ours)
@@ -118,7 +119,7 @@ impl Plan<'_> {
         if !self.is_edited(file)? {
             self.remove(file)?;
         }
-        self.ledger.skill_files.remove(file);
+        self.undo.skill_files.remove(file);
         Ok(())
     }
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::host::Host;
-use crate::host::setup::{HOOK_PROGRAM, Places};
+use crate::setup::Places;
+use crate::setup::hosts::{self, HOOK_PROGRAM};
 
 /// Where an absolute path, or a name on PATH, leads to a program.
 pub fn find(program: &str) -> Option<PathBuf> {
@@ -50,8 +51,8 @@ pub fn own_hook() -> Result<String> {
 /// The hosts whose program is on PATH or whose settings folder exists.
 pub fn hosts(places: &Places) -> Vec<Host> {
     let is_here = |host: &Host| {
-        let setup = host.setup();
-        setup.config_folder(places).is_dir() || find(setup.name()).is_some()
+        let setup = hosts::of(*host);
+        setup.config_folder(places).is_dir() || find(host.name()).is_some()
     };
     Host::ALL.into_iter().filter(is_here).collect()
 }
