@@ -16,11 +16,14 @@ mod layout;
 mod lines;
 mod reading;
 mod selection;
+pub mod template;
 mod vocabulary;
 
 pub use criterion::{Check, Criterion, Expect};
 pub use front_matter::Settings;
 pub use reading::explicit::write as explicit_form;
+
+use std::collections::HashSet;
 
 use crate::finding::Finding;
 use crate::text::{Source, one_line};
@@ -34,6 +37,12 @@ pub struct Brief {
     pub settings: Settings,
     /// Never empty, and numbered from 1.
     pub criteria: Vec<Criterion>,
+    /// The text of each unticked box outside the criteria, code blocks and comments.
+    pub open_tasks: Vec<String>,
+    /// An error for each placeholder of the template that is still there. A goal must not
+    /// start on such a brief: refuse with the first. They are not among `findings`.
+    pub placeholders: Vec<Finding>,
+    /// Warnings only. An error is a refusal, from [`Brief::parse`].
     pub findings: Vec<Finding>,
 }
 
@@ -65,10 +74,21 @@ impl Brief {
         Ok(Self {
             title: title.map(|title| one_line(title, 200)),
             settings: front.settings,
+            open_tasks: open_tasks(&outline, &criteria, &lines),
+            placeholders: template::placeholders(text, &lines),
             criteria,
             findings,
         })
     }
+}
+
+fn open_tasks(outline: &Outline, criteria: &[Criterion], lines: &Lines) -> Vec<String> {
+    let taken: HashSet<usize> = criteria.iter().map(|criterion| criterion.line).collect();
+    let boxes = outline.open_boxes.iter();
+    boxes
+        .filter(|prose| !taken.contains(&lines.number(prose.source.start)))
+        .map(|prose| one_line(&prose.text, usize::MAX))
+        .collect()
 }
 
 fn refusal(text: &str, outline: &Outline, lines: &Lines) -> Finding {

@@ -10,7 +10,6 @@ use crate::brief::Expect;
 use crate::condition::{Findings, cross_check};
 use crate::exit::Exit;
 use crate::finding::{Finding, Place, Severity};
-use crate::init;
 use crate::project::BriefFile;
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
@@ -94,7 +93,7 @@ pub fn lint(file: &BriefFile) -> Vec<Finding> {
         ))
     });
     let mut findings = file.brief.findings.clone();
-    findings.extend(toothless.chain(init::unfilled(&file.source)));
+    findings.extend(toothless.chain(file.brief.placeholders.clone()));
     findings.extend(idle_globs(file));
     findings.sort_by_key(|finding| finding.place.line);
     findings

@@ -26,11 +26,6 @@ impl Purpose {
             Self::Check => "The project's checks pass.",
         }
     }
-
-    /// Whether `criterion` begins with the words of some purpose.
-    pub fn words_begin(criterion: &str) -> bool {
-        (TASKS.iter()).any(|(purpose, _)| criterion.starts_with(purpose.words()))
-    }
 }
 
 type Found = Vec<(Purpose, String)>;
@@ -46,6 +41,14 @@ const TASKS: [(Purpose, &[&str]); 6] = [
     ),
     (Purpose::Build, &["build"]),
     (Purpose::Check, &["check"]),
+];
+
+/// Where a project keeps the Python that has its packages, on Unix and on Windows.
+const VIRTUAL_PYTHONS: [&str; 4] = [
+    ".venv/bin/python",
+    "venv/bin/python",
+    ".venv/Scripts/python.exe",
+    "venv/Scripts/python.exe",
 ];
 
 /// A recipe is how a project wants a thing done, so it replaces the tools' own commands.
@@ -206,37 +209,37 @@ impl Project<'_> {
             ("poetry.lock", "poetry run "),
             ("pdm.lock", "pdm run "),
         ];
-        let run = runners
-            .iter()
-            .find(|(lock, _)| self.has(&[lock]))
-            .map_or("", |(_, run)| run);
+        let runner = runners.iter().find(|(lock, _)| self.has(&[lock]));
+        let interpreter = VIRTUAL_PYTHONS.iter().find(|python| self.has(&[python]));
+        let run = |command: &str| match (runner, interpreter, command.strip_prefix("python3 ")) {
+            (Some((_, runner)), ..) => format!("{runner}{command}"),
+            (None, Some(python), Some(arguments)) => format!("{python} {arguments}"),
+            (None, Some(python), None) => format!("{python} -m {command}"),
+            (None, None, _) => command.to_owned(),
+        };
         let pytest = uses(
             "pytest",
             &["pytest.ini", "conftest.py", "tests/conftest.py"],
         );
         let django = !pytest && self.has(&["manage.py"]);
         let mut found = those([
-            (pytest, Purpose::Tests, format!("{run}pytest")),
-            (
-                django,
-                Purpose::Tests,
-                format!("{run}python3 manage.py test"),
-            ),
+            (pytest, Purpose::Tests, run("pytest")),
+            (django, Purpose::Tests, run("python3 manage.py test")),
             (
                 uses("mypy", &["mypy.ini", ".mypy.ini"]),
                 Purpose::Types,
-                format!("{run}mypy ."),
+                run("mypy ."),
             ),
             (
                 uses("ruff", &["ruff.toml", ".ruff.toml"]),
                 Purpose::Lint,
-                format!("{run}ruff check ."),
+                run("ruff check ."),
             ),
         ]);
         if !pytest && !django {
             found.extend(
                 self.unconfigured_tests()
-                    .map(|command| (Purpose::Tests, format!("{run}{command}"))),
+                    .map(|command| (Purpose::Tests, run(&command))),
             );
         }
         found

@@ -1,7 +1,6 @@
 //! Starts a brief, with the checks that the project already has.
 
 mod checks;
-mod placeholders;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -9,20 +8,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-pub use placeholders::unfilled;
-
-use crate::brief::{Expect, explicit_form};
+use crate::brief::{Check, Expect, explicit_form, template};
 use crate::project::GOAL_FOLDER;
-use crate::template;
-use crate::text::{one_line, slug};
-
-const TEMPLATE: &str = include_str!("../../templates/brief.md");
+use crate::text::slug;
 
 #[derive(Serialize)]
 pub struct Started {
     pub path: PathBuf,
     /// The commands that were filled in.
     pub checks: Vec<String>,
+}
+
+/// The test, type, lint, format and build commands that the project's own files show it to have.
+pub fn project_checks(root: &Path) -> Vec<Check> {
+    let found = checks::find(root).into_iter();
+    found
+        .map(|(_, command)| Check::new(command, Expect::Success))
+        .collect()
 }
 
 /// Writes `.goal/<slug>.md` under `root`, unless it exists.
@@ -35,9 +37,7 @@ pub fn start(root: &Path, title: &str) -> Result<Started> {
             explicit_form(command, &Expect::Success)
         )
     });
-    let values =
-        serde_json::json!({"title": heading(title), "criteria": criteria.collect::<Vec<_>>()});
-    let text = template::render("brief.md", TEMPLATE, &values)?;
+    let text = template::blank(title, &criteria.collect::<Vec<_>>())?;
     let folder = root.join(GOAL_FOLDER);
     fs_err::create_dir_all(&folder)?;
     let name = slug(title, 60).unwrap_or_else(|| "brief".to_owned());
@@ -53,30 +53,4 @@ pub fn start(root: &Path, title: &str) -> Result<Started> {
     }
     let checks = found.into_iter().map(|(_, command)| command).collect();
     Ok(Started { path, checks })
-}
-
-/// `title` on one line, with nothing that Markdown would act on.
-fn heading(title: &str) -> String {
-    let mut heading = String::new();
-    let title = one_line(title, 200);
-    for (at, c) in title.char_indices() {
-        // As in `split_with_spans`, where it starts no emphasis.
-        let joins_words = c == '_'
-            && title[..at].ends_with(char::is_alphanumeric)
-            && title[at + 1..].starts_with(char::is_alphanumeric);
-        heading.extend(("\\`*_[]<>#&".contains(c) && !joins_words).then_some('\\'));
-        heading.push(c);
-    }
-    heading
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_underscore_is_escaped_only_where_it_could_be_emphasis() {
-        assert_eq!(heading("Add split_with_spans"), "Add split_with_spans");
-        assert_eq!(heading("Fix __init__"), r"Fix \_\_init\_\_");
-    }
 }

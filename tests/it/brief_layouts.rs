@@ -305,3 +305,13 @@ fn a_refusal_shows_what_to_add() {
         );
     }
 }
+
+#[test]
+fn open_tasks_are_the_unticked_boxes_outside_the_criteria() {
+    let brief = parse(
+        "# Work\n\n## Tasks\n\n- [x] Parse\n- [ ] Write `docs`\n  - [ ] Link them\n- No box\n\n\
+         ```\n- [ ] Quoted\n```\n\n<!--\n- [ ] Hidden\n-->\n\n\
+         ## Definition of done\n\n- [ ] Gates:\n  - [ ] `npm test` passes\n- [ ] It reads well\n",
+    );
+    assert_eq!(brief.open_tasks, ["Write `docs`", "Link them"]);
+}

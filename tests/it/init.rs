@@ -79,22 +79,34 @@ fn a_recipe_replaces_the_tools_own_command() {
 }
 
 #[test]
+fn python_tools_come_from_the_projects_virtual_environment() {
+    let python = (".venv/bin/python", "");
+    assert_eq!(
+        checks(&[python, ("pyproject.toml", "[tool.ruff]\n[tool.pytest]")]),
+        [
+            ".venv/bin/python -m pytest",
+            ".venv/bin/python -m ruff check ."
+        ]
+    );
+    assert_eq!(
+        checks(&[python, ("manage.py", "")]),
+        [".venv/bin/python manage.py test"]
+    );
+}
+
+#[test]
 fn check_points_at_each_placeholder_until_it_is_filled_in() {
-    for manifest in ["Cargo.toml", "notes.txt"] {
-        let world = World::default();
-        world.write(manifest, "").goalify(&["init", "a"]).exits(0);
-        let warned_lines = |text: String| {
-            world.write(".goal/a.md", text);
-            let checked = world.goalify(&["check", ".goal/a.md", "--json"]).json();
-            let findings = checked["findings"].as_array().unwrap().iter();
-            findings.map(|one| one["line"].clone()).collect::<Vec<_>>()
-        };
-        let started = world.read(".goal/a.md");
-        assert_eq!(warned_lines(started.clone()), [3, 7, 11]);
-        let with_criterion = started + "- [ ] Check: `./new` must pass.\n";
-        assert_eq!(warned_lines(with_criterion.clone()), [3, 7]);
-        assert!(warned_lines(with_criterion.replace(" -->", " -->\nMy words.")).is_empty());
-    }
+    let world = World::default();
+    world
+        .write("Cargo.toml", "")
+        .goalify(&["init", "a"])
+        .exits(0);
+    let checked = world.goalify(&["check", ".goal/a.md"]).exits(1);
+    assert_eq!(checked.stdout.matches("is not filled in").count(), 2);
+    let started = world.read(".goal/a.md");
+    let kept = started.lines().filter(|line| !line.contains("TODO"));
+    world.write(".goal/a.md", kept.collect::<Vec<_>>().join("\n"));
+    world.goalify(&["check", ".goal/a.md", "--strict"]).exits(0);
 }
 
 #[test]
@@ -138,7 +150,7 @@ fn a_title_stays_a_title() {
         world.write("Cargo.toml", "");
         let brief = start(&world, title);
         assert_eq!(brief.title, Some(title.replace('\n', " ")));
-        assert_eq!(brief.criteria.len(), 1, "{title}");
-        assert_eq!(brief.criteria[0].checks[0].command, "cargo test");
+        assert_eq!(brief.criteria.len(), 2, "{title}");
+        assert_eq!(brief.criteria[1].checks[0].command, "cargo test");
     }
 }

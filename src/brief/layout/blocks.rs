@@ -25,10 +25,11 @@ impl Block {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Item {
     pub numbered: bool,
     pub boxed: bool,
+    pub is_unticked: bool,
 }
 
 pub enum Kind {
@@ -150,7 +151,7 @@ impl Reader {
                 let numbered = self.lists.last() == Some(&true);
                 self.item = Some(Item {
                     numbered,
-                    boxed: false,
+                    ..Item::default()
                 });
             }
             Tag::CodeBlock(kind) => {
@@ -277,17 +278,16 @@ impl Reader {
 
     fn end_text(&mut self) {
         let mut prose = self.take_prose();
+        let is_unticked = prose.has_empty_box();
         let boxed = prose.untick();
         if prose.text.is_empty() {
             return;
         }
         // A box with no bullet before it starts an item all the same.
         if boxed && self.heading.is_none() {
-            let item = self.item.get_or_insert(Item {
-                numbered: false,
-                boxed,
-            });
+            let item = self.item.get_or_insert_default();
             item.boxed = true;
+            item.is_unticked = is_unticked;
         }
         self.push(match self.heading {
             Some(level) => Kind::Heading(level, prose),

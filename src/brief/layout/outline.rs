@@ -18,12 +18,19 @@ pub struct Outline<'a> {
     pub skipped: Vec<Range<usize>>,
     /// The first heading that names a definition of done.
     pub heading: Option<Range<usize>>,
+    /// The unticked boxes that stand under no heading for criteria.
+    pub open_boxes: Vec<&'a Prose>,
     /// For each block, whether it stands under no heading or label that is known.
     pub is_unclaimed: Vec<bool>,
 }
 
 pub fn read(blocks: &[Block]) -> Outline<'_> {
-    Walker::default().walk(blocks)
+    let names_done = |block: &Block| matches!(&block.kind, Kind::Heading(2.., prose) if Topics::of(&prose.text).has(Topic::Done));
+    let walker = Walker {
+        has_done_section: blocks.iter().any(names_done),
+        ..Walker::default()
+    };
+    walker.walk(blocks)
 }
 
 /// Reads the blocks as if they stood under a heading of this rank.
@@ -41,6 +48,8 @@ struct Walker<'a> {
     outline: Outline<'a>,
     scopes: Scopes,
     tags: Vec<&'a str>,
+    /// Whether a heading below the title names the definition of done, so that the title does not.
+    has_done_section: bool,
     /// Whether the last entry can still grow.
     is_open: bool,
     /// The entries that introduce the open lists, each with the least depth of its list.
@@ -53,6 +62,12 @@ impl<'a> Walker<'a> {
     fn walk(mut self, blocks: &'a [Block]) -> Outline<'a> {
         for (index, block) in blocks.iter().enumerate() {
             self.block(block, blocks.get(index + 1));
+            if let (Kind::Text(prose), Some(item)) = (&block.kind, block.item)
+                && item.is_unticked
+                && self.scopes.zone().rank() <= Some(Rank::Incidental)
+            {
+                self.outline.open_boxes.push(prose);
+            }
             let is_unclaimed = self.scopes.zone() == Zone::Outside;
             self.outline.is_unclaimed.push(is_unclaimed);
         }
@@ -107,10 +122,10 @@ impl<'a> Walker<'a> {
         let mut zone = around.under(&topics);
         // The title may be "Notes", and a brief may have no title above its definition of done.
         let leads_to_list = next.is_some_and(|next| !matches!(next.kind, Kind::Heading(..)));
-        if level == 1 && self.outline.title.is_none() && !(topics.has(Topic::Done) && leads_to_list)
-        {
+        let heads_criteria = topics.has(Topic::Done) && leads_to_list && !self.has_done_section;
+        if level == 1 && self.outline.title.is_none() && !heads_criteria {
             self.outline.title = Some(&prose.text);
-            if zone.rank().is_none() {
+            if zone.rank().is_none() || self.has_done_section {
                 zone = around;
             }
         }

@@ -9,9 +9,9 @@ use crate::text::clip;
 
 /// What people put in a box, or before an item, to show how far it has got.
 const TICKS: &[&str] = &[
-    "[ ]", "-[ ]", "-[x]", "-[X]", "[x]", "[X]", "[]", "[-]", "[~]", "[/]", "[✓]", "☐", "☑", "✅",
-    "✔", "✓", "⬜", "❌",
+    "-[x]", "-[X]", "[x]", "[X]", "[-]", "[~]", "[/]", "[✓]", "☑", "✅", "✔", "✓", "❌",
 ];
+const EMPTY_BOXES: &[&str] = &["[ ]", "-[ ]", "[]", "☐", "⬜"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
@@ -70,11 +70,17 @@ impl Prose {
         }
     }
 
+    pub fn has_empty_box(&self) -> bool {
+        EMPTY_BOXES.iter().any(|mark| self.text.starts_with(mark))
+    }
+
     /// Removes a checkbox and ticks at either end, and says whether there was one at the start.
     pub fn untick(&mut self) -> bool {
         let is_blank = |c: char| c == ' ' || c == '\u{fe0f}';
         let mut rest = self.text.as_str();
-        while let Some(after) = TICKS.iter().find_map(|tick| rest.strip_prefix(tick)) {
+        while let Some(after) =
+            (TICKS.iter().chain(EMPTY_BOXES)).find_map(|tick| rest.strip_prefix(tick))
+        {
             rest = after.trim_start_matches(is_blank);
         }
         let length = self.text.len() - rest.len();

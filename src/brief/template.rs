@@ -1,0 +1,69 @@
+//! The template of a new brief, and the placeholders that it leaves for the user.
+
+use anyhow::Result;
+
+use super::lines::Lines;
+use crate::finding::Finding;
+use crate::text::one_line;
+
+const TEMPLATE: &str = include_str!("../../templates/brief.md");
+const DESCRIPTION: &str =
+    "TODO: say what is wrong or missing today, and what should be true afterwards.";
+const FIRST_CRITERION: &str =
+    "TODO: add a check that fails now and will pass once the work is done.";
+
+/// A new brief with both placeholders, and a box for each of `criteria` below the second.
+pub fn blank(title: &str, criteria: &[String]) -> Result<String> {
+    let criteria = criteria.iter().map(String::as_str);
+    let boxes = [FIRST_CRITERION].into_iter().chain(criteria);
+    let lines: Vec<String> = boxes.map(|words| format!("- [ ] {words}")).collect();
+    filled(title, DESCRIPTION, &lines)
+}
+
+/// A new brief. `description` and the `lines` of the definition of done are Markdown.
+pub fn filled(title: &str, description: &str, lines: &[String]) -> Result<String> {
+    let values = serde_json::json!({
+        "title": escaped(&one_line(title, 200)),
+        "description": description,
+        "criteria": lines,
+    });
+    crate::template::render("brief.md", TEMPLATE, &values)
+}
+
+/// `words` with nothing that Markdown would act on.
+pub fn escaped(words: &str) -> String {
+    let mut escaped = String::new();
+    for (at, c) in words.char_indices() {
+        // In `split_with_spans`, an underscore starts no emphasis.
+        let joins_words = c == '_'
+            && words[..at].ends_with(char::is_alphanumeric)
+            && words[at + 1..].starts_with(char::is_alphanumeric);
+        escaped.extend(("\\`*_[]<>#&".contains(c) && !joins_words).then_some('\\'));
+        escaped.push(c);
+    }
+    escaped
+}
+
+pub(super) fn placeholders(text: &str, lines: &Lines) -> Vec<Finding> {
+    let left = [DESCRIPTION, FIRST_CRITERION].into_iter();
+    let spans = left.filter_map(|words| text.find(words).map(|at| at..at + words.len()));
+    let error = |span| {
+        Finding::error(
+            "this placeholder from the template is not filled in",
+            "replace it with what it asks for, or delete the line",
+            lines.place(span),
+        )
+    };
+    spans.map(error).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_underscore_is_escaped_only_where_it_could_be_emphasis() {
+        assert_eq!(escaped("Add split_with_spans"), "Add split_with_spans");
+        assert_eq!(escaped("Fix __init__"), r"Fix \_\_init\_\_");
+    }
+}
