@@ -22,9 +22,10 @@ jobs:
       fail-fast: false
       matrix:
         # Each target is built on its own kind of machine, since packaging runs the binaries.
+        # Linux uses musl, because a static glibc crashes when a look-up loads an NSS module.
         include:
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: -C target-feature=+crt-static }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: -C target-feature=+crt-static }
+          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, flags: "" }
+          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, flags: "" }
           - { target: x86_64-apple-darwin, runner: macos-15-intel, flags: "" }
           - { target: aarch64-apple-darwin, runner: macos-15, flags: "" }
           - { target: x86_64-pc-windows-msvc, runner: windows-2025, flags: -C target-feature=+crt-static }
@@ -40,12 +41,18 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
+      - name: Install musl's C compiler, for ring
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq musl-tools
+          echo TARGET_CC=musl-gcc >> "$GITHUB_ENV"
+      - run: cargo build --profile dist --locked --target "$TARGET"
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
-        run: test "$("target/$TARGET/release/goalify" --version)" = "goalify ${GITHUB_REF_NAME#v}"
-      - run: bash .github/package.sh "$TARGET" "target/$TARGET/release" dist
-      - uses: actions/upload-artifact@v4
+        run: test "$("target/$TARGET/dist/goalify" --version)" = "goalify ${GITHUB_REF_NAME#v}"
+      - run: bash .github/package.sh "$TARGET" "target/$TARGET/dist" dist
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -59,7 +66,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum goalify-* > SHA256SUMS

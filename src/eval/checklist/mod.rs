@@ -16,8 +16,7 @@ use crate::finding::Finding;
 use crate::text::Source;
 use rule::Rule;
 
-/// `evals/baseline.yaml`, as the build script wrote it.
-const DEFAULT: &str = include_str!(concat!(env!("OUT_DIR"), "/baseline.json"));
+const BASELINE: &str = include_str!("../../../evals/baseline.yaml");
 
 pub struct Checklist {
     pub assertions: Vec<Assertion>,
@@ -47,7 +46,7 @@ impl Outcome {
 impl Checklist {
     /// The 78 assertions of the published baseline.
     pub fn baseline() -> Result<Self> {
-        compile::checklist(&serde_json::from_str(DEFAULT)?)
+        compile::checklist(&serde_yaml::from_str(BASELINE)?)
             .map_err(|fault| anyhow!("the built-in checklist is broken: {}", fault.message))
     }
 
