@@ -36,6 +36,7 @@ pub mod text;
 pub mod transcript;
 pub mod tree;
 pub mod verify;
+pub mod write;
 pub mod yaml;
 
 /// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
