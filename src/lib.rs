@@ -4,6 +4,7 @@
 //! `docs/architecture.md` shows how the modules fit together.
 
 pub mod brief;
+mod checksum;
 pub mod cli;
 pub mod condition;
 pub mod config;

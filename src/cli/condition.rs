@@ -64,7 +64,11 @@ pub fn run(args: Args) -> Result<Exit> {
         ));
     }
     if let Some(folder) = &args.skill {
-        let written = skill::write(folder, &[skill::for_brief(&file.brief, path, &condition)?])?;
+        let written = skill::write(
+            "--skill",
+            folder,
+            &[skill::for_brief(&file.brief, path, &condition)?],
+        )?;
         console::remark(format_args!(
             "Wrote the skill {}",
             printable(&written.to_string_lossy())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console::{self, WARN};
+use super::report_file::ReportFile;
 use crate::eval::recorded::{self, Record};
 use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
@@ -80,6 +81,8 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(files) = &args.runs {
         return replay_runs(files, &args);
     }
+    let report_file = |path| ReportFile::new("--junit", path);
+    let junit = args.junit.as_deref().map(report_file).transpose()?;
     let checklist = match &args.checklist {
         None => Checklist::baseline()?,
         Some(path) => {
@@ -87,10 +90,8 @@ pub fn run(args: Args) -> Result<Exit> {
             Checklist::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?
         }
     };
-    // The process is about to end, and freeing each phrase first would only delay that.
-    let checklist = Box::leak(Box::new(checklist));
     let subjects = subjects(&args)?;
-    let report = report(&subjects, checklist, &args);
+    let report = report(&subjects, &checklist, &args);
     for Row { score, .. } in &report.rows {
         if let Some(warning) = &score.warning {
             let path = &score.version.path;
@@ -100,8 +101,8 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.diff && report.changes.is_empty() {
         warn("--diff needs two versions of a skill");
     }
-    if let Some(path) = &args.junit {
-        fs_err::write(path, report.junit()?)?;
+    if let Some(file) = junit {
+        file.write(&report.junit()?)?;
     }
     if args.json {
         console::json(&report.json())?;

@@ -8,6 +8,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::{Cli, console};
+use crate::checksum::{self, Comment};
 use crate::exit::Exit;
 use crate::hook::offline;
 use crate::text::printable;
@@ -30,15 +31,19 @@ pub fn run(args: Args) -> Result<Exit> {
         console::result(page(&goalify)?.trim_end())?;
         return Ok(Exit::Success);
     };
-    fs_err::create_dir_all(&folder)?;
     let mut hook = offline::Args::command();
     hook.build();
+    let mut pages = Vec::new();
     for command in [&goalify, &hook]
         .into_iter()
         .chain(goalify.get_subcommands())
     {
         let path = folder.join(Man::new(command.clone()).get_filename());
-        fs_err::write(&path, page(command)?)?;
+        checksum::ensure_replaceable("--out", &path)?;
+        pages.push((path, page(command)?));
+    }
+    for (path, page) in pages {
+        crate::write::replace(&path, page)?;
         console::result(printable(&path.to_string_lossy()))?;
     }
     Ok(Exit::Success)
@@ -58,5 +63,5 @@ fn page(command: &Command) -> Result<String> {
         }
         roff.control("fi", []).to_writer(&mut page)?;
     }
-    Ok(String::from_utf8(page)?)
+    Ok(checksum::append(&String::from_utf8(page)?, Comment::Roff))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::console;
 use super::goal::Which;
@@ -48,6 +48,10 @@ pub fn run(args: Args) -> Result<Exit> {
         !(prints_page && (args.json || args.markdown)),
         "only one form can go to standard output; give --html a file"
     );
+    let page = args.html.as_deref().filter(|_| !prints_page);
+    let page_file = page
+        .map(|path| ReportFile::new("--html", path))
+        .transpose()?;
     let Some(receipt) = find(&args)?.map(Receipt::masked) else {
         console::remark(match args.which.session {
             None if args.receipt.is_some() => {
@@ -64,8 +68,10 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Unmet);
     };
     let shareable = || Report::of(&receipt.clone().portable());
-    if let Some(path) = args.html.as_deref().filter(|_| !prints_page) {
-        write_page(path, &shareable().html()?)?;
+    if let Some((path, file)) = page.zip(page_file) {
+        file.write(&shareable().html()?)?;
+        let name = path.to_string_lossy();
+        console::remark(format_args!("Wrote {}.", printable(&name)));
     }
     match args {
         _ if prints_page => console::result(shareable().html()?.trim_end())?,
@@ -119,12 +125,4 @@ fn of_brief(given: &Path) -> Result<Option<Receipt>> {
 
 fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {
     store.as_ref().map_or(Ok(None), Store::receipt)
-}
-
-fn write_page(path: &Path, page: &str) -> Result<()> {
-    let file = ReportFile::new("--html", path, &["html", "htm"])?;
-    file.write(page).context("cannot write the page")?;
-    let name = path.to_string_lossy();
-    console::remark(format_args!("Wrote {}.", printable(&name)));
-    Ok(())
 }

@@ -27,7 +27,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let files = skill::goalify(Flavour::Portable)?;
     match args.out {
         Some(skills) => {
-            let folder = skill::write(&skills, &files)?;
+            let folder = skill::write("--out", &skills, &files)?;
             console::result(printable(&folder.to_string_lossy()))?;
         }
         None => {

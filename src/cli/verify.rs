@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
         file.root = real(&cwd.join(root));
     }
     file.ensure_root_exists()?;
-    let report_file = |path| ReportFile::new("--junit", path, &["xml"]);
+    let report_file = |path| ReportFile::new("--junit", path);
     let report = args.junit.as_deref().map(report_file).transpose()?;
     let original = args.copy_of.as_ref().or(file.path.as_ref());
     let scan = || Tree::scan(&file.root, original.map(PathBuf::as_path));

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::{ENTRY, File, check_front_matter, split_front_matter};
+use crate::checksum::ensure_replaceable;
 use crate::text::Source;
 
 /// What a skill's `metadata` says of where it came from.
@@ -40,8 +41,9 @@ pub fn is_generated(folder: &Path) -> bool {
 
 /// Writes the files of one skill under `skills`, and returns the skill's folder.
 ///
-/// An earlier copy of the same skill is replaced. If anything else is in the way, nothing is written.
-pub fn write(skills: &Path, files: &[File]) -> Result<PathBuf> {
+/// An unedited copy of the same skill is replaced. If anything else is in the way, nothing is
+/// written. `option` is the flag that named the folder.
+pub fn write(option: &str, skills: &Path, files: &[File]) -> Result<PathBuf> {
     let Some((name, entry)) = files.iter().find_map(|file| {
         let (name, rest) = file.path.split_once('/')?;
         (rest == ENTRY).then_some((name, file))
@@ -49,18 +51,18 @@ pub fn write(skills: &Path, files: &[File]) -> Result<PathBuf> {
         bail!("a skill needs a {ENTRY}");
     };
     let folder = skills.join(name);
-    let ours = Origin::in_folder(&folder).is_some_and(|old| Some(old) == Origin::of(&entry.text));
-    let taken = |file: &File| skills.join(&file.path).symlink_metadata().is_ok();
-    if !ours && files.iter().any(taken) {
+    for file in files {
+        ensure_replaceable(option, &skills.join(&file.path))?;
+    }
+    // Two briefs with one title give skills of one name.
+    if Origin::in_folder(&folder).is_some_and(|old| Some(old) != Origin::of(&entry.text)) {
         bail!(
             "{} holds a different skill, which was left as it is; move it away or choose another folder",
             folder.display()
         );
     }
     for file in files {
-        let path = skills.join(&file.path);
-        fs_err::create_dir_all(path.parent().unwrap_or(skills))?;
-        fs_err::write(path, &file.text)?;
+        crate::write::replace(&skills.join(&file.path), &file.text)?;
     }
     Ok(folder)
 }

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{ENTRY, File};
 use crate::brief::{Brief, Criterion};
+use crate::checksum::{self, Comment};
 use crate::template;
 use crate::text::{one_line, printable, shell_word, slug};
 
@@ -58,7 +59,7 @@ pub fn for_brief(brief: &Brief, brief_path: &Path, condition: &str) -> Result<Fi
     let text = template::render(ENTRY, TEMPLATE, &values)?;
     Ok(File {
         path: format!("{name}/{ENTRY}"),
-        text: inert(&printable(&text)),
+        text: checksum::append(&inert(&printable(&text)), Comment::Markup),
     })
 }
 

@@ -9,6 +9,7 @@ pub use for_brief::for_brief;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use crate::checksum::{self, Comment};
 use crate::template;
 use crate::yaml;
 
@@ -72,11 +73,14 @@ pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
     };
     let entry = File {
         path: format!("{NAME}/{ENTRY}"),
-        text: template::render(ENTRY, TEMPLATE, &values)?,
+        text: checksum::append(
+            &template::render(ENTRY, TEMPLATE, &values)?,
+            Comment::Markup,
+        ),
     };
     let references = REFERENCES.map(|(name, text)| File {
         path: format!("{NAME}/references/{name}"),
-        text: text.to_owned(),
+        text: checksum::append(text, Comment::Markup),
     });
     Ok(std::iter::once(entry).chain(references).collect())
 }

@@ -21,6 +21,7 @@ mod hosts;
 mod init;
 mod install;
 mod judge;
+mod outputs;
 mod release;
 mod replay;
 mod report;

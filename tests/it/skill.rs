@@ -25,23 +25,6 @@ fn the_checked_in_skill_is_current() {
     assert_eq!(on_disk.count(), files.len());
 }
 
-#[test]
-fn writing_replaces_our_skill_and_nobody_elses() {
-    let world = World::default();
-    let printed = world.goalify(&["skill"]).exits(0).stdout;
-    world.goalify(&["skill", "--out", "ours"]).exits(0);
-    world.write("ours/goalify/SKILL.md", printed.replace("MIT", "old"));
-    world.goalify(&["skill", "--out", "ours"]).exits(0);
-    assert_eq!(world.read("ours/goalify/SKILL.md"), printed);
-
-    let theirs = "---\nname: goalify\ndescription: Mine.\n---\n  generated-by: goalify\n";
-    world.write("theirs/goalify/SKILL.md", theirs);
-    let refused = world.goalify(&["skill", "--out", "theirs"]).exits(2);
-    assert!(refused.stderr.contains("holds a different skill"));
-    assert_eq!(world.read("theirs/goalify/SKILL.md"), theirs);
-    assert!(!world.project.join("theirs/goalify/references").exists());
-}
-
 const TITLES: [&str; 14] = [
     "",
     "🎉🎉",
@@ -127,6 +110,6 @@ fn the_reference_validator_accepts_every_skill() {
     }
     // The validator can fail, and this is why the hint is not in the portable skill.
     let hinted = skill::goalify(Flavour::WithArgumentHint).unwrap();
-    let refused = validate(&skill::write(&world.project, &hinted).unwrap()).exits(1);
+    let refused = validate(&skill::write("--out", &world.project, &hinted).unwrap()).exits(1);
     assert!(refused.stderr.contains("argument-hint"));
 }
