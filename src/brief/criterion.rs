@@ -68,6 +68,7 @@ impl Check {
             Expect::Success => "pass".to_owned(),
             Expect::Failure => "fail".to_owned(),
             Expect::Empty => "print nothing".to_owned(),
+            Expect::NoNewFailures => "have no new failures".to_owned(),
             Expect::Output { text } => format!("print {}", code_span(text)),
         };
         format!("{commands}{} must {must}", dir.unwrap_or_default())
@@ -100,4 +101,6 @@ pub enum Expect {
     Empty,
     /// The literal, whole, with exit 0 (or 1 from a search command).
     Output { text: String },
+    /// No test fails that did not fail on the originals, and no fewer pass.
+    NoNewFailures,
 }

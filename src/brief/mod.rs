@@ -9,6 +9,7 @@
 
 mod command;
 mod criterion;
+mod doubt;
 mod draft;
 mod front_matter;
 mod inference;
@@ -20,6 +21,7 @@ pub mod template;
 mod vocabulary;
 
 pub use criterion::{Check, Criterion, Expect};
+pub use doubt::DoubtKind;
 pub use front_matter::Settings;
 pub use reading::explicit::write as explicit_form;
 

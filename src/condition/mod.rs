@@ -35,8 +35,8 @@ pub struct Limits {
     /// How many turns the agent gets [default: the brief's, else 8]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub turns: Option<u32>,
-    /// How many tokens it gets: uncached input plus output
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    /// How many tokens it gets: uncached input plus output, such as 200k
+    #[arg(long, value_name = "N", value_parser = Settings::token_count)]
     pub tokens: Option<u64>,
 }
 
@@ -172,6 +172,7 @@ fn expectation(expect: &Expect) -> String {
         Expect::Success => "passing".to_owned(),
         Expect::Failure => "failing".to_owned(),
         Expect::Empty => "printing nothing".to_owned(),
+        Expect::NoNewFailures => "having no new failures".to_owned(),
         Expect::Output { text } => format!("printing `{text}`"),
     }
 }

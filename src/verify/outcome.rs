@@ -130,7 +130,9 @@ impl<'a> Observer<'a> {
             {
                 Some(Miss::CouldNotRun)
             }
-            (Expect::Success, 1..) | (Expect::Empty, 2..) => Some(Miss::Exited(code)),
+            (Expect::Success | Expect::NoNewFailures, 1..) | (Expect::Empty, 2..) => {
+                Some(Miss::Exited(code))
+            }
             (Expect::Empty, _) => self.printed.then_some(Miss::Printed),
             _ if searched_nothing() => Some(Miss::CouldNotRun),
             (Expect::Output { text }, 1..) if code > 1 || !self.may_be_a_searchs_one(text) => {

@@ -205,6 +205,7 @@ impl fmt::Display for CheckResult {
             }
             (Some(miss), _) => write!(out, " {miss}")?,
             (None, Expect::Success) => {}
+            (None, Expect::NoNewFailures) => write!(out, " has no new failures")?,
             (None, Expect::Failure) => write!(out, " failed, as it must")?,
             (None, Expect::Empty) => write!(out, " printed nothing")?,
             (None, Expect::Output { text }) => write!(out, " printed `{}`", one_line(text, 80))?,

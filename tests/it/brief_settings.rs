@@ -22,6 +22,7 @@ fn keys_are_read_as_people_type_them() {
         timeout: Some(300),
         protect: vec!["a/**".into(), "b/*.{c,d}".into()],
         may_change: vec!["*.snap".into(), "old".into()],
+        ..Settings::default()
     };
     assert_eq!((brief.settings, brief.findings), (expected, vec![]));
     for tokens in ["1_500_000", "1,500,000", "1.5M", "'1500000'"] {

@@ -16,6 +16,7 @@ fn describe(check: &Check) -> String {
         .map(|dir| format!(" @{dir}"))
         .unwrap_or_default();
     let expect = match &check.expect {
+        Expect::NoNewFailures => "no new failures".into(),
         Expect::Success => String::new(),
         Expect::Failure => " FAILS".into(),
         Expect::Empty => " EMPTY".into(),

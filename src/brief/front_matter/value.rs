@@ -1,8 +1,10 @@
 //! The value of one key. Each error ends a sentence that begins with the key's name.
 
+use clap::ValueEnum;
 use serde_yaml::Value;
 
-use crate::text::one_line;
+use crate::brief::DoubtKind;
+use crate::text::{one_line, shorten_list};
 
 const LONGEST_VALUE: usize = 32 * 1024;
 
@@ -54,13 +56,37 @@ fn amount(text: &str, units: &[(&str, f64)]) -> Option<u64> {
     (is_grouped && (1.0..1e15).contains(&amount)).then_some(amount.round() as u64)
 }
 
-pub fn globs(value: &str) -> Result<Vec<String>, String> {
-    let globs = match parse(value)? {
+pub fn flag(value: &str) -> Result<bool, String> {
+    let word = match parse(value)? {
+        Value::Bool(flag) => return Ok(flag),
+        other => text_of(&other).unwrap_or_default(),
+    };
+    match word.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Ok(true),
+        "false" | "no" | "off" => Ok(false),
+        _ => Err("must be true or false".into()),
+    }
+}
+
+/// A YAML list, or items parted by commas.
+fn list(value: &str) -> Result<Option<Vec<String>>, String> {
+    Ok(match parse(value)? {
         Value::Null => Some(Vec::new()),
         Value::Sequence(items) => items.iter().map(text_of).collect(),
         one => text_of(&one).map(|text| split_list(&text)),
-    };
-    let globs = globs.ok_or("must be a glob or a list of globs")?;
+    })
+}
+
+pub fn doubt_kinds(value: &str) -> Result<Vec<DoubtKind>, String> {
+    let kinds = list(value)?.and_then(|names| names.iter().map(|n| DoubtKind::named(n)).collect());
+    kinds.ok_or_else(|| {
+        let known = shorten_list(DoubtKind::value_variants(), usize::MAX);
+        format!("must list kinds of doubt, which are {known}")
+    })
+}
+
+pub fn globs(value: &str) -> Result<Vec<String>, String> {
+    let globs = list(value)?.ok_or("must be a glob or a list of globs")?;
     for glob in &globs {
         globset::Glob::new(glob).map_err(|error| {
             format!(

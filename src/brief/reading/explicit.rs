@@ -34,6 +34,14 @@ pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
             (Expect::Failure, after)
         }
         [not, verb, after @ ..] if not.says("not") && verb.says("pass") => (Expect::Failure, after),
+        [have, no, new, failures, after @ ..]
+            if have.says("have")
+                && no.says("no")
+                && new.says("new")
+                && failures.says("failures") =>
+        {
+            (Expect::NoNewFailures, after)
+        }
         [verb, what, after @ ..] if verb.says("print") && what.says("nothing") => {
             (Expect::Empty, after)
         }

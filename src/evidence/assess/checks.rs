@@ -275,6 +275,7 @@ impl<'a> Checks<'a> {
 fn passed(expect: &Expect) -> &'static str {
     match expect {
         Expect::Success => "passed",
+        Expect::NoNewFailures => "had no new failures",
         Expect::Failure => "failed as it must",
         Expect::Empty => "printed nothing",
         Expect::Output { .. } => "printed what it must",
