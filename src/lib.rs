@@ -12,6 +12,7 @@ pub mod eval;
 pub mod evidence;
 pub mod exit;
 pub mod finding;
+pub mod front_matter;
 pub mod goal;
 pub mod guard;
 pub mod hook;

@@ -38,11 +38,17 @@ impl Source {
         if bytes.len() as u64 > LIMIT {
             bail!("{name} is over the limit of 4 MB; split it, or move bulky data to another file");
         }
-        let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if text.contains('\0') {
             bail!("{name} is not a text file; save it as UTF-8 text");
         }
-        Ok(Self::new(name, &text))
+        let source = Self::new(name, &text);
+        if is_malformed {
+            let intact = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
+            let line = source.text.lines().take_while(intact).count() + 1;
+            bail!("line {line} of {name} has bytes that are not UTF-8; save the file as UTF-8");
+        }
+        Ok(source)
     }
 
     pub fn new(name: &str, text: &str) -> Self {
@@ -74,7 +80,17 @@ pub fn one_line(text: &str, limit: usize) -> String {
     let spaced = text
         .split_whitespace()
         .flat_map(|word| std::iter::once(' ').chain(word.chars()));
-    let mut chars = spaced.skip(1);
+    shortened(spaced.skip(1), limit)
+}
+
+/// As [`one_line`], for text with a command or its output in it: the spaces within a line stay.
+pub fn code_line(text: &str, limit: usize) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let spaced = lines.flat_map(|line| std::iter::once(' ').chain(line.chars()));
+    shortened(spaced.skip(1), limit)
+}
+
+fn shortened(mut chars: impl Iterator<Item = char>, limit: usize) -> String {
     let mut line: String = chars.by_ref().take(limit).collect();
     if chars.next().is_some() {
         line.pop();
@@ -168,6 +184,17 @@ mod tests {
         for bytes in ["é\nb".as_bytes(), "\u{feff}é\r\nb".as_bytes(), &utf16] {
             assert_eq!(Source::from_reader("f", bytes).unwrap().text, "é\nb");
         }
+    }
+
+    #[test]
+    fn bytes_that_cannot_be_decoded_are_refused_with_their_line() {
+        let error = Source::from_reader("f", &b"a\r\ngrep caf\xe9\r\n"[..]).unwrap_err();
+        assert!(error.to_string().starts_with("line 2 of f"), "{error}");
+    }
+
+    #[test]
+    fn a_code_line_keeps_its_spaces() {
+        assert_eq!(code_line("a  b \\\n    c\n", 20), "a  b \\ c");
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::finding::{Finding, Refusal, Severity};
 use crate::project::{BriefFile, GOAL_FOLDER};
 use crate::setup::doctor::closed_gates;
 use crate::skill;
-use crate::text::{Source, one_line, printable, shell_word};
+use crate::text::{Source, code_line, one_line, printable, shell_word};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -122,7 +122,7 @@ fn reading(criteria: &[Criterion]) -> Result<String> {
             writeln!(text, "  {number:width$}. {DIM}manual{DIM:#}  {words}")?;
         }
         for check in &criterion.checks {
-            let words = one_line(&check.explicit_form(), usize::MAX);
+            let words = code_line(&check.explicit_form(), usize::MAX);
             writeln!(text, "  {number:width$}. {GOOD}check{GOOD:#}   {words}")?;
         }
     }

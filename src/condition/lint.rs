@@ -10,7 +10,7 @@ use crate::brief::{Check, Criterion};
 use crate::finding::{Finding, Place};
 use crate::project::{BriefFile, real};
 use crate::seal::{Sentinel, distinct_checks};
-use crate::text::{Source, one_line};
+use crate::text::{Source, code_line};
 
 const REWRITE: &str = "print a new condition with `goalify BRIEF`";
 
@@ -210,7 +210,7 @@ impl Lint<'_> {
 }
 
 fn fold(command: &str) -> String {
-    one_line(command, usize::MAX)
+    code_line(command, usize::MAX)
 }
 
 /// What stands between each pair of backticks, and where, backticks included.

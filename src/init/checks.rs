@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::text::{Source, among};
+use crate::text::among;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
@@ -113,9 +113,9 @@ impl Project<'_> {
     }
 
     fn read(&self, name: &str) -> Option<String> {
-        Source::read(&self.0.join(name))
-            .ok()
-            .map(|source| source.text)
+        // A Latin-1 comment in a Makefile must not hide its targets, so bad bytes are replaced.
+        let bytes = std::fs::read(self.0.join(name)).ok()?;
+        Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     /// `defines` gets what stands before a line's colon, and the name of a task.

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::{ENTRY, File, check_front_matter, split_front_matter};
+use super::{ENTRY, File, check_front_matter};
 use crate::checksum::ensure_replaceable;
+use crate::front_matter;
 use crate::text::Source;
 
 /// What a skill's `metadata` says of where it came from.
@@ -25,7 +26,7 @@ impl Origin {
             metadata: Origin,
         }
         check_front_matter(skill).ok()?;
-        let front: FrontMatter = crate::yaml::parse(split_front_matter(skill).0?).ok()?;
+        let front: FrontMatter = crate::yaml::parse(front_matter::split(skill).0?).ok()?;
         Some(front.metadata).filter(|origin| origin.generated_by == "goalify")
     }
 

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::checksum::{self, Comment};
+use crate::front_matter;
 use crate::template;
 use crate::yaml;
 
@@ -87,7 +88,7 @@ pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
 
 /// Refuses front matter that would take the YAML parser too much time or memory.
 pub fn check_front_matter(skill: &str) -> Result<()> {
-    let front = split_front_matter(skill).0.unwrap_or_default();
+    let front = front_matter::split(skill).0.unwrap_or_default();
     ensure!(
         yaml::too_deep(front).is_none(),
         "its front matter nests brackets more than {} deep; close or remove them",
@@ -98,21 +99,4 @@ pub fn check_front_matter(skill: &str) -> Result<()> {
         "its front matter is over the limit of 32 KB; move long text into the body"
     );
     Ok(())
-}
-
-/// The YAML between a skill's opening `---` lines, if it has any, and the body after it.
-pub fn split_front_matter(text: &str) -> (Option<&str>, &str) {
-    let is_rule = |line: &str| line.trim_end() == "---";
-    let mut lines = text.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| is_rule(line)) else {
-        return (None, text);
-    };
-    let mut end = opening.len();
-    for line in lines {
-        if is_rule(line) {
-            return (Some(&text[opening.len()..end]), &text[end + line.len()..]);
-        }
-        end += line.len();
-    }
-    (None, text)
 }

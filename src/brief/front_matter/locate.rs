@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{key_of, settings};
 use crate::brief::lines::{Lines, with_offsets};
 use crate::finding::Finding;
+use crate::front_matter;
 
 pub struct Found {
     /// With both rules.
@@ -22,16 +23,16 @@ pub fn find(text: &str, lines: &Lines) -> Result<Option<Found>, Finding> {
         }
         if line.trim() == "---" {
             let start = at + line.len();
-            let (body, closing) = up_to_rule(&text[start..]);
+            let block = front_matter::block(&text[at..]);
+            let body = block.map_or(&text[start..], |(yaml, _)| yaml);
             let is_meant = match at_top {
                 true => opens_with_key(body.lines().filter(|line| !line.starts_with('#'))),
                 false => opens_with_key(body.lines()) && sets_ours_at_once(body),
             };
-            if is_meant && let Some(rule) = closing.filter(|_| !is_markdown(body)) {
-                let end = start + body.len();
+            if is_meant && let Some((_, rest)) = block.filter(|_| !is_markdown(body)) {
                 return Ok(Some(Found {
-                    whole: at..end + rule.len(),
-                    body: start..end,
+                    whole: at..text.len() - rest.len(),
+                    body: start..start + body.len(),
                 }));
             }
             if is_meant && body.lines().any(is_ours) {
@@ -45,12 +46,6 @@ pub fn find(text: &str, lines: &Lines) -> Result<Option<Found>, Finding> {
         at_top &= line.trim().is_empty();
     }
     Ok(None)
-}
-
-/// The text above the next rule, and that rule's line.
-fn up_to_rule(text: &str) -> (&str, Option<&str>) {
-    let rule = with_offsets(text).find(|(_, line)| matches!(line.trim(), "---" | "..."));
-    rule.map_or((text, None), |(at, rule)| (&text[..at], Some(rule)))
 }
 
 fn opens_with_key<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {

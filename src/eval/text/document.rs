@@ -9,7 +9,8 @@ use super::phrase::Phrase;
 use super::prose::{Kind, Prose};
 use super::search::{Search, Stance};
 use crate::eval::Version;
-use crate::skill::{ENTRY, split_front_matter};
+use crate::front_matter;
+use crate::skill::ENTRY;
 
 pub struct Document<'a> {
     pub prose: Prose,
@@ -39,7 +40,7 @@ pub struct Region<'a> {
 
 impl<'a> Document<'a> {
     pub fn read(version: &'a Version) -> Self {
-        let (front, body) = split_front_matter(&version.text);
+        let (front, body) = front_matter::split(&version.text);
         let mut document = Self {
             prose: Prose::with_capacity(version.size()),
             folder: &version.folder,
