@@ -12,7 +12,7 @@ use super::direct::{self, Outcome, Run};
 use super::facts::{Runs, remember};
 use super::standing::excerpt;
 use crate::brief::{Check, Expect};
-use crate::runner::shows_pass;
+use crate::runner::TestReport;
 use crate::secrets::mask;
 use crate::shell::{Effect, Step};
 use crate::text::{one_line, tail};
@@ -193,7 +193,14 @@ fn run_of(terms: &Terms, evidence: &Evidence, call: &ShellCall, steps: &[Step]) 
             let has_passed = call.exit_codes(steps) == [0]
                 && step.implied_by_success
                 && (step.stages.len() == 1 || step.pipefail);
-            let line = call.lines().find(|line| shows_pass(line, name))?;
+            TestReport::read(call.lines())
+                .shows_pass(name)
+                .then_some(())?;
+            let line = call
+                .lines()
+                .filter(|line| line.contains(name.trim()))
+                .last()
+                .unwrap_or(name);
             (has_passed && !shows_files(steps)).then(|| Run {
                 outcome: Outcome::Passed,
                 span: call.span.at_step(at),

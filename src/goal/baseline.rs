@@ -13,7 +13,7 @@ use crate::guard::{Baseline, Review};
 use crate::moment::Moment;
 use crate::parallel::in_parallel;
 use crate::project::real;
-use crate::runner::shows_pass;
+use crate::runner::TestReport;
 use crate::seal::{checks_digest, digest, distinct_checks};
 use crate::tree::{Fingerprint, Globs, Stamp, Tree, relative};
 
@@ -169,10 +169,11 @@ impl Workspace for Project<'_> {
             .then(|| std::fs::File::open(log).ok())
             .flatten();
         file.is_some_and(|file| {
-            let mut lines = BufReader::new(file.take(MOST_READ))
+            let lines = BufReader::new(file.take(MOST_READ))
                 .split(b'\n')
                 .map_while(Result::ok);
-            lines.any(|line| shows_pass(&String::from_utf8_lossy(&line), test))
+            TestReport::read(lines.map(|line| String::from_utf8_lossy(&line).into_owned()))
+                .shows_pass(test)
         })
     }
 }

@@ -1,182 +1,376 @@
-//! The lines in which test runners say how many tests ran.
+//! The lines that test runners print, and what each one says. `pattern` explains the notation.
 
-/// What a line of a known form says.
-#[derive(Clone, Copy)]
-pub enum Says {
-    Ran,
-    Nothing,
-    /// As many tests ran as its numbers add up to.
-    Sum,
-    /// Its number ran. A zero says nothing, since the tests that passed are on another line.
-    AtLeast,
-    /// As many ran as its first number less its last.
-    FirstLessLast,
-    /// The same of one class, where a zero says nothing of the others.
-    ClassCounts,
-    /// `1 passed, 2 skipped`: it depends on the words after the numbers.
-    Outcomes,
-    /// unittest gives its total and its skips on separate lines.
-    Total,
-    Skips,
-    /// go test prints `ok` for a package even when each test in it was skipped.
-    PackageIdle,
-    PackageOk,
-    /// A Cargo target that starts and prints no count has a harness of its own.
-    TargetStarts,
-    TargetCounts,
-    /// Passed, failed, ignored, measured and filtered out, in one target of perhaps many.
-    TargetEnds,
-    /// What follows is the run from its first target on.
-    Built,
+use std::sync::LazyLock;
+
+use super::pattern::{Fields, Pattern};
+
+/// Runners that print the same lines, as Jest, Vitest and Mocha all print `✓ name`, are one format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    Cargo,
+    Nextest,
+    Go,
+    Unittest,
+    Pytest,
+    Tap,
+    Deno,
+    Ticks,
+    Maven,
+    Gradle,
+    Rspec,
+    Minitest,
+    Dotnet,
+    Other,
 }
 
-/// The first form that fits decides. `#` is a number, `*` is anything, `\#` is itself.
+impl Format {
+    /// What joins a test's name to its module, class or file.
+    pub fn joint(self) -> &'static str {
+        match self {
+            Self::Cargo | Self::Nextest | Self::Pytest => "::",
+            Self::Go | Self::Unittest | Self::Maven => ".",
+            Self::Minitest => "#",
+            _ => " > ",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Says {
+    /// Nothing. The row keeps a later one from fitting.
+    Noise,
+
+    /// The counts in its fields. `{total}` less the failed and the skipped is how many passed.
+    Counts,
+    /// Counts that are told by the word after each number: `1 passed, 2 skipped`.
+    CountsInWords,
+    /// Tests ran, unless it has a `{total}` and all of those were skipped.
+    SomeRan,
+    NoneRan,
+    /// Something failed, which other lines may or may not name and count.
+    SomeFailed,
+
+    Passed,
+    /// The same, unless the name is a test file's: `node --test` counts a file that ran no test.
+    PassedOrFile,
+    Failed,
+    Skipped,
+    /// A package or file did not build or load. The runner's count leaves it out.
+    Broken,
+    /// A test starts whose result is on a later line, which says [`Self::StartedPassed`].
+    Starts,
+    StartedPassed,
+    /// The last result was a suite's, and no test's.
+    WasSuite,
+    /// The next failure that is named is a repeat or a skip.
+    IgnoreNext,
+    /// The indented lines that follow are the names of failed tests.
+    FailuresFollow,
+    /// The start of a failed test's name, which runs on to a line that ends in a colon.
+    FailureHeading,
+
+    /// The tests that are indented under it belong to it.
+    Suite,
+
+    /// Cargo: what follows is the run from its first target on.
+    Built,
+    /// Cargo: a target starts. If it announces no tests, it has a harness of its own.
+    TargetStarts,
+    TargetAnnounces,
+    /// Cargo: a target has only listed its tests.
+    TargetListed,
+    /// Cargo: a target has no tests, as the last one of a passing run often does not.
+    TargetEmpty,
+    /// Cargo: a target failed. If it counted no failure, it crashed.
+    TargetFailed,
+    /// nextest: until its summary, libtest's lines are only the output of single tests.
+    WrapsLibtest,
+
+    /// Go names a package after its tests.
+    PackagePassed,
+    PackageIdle,
+    PackageFailed,
+
+    /// unittest: its progress (`..s.F`), its total, and then `OK (skipped=1)` or the like.
+    Progress,
+    Total,
+    TotalExplained,
+}
+
+use Says::*;
+
+/// The first row that fits decides.
 #[rustfmt::skip]
-const FORMS: &[(&str, Says)] = &[
-    // cargo test, nextest
-    ("test result: *. # passed; # failed; # ignored; # measured; # filtered out*", Says::TargetEnds),
-    ("Finished *target(s) in *", Says::Built),
-    ("Running unittests *)", Says::TargetStarts),
-    ("Running *.rs (*)", Says::TargetStarts),
-    ("Doc-tests *", Says::TargetStarts),
-    ("running # test*", Says::TargetCounts),
-    ("Summary [*] #/* run: *", Says::Sum),
-    ("Summary [*] # test* run: *", Says::Sum),
-    // go test
-    ("?*\t[no test files]", Says::Nothing),
-    ("ok  *[no tests to run]", Says::Nothing),
-    ("ok  *", Says::PackageOk),
-    ("*\tcoverage: 0.0% of statements", Says::Nothing),
-    ("--- PASS: *", Says::Ran),
-    ("--- FAIL: *", Says::Ran),
-    ("--- SKIP: *", Says::PackageIdle),
-    ("testing: warning: no tests to run", Says::PackageIdle),
-    ("Benchmark* ns/op*", Says::Ran),
-    ("{\"Time\":*\"Action\":\"pass\",*\"Test\":*", Says::Ran),
-    ("{\"Time\":*\"Action\":\"skip\",*", Says::Nothing),
-    ("{\"Time\":*[no tests to run]*", Says::Nothing),
-    // unittest
-    ("Ran # test* in *s", Says::Total),
-    ("OK (skipped=#*", Says::Skips),
-    ("NO TESTS RAN*", Says::Nothing),
-    // node:test
-    ("\\# pass #", Says::Sum),
-    ("\\# pass  #", Says::Sum),
-    ("\\# fail #", Says::AtLeast),
-    ("ℹ pass #", Says::Sum),
-    ("ℹ fail #", Says::AtLeast),
-    // Mocha
-    ("# passing (*)", Says::Sum),
-    ("# failing", Says::AtLeast),
-    // Maven
-    ("Tests run: #, Failures: *, Skipped: #, Time elapsed*", Says::ClassCounts),
-    ("Tests run: #, Failures: *, Skipped: #*", Says::FirstLessLast),
-    ("Tests are skipped.", Says::Nothing),
-    ("No tests to run.", Says::Nothing),
-    // Jest, Vitest
-    ("Tests: *# total", Says::Outcomes),
-    ("Tests  no tests", Says::Nothing),
-    ("Tests  *(#)", Says::Outcomes),
-    ("No tests found*", Says::Nothing),
-    ("No test files found*", Says::Nothing),
-    // RSpec, minitest
-    ("# example*, * failure*, # pending*", Says::FirstLessLast),
-    ("# example*, * failure*", Says::Sum),
-    ("# runs, * errors, # skips", Says::FirstLessLast),
-    // dotnet test
-    ("*! *- Failed: *#, Passed: *#, Skipped: *", Says::Sum),
-    ("Test summary: total: *, failed: #, succeeded: #, *", Says::Sum),
-    ("Test run summary: Zero tests ran*", Says::Nothing),
-    ("succeeded: #", Says::Sum),
-    ("Passed: #", Says::Sum),
-    ("No test is available in *", Says::Nothing),
-    ("No test matches the given testcase filter*", Says::Nothing),
-    // pytest
-    ("no tests ran in *", Says::Nothing),
-    ("= no tests ran in *", Says::Nothing),
-    ("= # * in #.*s*=", Says::Outcomes),
-    ("# * in #.#s*", Says::Outcomes),
-    // Other runners, which may share a check with the ones above.
-    ("# passed (*)", Says::Sum),
-    ("# pass", Says::Sum),
-    ("# specs, *", Says::Sum),
-    ("ok | # passed*", Says::Sum),
-    ("OK (# test*", Says::Sum),
-    ("100% tests passed*", Says::Ran),
+const FORMS: &[(Format, &[(&str, Says)])] = &[
+    (Format::Cargo, &[
+        ("test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out*", TargetEmpty),
+        ("test result: *. {passed} passed; {failed} failed; {n} ignored; {passed} measured;*", Counts),
+        ("test {name} - should panic ... ok", Passed),
+        ("test {name} - should panic ... FAILED", Failed),
+        ("test {name} ... ok", Passed),
+        ("test {name} ... FAILED", Failed),
+        ("failures:", FailuresFollow),
+        ("Finished *target(s) in *", Built),
+        ("Running *.rs ({name})", TargetStarts),
+        ("Doc-tests {id}", TargetStarts),
+        ("running {n} test", TargetAnnounces),
+        ("running {n} tests", TargetAnnounces),
+        ("{n} test*, {n} benchmark*", TargetListed),
+        ("error: *test failed, to rerun pass `{name}`", TargetFailed),
+        ("error: could not compile `{name}`*", Broken),
+    ]),
+    (Format::Nextest, &[
+        ("Starting {n} test* across *", WrapsLibtest),
+        ("Summary [*] * run: *", CountsInWords),
+        ("PASS [*s] (*) {group} {name}", Passed),
+        ("PASS [*s] {group} {name}", Passed),
+        ("FAIL [*s] (*) {group} {name}", Failed),
+        ("FAIL [*s] {group} {name}", Failed),
+        ("TIMEOUT [*s] (*) {group} {name}", Failed),
+        ("SIG* [*s] (*) {group} {name}", Failed),
+    ]),
+    (Format::Go, &[
+        ("?*\t[no test files]", NoneRan),
+        ("ok  \t{id}\t*[no tests to run]", PackageIdle),
+        ("ok  \t{id}\t*", PackagePassed),
+        ("FAIL\t{id} [*]", PackageFailed),
+        ("FAIL\t{id}\t*", PackageFailed),
+        ("*\tcoverage: 0.0% of statements", NoneRan),
+        ("--- PASS: {id} (*", Passed),
+        ("--- FAIL: {id} (*", Failed),
+        ("--- SKIP: *", Skipped),
+        ("testing: warning: no tests to run", Skipped),
+        ("panic: *", SomeFailed),
+        ("Benchmark* ns/op*", SomeRan),
+    ]),
+    (Format::Deno, &[
+        ("ok | {passed} passed*| {failed} failed*", Counts),
+        ("FAILED | {passed} passed*| {failed} failed*", Counts),
+        ("{name} ... ok ({n}*s)", Passed),
+        ("{name} ... FAILED (*)", Failed),
+        ("Uncaught error from {name} FAILED", Failed),
+    ]),
+    (Format::Unittest, &[
+        ("Ran {total} test* in *s", Total),
+        ("OK (*=*)", TotalExplained),
+        ("FAILED (*=*)", TotalExplained),
+        ("NO TESTS RAN*", NoneRan),
+        ("{id} ({group}) ... ok", Passed),
+        ("test* ({id})", Starts),
+        ("* ... ok", StartedPassed),
+        ("FAIL: {id} ({group}) {case}", Failed),
+        ("FAIL: {id} ({group})", Failed),
+        ("ERROR: {id} ({group}) {case}", Failed),
+        ("ERROR: {id} ({group})", Failed),
+        ("UNEXPECTED SUCCESS: {id} ({group})", Failed),
+    ]),
+    // node:test, tap, tape, Bats, and the TAP reporters of Vitest and AVA
+    (Format::Tap, &[
+        ("# pass {passed}", Counts),
+        ("# pass  {passed}", Counts),
+        ("# fail {failed}", Counts),
+        ("# fail  {failed}", Counts),
+        ("# cancelled {failed}", Counts),
+        ("# Subtest: {name}", Suite),
+        ("type: 'suite'", WasSuite),
+        ("1..0", Skipped),
+        ("ok {n} - {name} # * {", Suite),
+        ("not ok {n} - {name} # * {", Suite),
+        ("ok {n} *# SKIP*", Skipped),
+        ("ok {n} *# skip*", Skipped),
+        ("ok {n} *# TODO*", Skipped),
+        ("not ok {n} *# TODO*", Skipped),
+        ("ok {n} - {name} # time=*", Passed),
+        ("ok {n} - {name}", PassedOrFile),
+        ("ok {n} {name}", Passed),
+        ("not ok {n} - {name} # time=*", Failed),
+        ("not ok {n} - {name}", Failed),
+        ("not ok {n} {name}", Failed),
+    ]),
+    (Format::Ticks, &[
+        // node:test
+        ("ℹ pass {passed}", Counts),
+        ("ℹ fail {failed}", Counts),
+        ("ℹ cancelled {failed}", Counts),
+        ("▶ {name}{time}", Suite),
+        ("test at *:{n}:{n}", IgnoreNext),
+        ("*ms) # TODO*", Skipped),
+        ("*ms) # SKIP*", Skipped),
+        ("✖ {name} ({n}.{n}ms)", Failed),
+        ("✖ {name} ({n}ms)", Failed),
+        // Vitest
+        ("Tests  no tests", NoneRan),
+        ("Tests  *({n})", CountsInWords),
+        ("Test Files  {n} failed*", SomeFailed),
+        ("No test files found*", NoneRan),
+        ("✓ {name} ({n} test*", Suite),
+        ("❯ {name} ({n} test*", Suite),
+        ("FAIL  {name} [ * ]", Broken),
+        ("FAIL  |*| {group} > {name}", Failed),
+        ("FAIL  {group} > {name}", Failed),
+        ("⎯* {name} Errors ⎯*", Broken),
+        // Jest
+        ("Tests: *{n} total", CountsInWords),
+        ("Test Suites: {n} failed*", SomeFailed),
+        ("No tests found*", NoneRan),
+        ("PASS {name}{time}", Suite),
+        ("FAIL {name}{time}", Suite),
+        ("● Console", Noise),
+        ("● * Warning:", Noise),
+        ("● Test suite failed to run", Broken),
+        ("● {name}", Failed),
+        ("Jest: *{id} threshold for *", Broken),
+        // Mocha
+        ("{passed} passing (*)", Counts),
+        ("{failed} failing", Counts),
+        // AVA
+        ("{passed} test passed", Counts),
+        ("{passed} tests passed", Counts),
+        ("{failed} test failed", Counts),
+        ("{failed} tests failed", Counts),
+        ("✘ [fail]: {name} Test failed via *", Failed),
+        ("✘ [fail]: {name} Error thrown in test", Failed),
+        ("✘ [fail]: {name} Rejected promise returned by test", Failed),
+        ("✘ [fail]: {name}", Failed),
+        ("✘ {name} exited with a non-zero exit code*", Broken),
+        // Bun
+        ("{passed} pass", Counts),
+        ("{failed} fail", Counts),
+        ("(pass) {name}{time}", Passed),
+        ("(fail) {name}{time}", Failed),
+        ("The following filters did not match any test files*", NoneRan),
+        ("error: 0 test files matching *", NoneRan),
+        ("error: regex * matched 0 tests*", NoneRan),
+        // Playwright
+        ("{passed} passed (*)", Counts),
+        ("{failed} failed", Counts),
+        // Several of them
+        ("✔ {name}{time}", PassedOrFile),
+        ("✓ {name}{time}", Passed),
+        ("√ {name}{time}", Passed),
+    ]),
+    (Format::Maven, &[
+        ("Tests run: {total}, Failures: *, Skipped: {skipped}, Time elapsed*", SomeRan),
+        ("Tests run: {total}, Failures: {failed}, Errors: {failed}, Skipped: {skipped}*", Counts),
+        ("{name} -- Time elapsed: * <<< *!", Failed),
+        ("{id}({group})  Time elapsed: * <<< *!", Failed),
+        ("{name}  Time elapsed: * <<< *!", Failed),
+        ("Failed to execute goal *-surefire-plugin:*", SomeFailed),
+        ("Failed to execute goal *-failsafe-plugin:*", SomeFailed),
+        ("Failed to execute goal * on project {id}: *", Broken),
+        ("Tests are skipped.", NoneRan),
+        ("No tests to run.", NoneRan),
+    ]),
+    (Format::Gradle, &[
+        ("> Task {id} FAILED", Broken),
+        ("{n} test* completed, {failed} failed*", Counts),
+        ("{group} > {name} PASSED", Passed),
+        ("{group} > {name} FAILED", Failed),
+    ]),
+    (Format::Rspec, &[
+        ("{total} example*, {failed} failure*, {skipped} pending*", Counts),
+        ("{total} example*, {failed} failure*", Counts),
+        ("rspec {group}:{n} # {name}", Failed),
+        ("rspec '{group}[*]' # {name}", Failed),
+        ("rspec {group}[*] # {name}", Failed),
+        ("An error occurred while loading {name}.", Broken),
+    ]),
+    (Format::Minitest, &[
+        ("{total} runs, *, {failed} failures, {failed} errors, {skipped} skips", Counts),
+        ("{group}#{name} = * s = .", Passed),
+        ("Skipped:", IgnoreNext),
+        ("{n}) Skipped:", IgnoreNext),
+        ("{group}#{name} [*:{n}]:", Failed),
+        ("{group}#{name}:", Failed),
+    ]),
+    (Format::Dotnet, &[
+        ("*! *- Failed: *{failed}, Passed: *{passed}, Skipped: *", Counts),
+        ("Test summary: total: *, failed: {failed}, succeeded: {passed}, *", Counts),
+        ("succeeded: {passed}", Counts),
+        ("failed: {failed}", Counts),
+        ("Passed: {passed}", Counts),
+        ("Failed: {failed}", Counts),
+        ("Passed {name} [*s]", Passed),
+        ("Failed {name} [*s]", Failed),
+        ("failed {name} ({n}*s)", Failed),
+        ("Test run summary: Zero tests ran*", NoneRan),
+        ("No test is available in *", NoneRan),
+        ("No test matches the given testcase filter*", NoneRan),
+    ]),
+    (Format::Pytest, &[
+        ("no tests ran in *", NoneRan),
+        ("{n} * in {n}.{n}s*", CountsInWords),
+        ("{group}::{name} PASSED*", Passed),
+        ("{group}::{name} FAILED*", Failed),
+        ("{group}::{name} ERROR*", Failed),
+        ("PASSED {group}::{name}", Passed),
+        ("FAILED {id}[{case}] - *", Failed),
+        ("FAILED {id}[{case}]", Failed),
+        ("FAILED {id} - *", Failed),
+        ("FAILED {id}", Failed),
+        ("ERROR {id}[{case}] - *", Failed),
+        ("ERROR {id}[{case}]", Failed),
+        ("ERROR {id} - *", Failed),
+        ("ERROR {id}", Failed),
+        ("SUBFAILED({case}) {id} - *", Failed),
+        ("SUBFAILED[{case}] {id} - *", Failed),
+    ]),
+    // Jasmine, PHPUnit, CTest
+    (Format::Other, &[
+        ("{total} spec*, {failed} failure*, {skipped} pending*", Counts),
+        ("{total} spec*, {failed} failure*", Counts),
+        ("OK ({passed} test*", Counts),
+        ("{n}% tests passed, {failed} tests failed out of {total}", Counts),
+    ]),
+    // Mocha's, last because it fits any numbered list.
+    (Format::Ticks, &[("{n}) {name}", FailureHeading)]),
 ];
 
-/// What `line` says, and the numbers in it. None for a line of no known form.
-pub fn recognise(line: &str) -> Option<(Says, Vec<u64>)> {
-    let mut numbers = Vec::new();
-    if let Some(ran) = gradle_task(line).or_else(|| pytest_progress(line)) {
-        return Some((if ran { Says::Ran } else { Says::Nothing }, numbers));
+/// What `line` says. `None` for a line of no known form.
+pub fn recognise(line: &str) -> Option<(Format, Says, Fields<'_>)> {
+    static ROWS: LazyLock<Vec<(Format, Says, Pattern)>> = LazyLock::new(|| {
+        let rows = FORMS.iter().flat_map(|(format, rows)| {
+            (rows.iter()).map(|(source, says)| (*format, *says, Pattern::new(source)))
+        });
+        rows.collect()
+    });
+    if let Some((format, says)) = gradle_task(line).or_else(|| progress(line)) {
+        return Some((format, says, Fields::default()));
     }
     // pytest pads its summary with any number of these.
-    let padding = line.bytes().take_while(|&byte| byte == b'=').count();
-    let line = &line.as_bytes()[padding.saturating_sub(1)..];
-    let &first = line.first()?;
-    // Nearly every line fits no form, and this tells so quickly.
-    let may_fit = |form: &[u8]| match form {
-        [b'#', ..] => first.is_ascii_digit(),
-        [b'*', mark, ..] => line.contains(mark),
-        [b'\\', literal, ..] | [literal, ..] => *literal == first,
-        [] => false,
+    let line = match line.starts_with("==") || line.starts_with("= ") {
+        true => line.trim_matches(['=', ' ']),
+        false => line,
     };
-    let &(_, says) = FORMS
-        .iter()
-        .find(|(form, _)| may_fit(form.as_bytes()) && fits(form.as_bytes(), line, &mut numbers))?;
-    Some((says, numbers))
-}
-
-/// Whether all of `line` has this form; if so its numbers are added to `numbers`.
-/// A `*` ends at the first place where the piece after it fits, so the time is bounded.
-fn fits(form: &[u8], line: &[u8], numbers: &mut Vec<u64>) -> bool {
-    numbers.clear();
-    let mut pieces = form.split(|&byte| byte == b'*').peekable();
-    let mut rest = after(pieces.next().unwrap_or_default(), line, numbers);
-    while let (Some(line), Some(piece)) = (rest, pieces.next()) {
-        let is_last = pieces.peek().is_none();
-        let kept = numbers.len();
-        rest = (0..=line.len()).find_map(|start| {
-            numbers.truncate(kept);
-            after(piece, &line[start..], numbers).filter(|rest| !is_last || rest.is_empty())
-        });
-    }
-    rest.is_some_and(<[u8]>::is_empty)
-}
-
-/// What follows `piece` at the start of `line`.
-fn after<'a>(piece: &[u8], mut line: &'a [u8], numbers: &mut Vec<u64>) -> Option<&'a [u8]> {
-    let mut piece = piece.iter();
-    while let Some(byte) = piece.next() {
-        line = match byte {
-            b'#' => {
-                let length = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-                numbers.push(str::from_utf8(&line[..length]).ok()?.parse().ok()?);
-                &line[length..]
-            }
-            b'\\' => line.strip_prefix(&[*piece.next()?])?,
-            literal => line.strip_prefix(&[*literal])?,
-        };
-    }
-    Some(line)
+    (ROWS.iter()).find_map(|(format, says, pattern)| Some((*format, *says, pattern.fit(line)?)))
 }
 
 /// For `> Task :app:test NO-SOURCE`: whether the task's tests ran, now or in a cached run.
-fn gradle_task(line: &str) -> Option<bool> {
+fn gradle_task(line: &str) -> Option<(Format, Says)> {
     let task = line.strip_prefix("> Task :")?;
     let (path, outcome) = task.split_once(' ').unwrap_or((task, ""));
     let name = path.rsplit(':').next()?;
     let prepares = ["compile", "process", "generate", "assemble", "checkstyle"];
     let runs_tests = (name == "test" || name.ends_with("Test"))
         && !prepares.iter().any(|verb| name.starts_with(verb));
-    runs_tests.then_some(!matches!(outcome, "NO-SOURCE" | "SKIPPED"))
+    let says = match outcome {
+        "NO-SOURCE" | "SKIPPED" => NoneRan,
+        "FAILED" => SomeFailed,
+        _ => SomeRan,
+    };
+    runs_tests.then_some((Format::Gradle, says))
 }
 
-/// For `..s  [100%]`, which is all that `pytest -qq` prints: whether any of those ran.
-fn pytest_progress(line: &str) -> Option<bool> {
+/// unittest's `..s.F`, and `..s  [100%]`, which is all that `pytest -qq` prints of a pass.
+fn progress(line: &str) -> Option<(Format, Says)> {
+    let are_marks = |text: &str| !text.is_empty() && text.chars().all(|c| ".sxXuFE".contains(c));
+    if are_marks(line) && line.contains(|mark| mark != '.') {
+        return Some((Format::Unittest, Progress));
+    }
     let marks = line.strip_suffix("%]")?.rsplit_once('[')?.0.trim_end();
-    let known = !marks.is_empty() && marks.chars().all(|mark| ".sxXFE".contains(mark));
-    let ran = marks.contains(|mark| mark != 's');
-    (known && (ran || line.ends_with("[100%]"))).then_some(ran)
+    match are_marks(marks) {
+        true if marks.contains(|mark| mark != 's') => Some((Format::Pytest, SomeRan)),
+        true if line.ends_with("[100%]") => Some((Format::Pytest, NoneRan)),
+        _ => None,
+    }
 }

@@ -1,263 +1,338 @@
-//! Whether a check's output shows that no test ran.
+//! What one runner has reported so far.
 
-use super::forms::{Says, recognise};
-use super::{plain, unlabelled};
+use std::collections::BTreeSet;
 
-/// No runner's summary is longer.
-const LONGEST_LINE: usize = 1000;
+use super::TestReport;
+use super::forms::{Format, Says};
+use super::pattern::{Fields, add};
 
-/// Counts the tests in a check's output, a line at a time, in constant memory.
-#[derive(Clone, Debug, Default)]
+/// The names of tests, and how many results were named: two tests may share a name.
+#[derive(Clone, Default)]
+struct Named {
+    names: BTreeSet<String>,
+    results: u64,
+}
+
+impl Named {
+    fn insert(&mut self, name: Option<String>) {
+        self.results += 1;
+        self.names.extend(name);
+    }
+
+    /// Takes over the tests of a Go package.
+    fn adopt(&mut self, package: &str, tests: Self) {
+        self.results += tests.results;
+        let qualified = tests.names.iter().map(|name| format!("{package}.{name}"));
+        self.names.extend(qualified);
+    }
+}
+
+/// One line of output, with what the table says of it.
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub indent: usize,
+    pub says: Says,
+    pub fields: Fields<'a>,
+    /// False once so many names are kept that no more may be.
+    pub has_room: bool,
+}
+
+#[derive(Clone, Default)]
 pub struct Tally {
+    /// The runner's own counts.
+    passed: Option<u64>,
+    failed: Option<u64>,
+    /// What it said with no count.
     some_ran: bool,
-    some_runner_idle: bool,
-    /// unittest's total, until the line with its skips.
-    unsettled: u64,
-    /// Whether the Go package whose `ok` is still to come has shown only skips.
-    package_idle: bool,
-    /// Cargo's targets: those that started, those that gave a count, and those without tests.
-    targets: u64,
-    counted_targets: u64,
-    empty_targets: u64,
-    /// Whether no target can have been cut off before them.
-    is_from_start: bool,
+    some_failed: bool,
+    some_skipped: bool,
+
+    passes: Named,
+    failures: Named,
+    broken: BTreeSet<String>,
+    /// Files that `node --test` counted as passing tests.
+    idle_files: u64,
+
+    /// The open suites, with their indents.
+    suites: Vec<(usize, String)>,
+    /// The test that last started or had a result.
+    latest: Option<String>,
+    ignores_next: bool,
+
+    targets: Targets,
+    /// The Go package whose name is still to come.
+    package: Package,
+    /// unittest's last total, and the passes in its progress line.
+    total: u64,
+    dots: u64,
+}
+
+/// Cargo's targets.
+#[derive(Clone, Default)]
+struct Targets {
+    current: Option<String>,
+    started: u64,
+    announced: u64,
+    empty: u64,
+    /// Whether the build's end was seen, so that no target can have been cut off.
+    are_all_shown: bool,
+    last_counted_a_failure: bool,
+}
+
+#[derive(Clone, Default)]
+struct Package {
+    passes: Named,
+    failures: Named,
+    skipped: bool,
+    panicked: bool,
 }
 
 impl Tally {
-    /// `is_whole` if no filter can have cut the start off the output.
-    pub fn new(is_whole: bool) -> Self {
-        Self {
-            is_from_start: is_whole,
-            ..Self::default()
+    /// Whether the runner has counted a failure.
+    pub fn has_failed(&self) -> bool {
+        self.failed > Some(0)
+    }
+
+    pub fn read(&mut self, format: Format, line: &Line) {
+        const DEEPEST: usize = 32;
+        let Line { says, fields, .. } = *line;
+        if !matches!(says, Says::WasSuite | Says::Noise) {
+            self.suites.retain(|(indent, _)| *indent < line.indent);
+        }
+        let name = (line.has_room).then(|| self.full_name(format, &fields));
+        let is_go = format == Format::Go;
+        match says {
+            Says::Noise | Says::FailuresFollow | Says::FailureHeading | Says::WrapsLibtest => {}
+            Says::Counts => self.count(&fields),
+            Says::CountsInWords => self.count_in_words(line.text),
+            Says::SomeRan => {
+                self.some_ran |= fields.total.is_none() || fields.total > fields.skipped
+            }
+            Says::NoneRan => add(&mut self.passed, 0),
+            Says::SomeFailed if is_go => self.package.panicked = true,
+            Says::SomeFailed => self.some_failed = true,
+
+            Says::Passed if is_go => self.package.passes.insert(name),
+            Says::Failed if is_go => self.package.failures.insert(name),
+            Says::Skipped if is_go => self.package.skipped = true,
+            Says::Failed | Says::Skipped if self.ignores_next => self.ignores_next = false,
+            Says::PassedOrFile if line.indent == 0 && is_test_file(fields.name) => {
+                self.idle_files += 1;
+            }
+            Says::Passed | Says::PassedOrFile => {
+                self.latest.clone_from(&name);
+                self.passes.insert(name);
+            }
+            Says::Failed => {
+                self.latest = None;
+                self.failures.insert(name);
+            }
+            Says::Skipped => self.some_skipped = true,
+            Says::Broken => self.broken.extend(name.filter(|name| !name.is_empty())),
+            Says::Starts => self.latest = name,
+            Says::StartedPassed if self.latest.is_none() => {}
+            Says::StartedPassed => self.passes.insert(self.latest.take()),
+            Says::WasSuite => {
+                let suite = self.latest.take().unwrap_or_default();
+                self.passes.names.remove(&suite);
+            }
+            Says::IgnoreNext => self.ignores_next = true,
+            Says::Suite if self.suites.len() == DEEPEST => {}
+            Says::Suite => self.suites.push((line.indent, stable(fields.name))),
+
+            Says::Built => self.targets.are_all_shown = true,
+            Says::TargetStarts => {
+                self.targets.started += 1;
+                self.targets.current = Some(target_name(fields.name).to_owned());
+            }
+            Says::TargetAnnounces => self.targets.announced += 1,
+            Says::TargetListed => {
+                self.targets.announced += 1;
+                add(&mut self.passed, 0);
+            }
+            Says::TargetEmpty => self.targets.empty += 1,
+            Says::TargetFailed => {
+                let crashed = !std::mem::take(&mut self.targets.last_counted_a_failure);
+                self.some_failed = true;
+                self.broken.extend(name.filter(|_| crashed));
+            }
+            Says::PackagePassed | Says::PackageIdle | Says::PackageFailed => self.end_package(line),
+
+            Says::Progress => self.dots = line.text.matches('.').count() as u64,
+            Says::Total => {
+                self.total = fields.total.unwrap_or(0);
+                self.count(&fields);
+            }
+            Says::TotalExplained => self.explain_total(line.text),
         }
     }
 
-    pub fn line(&mut self, line: &str) {
-        if self.some_ran || line.len() > LONGEST_LINE {
+    fn full_name(&self, format: Format, fields: &Fields) -> String {
+        let (group, name) = (stable(fields.group), stable(fields.name));
+        // From Python 3.11 the class is followed by the test: `test_a (sums.T.test_a)`.
+        let is_repeated = format == Format::Unittest && group.ends_with(&format!(".{name}"));
+        let suites = self.suites.iter().map(|(_, suite)| suite);
+        let parts = (self.targets.current.iter().chain(suites).chain([&group]))
+            .chain((!is_repeated).then_some(&name))
+            .filter(|part| !part.is_empty());
+        let full = parts.cloned().collect::<Vec<_>>().join(format.joint());
+        match fields.case {
+            "" => full,
+            case => format!("{full}[{case}]"),
+        }
+    }
+
+    fn count(&mut self, fields: &Fields) {
+        let (failed, skipped) = (fields.failed.unwrap_or(0), fields.skipped.unwrap_or(0));
+        let others = |total: u64| total.saturating_sub(failed).saturating_sub(skipped);
+        if let Some(passed) = fields.passed.or(fields.total.map(others)) {
+            add(&mut self.passed, passed);
+        }
+        add(&mut self.failed, failed);
+        self.targets.last_counted_a_failure = failed > 0;
+    }
+
+    fn count_in_words(&mut self, text: &str) {
+        // Linters count skipped files in the same words.
+        if text.contains("file") {
             return;
         }
-        let line = plain(line);
-        // A progress bar is overwritten after a carriage return.
-        let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
-        let line = line.trim_start();
-        if !self.read(line)
-            && let Some(rest) = unlabelled(line)
+        let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+        for (number, word) in words.clone().zip(words.skip(1)) {
+            let Ok(number) = number.parse::<u64>() else {
+                continue;
+            };
+            let (passed, failed) = match word {
+                "passed" | "xpassed" => (number, 0),
+                "failed" | "error" | "errors" | "timed" => (0, number),
+                "skipped" | "deselected" | "todo" | "total" | "xfailed" | "expected" => (0, 0),
+                "test" | "tests" if text.contains(" collected ") => (0, 0),
+                _ => continue,
+            };
+            self.some_ran |= matches!(word, "xfailed" | "expected");
+            add(&mut self.passed, passed);
+            add(&mut self.failed, failed);
+        }
+    }
+
+    /// Takes out of unittest's total what `FAILED (failures=2, skipped=1)` says did not pass.
+    fn explain_total(&mut self, text: &str) {
+        let mut not_passed: u64 = 0;
+        for (what, number) in text
+            .split([',', '(', ')'])
+            .filter_map(|p| p.split_once('='))
         {
-            self.read(rest);
+            let number = number.parse().unwrap_or(0);
+            not_passed = not_passed.saturating_add(number);
+            match what.trim() {
+                "skipped" => {}
+                "expected failures" => self.some_ran = true,
+                _ => add(&mut self.failed, number),
+            }
+        }
+        // A class that `setUpClass` skips is among the skipped but not in the total, and so is a
+        // subtest. The passes that were shown one by one are certain.
+        let total = std::mem::take(&mut self.total);
+        let shown = std::mem::take(&mut self.dots).max(std::mem::take(&mut self.passes.results));
+        let too_many = not_passed.min(total.saturating_sub(shown));
+        self.passed = self.passed.map(|passed| passed.saturating_sub(too_many));
+    }
+
+    fn end_package(&mut self, line: &Line) {
+        let (package, name) = (std::mem::take(&mut self.package), line.fields.name);
+        let has_failed = line.says == Says::PackageFailed;
+        let only_skipped = package.skipped && package.passes.results == 0 && !has_failed;
+        // With `-run Parent/absent` the parent passes, although it ran nothing.
+        if line.says == Says::PackageIdle || only_skipped {
+            return add(&mut self.passed, 0);
+        }
+        self.some_ran = true;
+        if has_failed && line.has_room && (package.failures.results == 0 || package.panicked) {
+            self.broken.insert(name.to_owned());
+        }
+        if package.passes.results > 0 {
+            add(&mut self.passed, package.passes.results);
+        }
+        self.passes.adopt(name, package.passes);
+        if has_failed {
+            add(&mut self.failed, package.failures.results);
+            self.failures.adopt(name, package.failures);
         }
     }
 
-    /// Whether a known runner reported, and no test ran anywhere in the output.
-    pub fn no_test_ran(&self) -> bool {
-        // The end of a passing `cargo test` is often a target without tests. `-q` prints no start,
-        // but neither does it name the targets.
-        let is_from_start = self.is_from_start || self.targets == 0 && self.empty_targets > 1;
-        (self.some_runner_idle || self.empty_targets > 0 && is_from_start)
-            && !self.some_ran
-            && self.unsettled == 0
-            && self.targets <= self.counted_targets
-    }
-
-    /// False for a line of no known form.
-    fn read(&mut self, line: &str) -> bool {
-        let Some((says, numbers)) = recognise(line) else {
-            return false;
-        };
-        let first = numbers.first().copied().unwrap_or(0);
-        let last = numbers.last().copied().unwrap_or(0);
-        match says {
-            Says::Ran => self.count(1),
-            Says::Nothing => self.count(0),
-            Says::Sum => self.count(numbers.into_iter().fold(0, u64::saturating_add)),
-            Says::AtLeast => self.some_ran |= first > 0,
-            Says::ClassCounts => self.some_ran |= first > last,
-            Says::Built => self.is_from_start = true,
-            Says::TargetEnds => match numbers[..] {
-                [0, 0, 0, 0, 0] => self.empty_targets += 1,
-                [0, 0, _, 0, _] => self.count(0),
-                _ => self.count(1),
-            },
-            Says::FirstLessLast => self.count(first.saturating_sub(last)),
-            Says::Outcomes => outcomes(line).for_each(|ran| self.count(ran)),
-            Says::Total => {
-                let earlier = std::mem::replace(&mut self.unsettled, first);
-                self.count(earlier);
-            }
-            Says::Skips => self.unsettled = self.unsettled.saturating_sub(first),
-            Says::PackageIdle => self.package_idle = true,
-            Says::PackageOk => {
-                let idle = std::mem::take(&mut self.package_idle);
-                self.count((!idle).into());
-            }
-            Says::TargetStarts => self.targets += 1,
-            Says::TargetCounts => self.counted_targets += 1,
+    /// Adds this runner's share. `is_whole` if no filter can have cut the output.
+    /// Returns whether tests ran that it did not count.
+    pub fn add_to(&self, report: &mut TestReport, format: Format, is_whole: bool) -> bool {
+        let targets = &self.targets;
+        let mut passed = self.passed.map(|n| n.saturating_sub(self.idle_files));
+        // TAP needs no summary.
+        let is_bare_tap = format == Format::Tap && passed.is_none();
+        let has_results = self.passes.results + self.failures.results > 0;
+        if is_bare_tap && (has_results || self.some_skipped && is_whole) {
+            passed = Some(self.passes.results);
         }
-        true
-    }
+        // `cargo test -q` prints no start, but neither does it name the targets.
+        let are_all_shown =
+            is_whole || targets.are_all_shown || targets.started == 0 && targets.empty > 1;
+        if targets.empty > 0 && are_all_shown {
+            add(&mut passed, 0);
+        }
+        let has_reported = passed.is_some()
+            || self.failed.is_some()
+            || self.some_ran
+            || self.some_failed
+            || targets.started + targets.empty > 0;
 
-    fn count(&mut self, ran: u64) {
-        self.some_ran |= ran > 0;
-        self.some_runner_idle |= ran == 0;
+        if let Some(passed) = passed {
+            add(&mut report.passed, passed);
+        }
+        if passed != Some(0) {
+            let names = self.passes.names.iter().chain(&self.package.passes.names);
+            report.passed_names.extend(names.cloned());
+        }
+        // Other programs print lines such as `ERROR x` too, so a runner must confirm a failure.
+        if has_reported {
+            let failed = self.failed.unwrap_or(self.failures.results);
+            if failed > 0 || self.some_failed {
+                report.failed_names.extend(self.failures.names.clone());
+            }
+            let in_all = failed.saturating_add(self.broken.len() as u64);
+            add(&mut report.failed, in_all.max(self.some_failed.into()));
+        }
+        report.failed_names.extend(self.broken.clone());
+        self.some_ran || self.package.passes.results > 0 || targets.started > targets.announced
     }
 }
 
-/// How many tests ran, for each outcome in a line such as `1 passed, 2 skipped`.
-fn outcomes(line: &str) -> impl Iterator<Item = u64> {
-    let words = line.split([' ', ',']).filter(|word| !word.is_empty());
-    let pairs = words.clone().zip(words.skip(1));
-    // Linters count skipped files in the same words.
-    let of_tests = !line.contains("file");
-    pairs.filter_map(move |(number, word)| {
-        let number = number.parse().ok().filter(|_| of_tests)?;
-        match word {
-            "passed" | "failed" | "xfailed" | "xpassed" | "expected" => Some(number),
-            "skipped" | "deselected" | "todo" | "total" | "tests" | "test" => Some(0),
-            _ => None,
-        }
-        .filter(|_| !word.starts_with("test") || line.contains(" collected "))
-    })
+/// `a` for `target/debug/deps/a-de22c1bd`.
+fn target_name(binary: &str) -> &str {
+    let file = file_name(binary);
+    file.split('-').next().unwrap_or(file)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
 
-    fn no_test_ran(output: &str) -> bool {
-        let mut tally = Tally::default();
-        output.split('\n').for_each(|line| tally.line(line));
-        tally.no_test_ran()
+fn is_absolute(name: &str) -> bool {
+    name.starts_with('/') || name.get(1..3) == Some(":\\")
+}
+
+fn is_test_file(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_relative = !name.contains(' ') && (name.contains("test") || name.contains("spec"));
+    ["js", "cjs", "mjs", "ts", "cts", "mts"].contains(&extension)
+        && (is_relative || is_absolute(name))
+}
+
+/// `name` without what changes between runs: a file's folder, and a doctest's line.
+fn stable(name: &str) -> String {
+    let name = name.trim();
+    if is_absolute(name) && is_test_file(name) {
+        return file_name(name).to_owned();
     }
-
-    const IDLE: &[&str] = &[
-        "    Finished `test` profile [unoptimized] target(s) in 0.1s\n     Running unittests src/main.rs (a)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s",
-        "     Running unittests src/lib.rs (target/debug/deps/a-de22)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 2 filtered out; finished in 0.00s",
-        "running 1 test\ni\ntest result: ok. 0 passed; 0 failed; 1 ignored; 0 measured; 1 filtered out; finished in 0.00s",
-        "     Summary [   0.000s] 0 tests run: 0 passed, 2 skipped",
-        "ok  \ta\t0.002s [no tests to run]\n?   \ta/b\t[no test files]",
-        "\ta\t\tcoverage: 0.0% of statements",
-        "testing: warning: no tests to run\nPASS\nok  \ta\t0.002s",
-        "=== RUN   TestLater\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
-        r#"{"Time":"t","Action":"skip","Package":"a","Test":"TestLater","Elapsed":0}"#,
-        "collected 0 items\n\n============ no tests ran in 0.00s ============",
-        "2 deselected in 0.00s",
-        "2 tests collected in 0.00s",
-        "======= 1 skipped, 1 deselected in 61.01s (0:01:01) =======\r",
-        "s                                  [100%]",
-        "Ran 0 tests in 0.000s\n\nOK",
-        "Ran 1 test in 0.000s\n\nOK (skipped=1)",
-        "ok 3 - soon # SKIP\n1..3\n# tests 3\n# pass 0\n# fail 0\n# skipped 3",
-        "✔ soon (0.1ms) # TODO\nℹ tests 1\nℹ pass 0\nℹ fail 0\nℹ todo 1",
-        "Test Suites: 1 skipped, 0 of 1 total\nTests:       2 skipped, 2 total",
-        "Test Suites: 1 passed, 1 total\nTests:       1 todo, 1 total",
-        "No tests found, exiting with code 0",
-        "\x1b[2m      Tests \x1b[22m \x1b[33m2 skipped\x1b[39m\x1b[90m (2)\x1b[39m",
-        "packages/a test: No test files found, exiting with code 0",
-        "  0 passing (1ms)\n  1 pending",
-        "[INFO] Tests are skipped.",
-        "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2",
-        "> Task :compileTestJava\n> Task :testClasses UP-TO-DATE\n> Task :test NO-SOURCE",
-        "0 examples, 0 failures",
-        "1 example, 0 failures, 1 pending",
-        "1 runs, 0 assertions, 0 failures, 0 errors, 1 skips",
-        "Skipped! - Failed:     0, Passed:     0, Skipped:    10, Total:    10, Duration: 4 ms",
-        "No test matches the given testcase filter `Category=Nope` in /app/Tests.dll",
-    ];
-
-    const BUSY: &[&str] = &[
-        "test result: ok. 10 passed; 0 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s",
-        "     Running tests/features.rs (target/debug/deps/features-1)\n3 scenarios",
-        "     Summary [   0.004s] 1 test run: 1 passed, 1 skipped",
-        "ok  \ta\t(cached)",
-        "ok  \ta\t0.002s\tcoverage: 0.0% of statements",
-        "--- PASS: TestAdds (0.00s)\n--- SKIP: TestLater (0.00s)\nPASS\nok  \ta\t0.002s",
-        r#"{"Time":"t","Action":"pass","Package":"a","Test":"TestAdds","Elapsed":0}"#,
-        "========= 1 passed, 1 skipped in 0.01s =========",
-        "10 passed in 0.01s",
-        ".s                                 [100%]",
-        "Ran 2 tests in 0.000s\n\nOK (skipped=1)",
-        "# pass 1",
-        "ℹ pass 20",
-        "Tests:       1 skipped, 1 passed, 2 total",
-        "web:test:       Tests  1 passed | 1 skipped (2)",
-        "  1 passing (1ms)",
-        "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 1, Time elapsed: 0.1 s - in ATest",
-        "> Task :app:test",
-        "> Task :test UP-TO-DATE",
-        "2 examples, 0 failures, 1 pending",
-        "1 example, 0 failures",
-        "2 runs, 1 assertions, 0 failures, 0 errors, 1 skips",
-        "Passed!  - Failed:     0, Passed:    10, Skipped:     0, Total:    10, Duration: 3 ms",
-    ];
-
-    #[test]
-    fn a_runner_that_ran_nothing_is_noticed() {
-        for output in IDLE {
-            assert!(no_test_ran(output), "{output}");
-        }
-    }
-
-    #[test]
-    fn one_test_anywhere_is_enough() {
-        for busy in BUSY {
-            for idle in IDLE.iter().filter(|idle| !idle.starts_with("running")) {
-                assert!(!no_test_ran(&format!("{idle}\n{busy}")), "{idle}\n{busy}");
-                assert!(!no_test_ran(&format!("{busy}\n{idle}")), "{busy}\n{idle}");
-            }
-        }
-    }
-
-    /// Whole passing runs, with a skipped test where the runner shows one.
-    const PASSING: &[&str] = &[
-        "    Finished `test` profile [unoptimized] target(s) in 0.1s\n     Running unittests src/lib.rs (a)\n\nrunning 2 tests\ntest later ... ignored\ntest adds ... ok\n\ntest result: ok. 1 passed; 0 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\n     Running unittests src/main.rs (a)\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\n   Doc-tests a\n\nrunning 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n",
-        "    Starting 1 test across 2 binaries (1 test skipped)\n        PASS [   0.004s] a adds\n     Summary [   0.004s] 1 test run: 1 passed, 1 skipped",
-        "=== RUN   TestLater\n--- SKIP: TestLater (0.00s)\n=== RUN   TestAdds\n--- PASS: TestAdds (0.00s)\nPASS\nok  \ta\t0.002s",
-        "collected 3 items\n\nss     [ 66%]\n.      [100%]\n\n===== 1 passed, 2 skipped in 0.01s =====",
-        "s.\n------\nRan 2 tests in 0.000s\n\nOK (skipped=1)",
-        "ok 1 - adds\n1..2\n# tests 2\n# suites 0\n# pass 1\n# fail 0\n# cancelled 0\n# skipped 1\n# todo 0\n# duration_ms 40.1",
-        "✔ adds (0.8ms)\nℹ tests 1\nℹ suites 0\nℹ pass 1\nℹ fail 0\nℹ cancelled 0\nℹ skipped 0\nℹ todo 0\nℹ duration_ms 40.1",
-        "PASS ./a.test.js\nTest Suites: 1 skipped, 1 passed, 1 of 2 total\nTests:       1 skipped, 1 passed, 2 total\nSnapshots:   0 total\nTime:        0.2 s",
-        " ↓ b.test.js (1 test | 1 skipped)\n Test Files  1 passed | 1 skipped (2)\n      Tests  1 passed | 1 skipped (2)\n   Duration  200ms",
-        "  ✔ adds\n  - later\n\n  1 passing (1ms)\n  1 pending",
-        "[WARNING] Tests run: 1, Failures: 0, Errors: 0, Skipped: 1, Time elapsed: 0 s - in ATest\n[INFO] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s - in BTest\n[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 1\n[INFO] BUILD SUCCESS",
-        "> Task :processTestResources NO-SOURCE\n> Task :test\n\nBUILD SUCCESSFUL in 1s",
-        "*.\n\nFinished in 0.01 seconds\n2 examples, 0 failures, 1 pending",
-        "S.\n\nFinished in 0.001s\n2 runs, 1 assertions, 0 failures, 0 errors, 1 skips",
-        "Test run summary: Passed!\n  total: 2\n  failed: 0\n  succeeded: 1\n  skipped: 1",
-    ];
-
-    #[test]
-    fn neither_the_head_nor_the_tail_of_a_passing_run_says_that_none_ran() {
-        for output in PASSING {
-            let lines: Vec<&str> = output.split('\n').collect();
-            for cut in 0..=lines.len() {
-                for part in [&lines[..cut], &lines[cut..]].map(|part| part.join("\n")) {
-                    assert!(!no_test_ran(&part), "{part}");
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn other_output_says_nothing() {
-        for output in [
-            "",
-            "All checks passed!",
-            "Success: no issues found in 3 source files",
-            "3 files checked, 2 skipped in 0.10s",
-            "42 modules transformed in 1.20s",
-            "> Task :processTestResources NO-SOURCE",
-            "error: see \"No tests found\" in the manual",
-        ] {
-            assert!(!no_test_ran(output), "{output}");
-        }
-    }
-
-    proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
-
-        #[test]
-        fn any_line_is_safe(line in "(= |Tests: |ok  |# pass |ℹ|[0-9]{1,30}|\\PC| in |\x1b\\[){0,12}") {
-            no_test_ran(&line);
-        }
+    match name.split_once(" (line ") {
+        Some((doctest, _)) if doctest.contains(".rs - ") => doctest.to_owned(),
+        _ => name.replace("\\#", "#"),
     }
 }

@@ -97,7 +97,7 @@ impl Runner<'_> {
         let termination = if dir.is_dir() {
             let output = |chunk: &[u8]| capture.push(chunk);
             let script = pipes::script(command, &check.expect);
-            process::run(&script, &dir, self.timeout, output, tick)?
+            process::run(&script, &dir, &[], self.timeout, output, tick)?
         } else {
             capture.push(format!("there is no folder {}", dir.display()).as_bytes());
             Termination::Exited(127)

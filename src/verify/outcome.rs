@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::literal::Literal;
 use crate::brief::Expect;
-use crate::runner::{Tally, runs_no_test_by_design};
+use crate::runner::{TestReader, TestReport, lists_tests, runs_no_test_by_design};
 use crate::shell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ impl fmt::Display for Miss {
 pub struct Observer<'a> {
     command: &'a str,
     expect: &'a Expect,
-    tally: Tally,
+    tests: TestReader,
     literal: Option<Literal>,
     printed: bool,
     something_missing: bool,
@@ -73,7 +73,7 @@ impl<'a> Observer<'a> {
         Self {
             command,
             expect,
-            tally: Tally::new(!command.contains('|')),
+            tests: TestReader::new(command),
             literal,
             printed: false,
             something_missing: false,
@@ -84,14 +84,14 @@ impl<'a> Observer<'a> {
     /// For a run whose output went through a filter that is not part of the check.
     pub fn of_filtered_output(self) -> Self {
         Self {
-            tally: Tally::new(false),
+            tests: TestReader::default(),
             ..self
         }
     }
 
     pub fn line(&mut self, line: &str) {
         self.printed |= !line.trim().is_empty();
-        self.tally.line(line);
+        self.tests.line(line);
         self.something_missing |= [": No such file or directory", ": command not found"]
             .iter()
             .any(|complaint| line.ends_with(complaint));
@@ -101,6 +101,11 @@ impl<'a> Observer<'a> {
         if let Some(literal) = &mut self.literal {
             literal.line(&anstream::adapter::strip_str(line).to_string());
         }
+    }
+
+    /// The tests in the output so far.
+    pub fn tests(&self) -> TestReport {
+        self.tests.report()
     }
 
     pub fn miss(&self, termination: Termination) -> Option<Miss> {
@@ -120,7 +125,10 @@ impl<'a> Observer<'a> {
         // A search of a folder that is gone finds nothing, and that must not read as success.
         let searched_nothing =
             || self.something_missing && self.searches() && !self.every_part_succeeded(code);
-        let no_test_ran = || self.tally.no_test_ran() && !runs_no_test_by_design(self.command);
+        let no_test_ran = || {
+            let is_a_listing = self.literal.is_some() && lists_tests(self.command);
+            self.tests().no_test_ran() && !is_a_listing && !runs_no_test_by_design(self.command)
+        };
         match (self.expect, code) {
             (Expect::Failure, 0) => Some(Miss::Succeeded),
             // An inline script may be there to show that a module is gone.

@@ -1,5 +1,6 @@
 //! Runs one command under bash, and ends all that it started if it overstays.
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -17,10 +18,11 @@ const POLL: Duration = Duration::from_millis(25);
 /// Chunks of output that may wait to be taken.
 const QUEUED: usize = 4;
 
-/// `output` gets both streams as they come. `tick` is called every so often.
+/// `variables` are added to the environment. `output` gets both streams as they come. `tick` is called every so often.
 pub fn run(
     command: &str,
     dir: &Path,
+    variables: &[(OsString, OsString)],
     timeout: Duration,
     mut output: impl FnMut(&[u8]),
     mut tick: impl FnMut(Duration),
@@ -29,6 +31,7 @@ pub fn run(
     let mut bash = Command::new("bash");
     bash.args(["-o", "pipefail", "-c", "--", command])
         .current_dir(dir)
+        .envs(variables.iter().cloned())
         // Either would let something other than the brief decide what runs.
         .env_remove("BASH_ENV")
         .env_remove("CDPATH")

@@ -8,6 +8,7 @@ mod brief_polarity;
 mod brief_robustness;
 mod brief_settings;
 mod brief_wordings;
+mod checks;
 mod condition;
 mod docs;
 mod doctor;
