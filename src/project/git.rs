@@ -2,11 +2,14 @@
 //! The hook never runs git, since a repository's config can name programs to run.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use gix_index::hash::Kind;
+
+use super::git_config::GitConfig;
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -15,8 +18,7 @@ pub struct Repository {
     git_dir: PathBuf,
     /// What all worktrees of the repository share.
     pub common_dir: PathBuf,
-    /// The text of the user's config files and then of the repository's, read once.
-    config: OnceLock<String>,
+    config: OnceLock<GitConfig>,
 }
 
 impl Repository {
@@ -60,46 +62,32 @@ impl Repository {
         ["pre-commit", "post-commit", "pre-push"]
             .into_iter()
             .any(exists)
-            || self.setting("hookspath").is_some()
+            || self.config().has_hooks_path
     }
 
     /// The ignore files that apply to the whole repository, weakest first.
     pub fn exclude_files(&self) -> impl Iterator<Item = PathBuf> {
-        let in_home = |path: &str| match path.strip_prefix("~/") {
-            Some(rest) => Some(std::env::home_dir()?.join(rest)),
-            None => Some(self.top.join(path)),
-        };
-        let users = self
-            .setting("excludesfile")
-            .map_or_else(|| user_file("ignore"), in_home);
+        let users = self.config().excludes_file.as_ref();
+        let users = users.map(|path| self.top.join(path));
         users
             .into_iter()
             .chain([self.common_dir.join("info/exclude")])
     }
 
-    /// From the repository's config, or else the user's. `key` must be one that only one section has.
-    fn setting(&self, key: &str) -> Option<&str> {
-        let config = self.config.get_or_init(|| {
-            let home = std::env::home_dir().map(|home| home.join(".gitconfig"));
-            let files = [
-                user_file("config"),
-                home,
-                Some(self.common_dir.join("config")),
-            ];
-            let texts = files
-                .into_iter()
-                .filter_map(|file| std::fs::read_to_string(file?).ok());
-            texts.collect::<Vec<_>>().join("\n")
-        });
-        let mut settings = config.lines().rev().filter_map(|line| line.split_once('='));
-        let (_, value) = settings.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
-        Some(value.trim().trim_matches('"'))
+    /// Git sets `core.ignorecase` on a volume where `Build` and `build` are one name.
+    pub fn ignores_case(&self) -> bool {
+        self.config().ignores_case
+    }
+
+    fn config(&self) -> &GitConfig {
+        self.config
+            .get_or_init(|| GitConfig::read(&self.git_dir, &self.common_dir))
     }
 
     pub fn tracked(&self) -> Result<Tracked> {
-        let kind = match self.setting("objectformat") {
-            Some("sha256") => Kind::Sha256,
-            _ => Kind::Sha1,
+        let kind = match self.config().is_sha256 {
+            true => Kind::Sha256,
+            false => Kind::Sha1,
         };
         let path = self.git_dir.join("index");
         let options = gix_index::decode::Options {
@@ -107,29 +95,47 @@ impl Repository {
             ..Default::default()
         };
         gix_index::File::at_or_default(&path, kind, true, options)
-            .map(Tracked)
+            .map(|index| Tracked::new(index, self.ignores_case()))
             .map_err(|error| anyhow::anyhow!("{error}"))
             .with_context(|| format!("cannot read {}; try `git status`", path.display()))
     }
 }
 
-/// A file in git's own folder of the user's settings.
-fn user_file(name: &str) -> Option<PathBuf> {
-    let moved = std::env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty());
-    let folder = moved
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".config")))?;
-    Some(folder.join("git").join(name))
+/// The paths in git's index.
+pub struct Tracked {
+    index: gix_index::File,
+    /// Where case is ignored, the disk may spell a path otherwise than the index does.
+    /// This then has each path in lower case, with the number of its entry.
+    folded: Option<BTreeSet<(String, usize)>>,
 }
 
-/// The paths in git's index.
-pub struct Tracked(gix_index::File);
-
 impl Tracked {
+    fn new(index: gix_index::File, ignores_case: bool) -> Self {
+        let paths = index.entries().iter().map(|entry| entry.path(&index));
+        let lower = paths.map(|path| String::from_utf8_lossy(path).to_ascii_lowercase());
+        let folded = ignores_case.then(|| lower.zip(0..).collect());
+        Self { index, folded }
+    }
+
     pub fn at_or_below<'a>(&'a self, path: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
-        let below = self.0.prefixed_entries(format!("{path}/").as_str().into());
-        let at = self.0.entry_by_path(path.into());
-        let entries = at.into_iter().chain(below.unwrap_or_default());
-        entries.map(|entry| String::from_utf8_lossy(entry.path(&self.0)))
+        let index = &self.index;
+        let entries: Vec<_> = match &self.folded {
+            None => {
+                let at = index.entry_by_path(path.into());
+                let below = index.prefixed_entries(format!("{path}/").as_str().into());
+                at.into_iter().chain(below.unwrap_or_default()).collect()
+            }
+            Some(folded) => {
+                let path = path.to_ascii_lowercase();
+                let later = folded.range((path.clone(), 0)..);
+                later
+                    .map_while(|(found, number)| Some((found.strip_prefix(&path)?, number)))
+                    .filter(|(rest, _)| rest.is_empty() || rest.starts_with('/'))
+                    .map(|(_, &number)| index.entry(number))
+                    .collect()
+            }
+        };
+        let paths = entries.into_iter().map(|entry| entry.path(index));
+        paths.map(|path| String::from_utf8_lossy(path))
     }
 }

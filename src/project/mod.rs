@@ -2,6 +2,7 @@
 
 mod brief_file;
 mod git;
+mod git_config;
 
 use std::path::{Component, Path, PathBuf};
 

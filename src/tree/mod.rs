@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use fingerprint::Fingerprint;
-pub use globs::Globs;
+pub use globs::{Globs, LooseGlob};
 pub use stamp::Stamp;
 
 #[derive(Clone, Debug, Default)]

@@ -12,13 +12,16 @@ use crate::project::Repository;
 
 /// The ignore files that apply to a folder, innermost first.
 #[derive(Clone, Default)]
-pub struct Rules(Option<Arc<Level>>);
+pub struct Rules {
+    innermost: Option<Arc<Level>>,
+    case: Case,
+}
 
 struct Level {
     patterns: Vec<Pattern>,
     /// How a path from the project's root becomes one from this file's folder.
     base: Base,
-    outer: Rules,
+    outer: Option<Arc<Level>>,
 }
 
 #[derive(Clone)]
@@ -33,9 +36,15 @@ impl Rules {
     /// The user's own rules, then the repository's. `base` is the top of its working tree.
     pub fn of_repository(repository: &Repository, base: &Base) -> Self {
         let files = repository.exclude_files();
-        files.fold(Self::default(), |rules, file| {
-            rules.with_file(&file, base.clone())
-        })
+        let case = match repository.ignores_case() {
+            true => Case::Fold,
+            false => Case::Sensitive,
+        };
+        let none = Self {
+            innermost: None,
+            case,
+        };
+        files.fold(none, |rules, file| rules.with_file(&file, base.clone()))
     }
 
     /// As in git, a file that cannot be read ignores nothing.
@@ -51,52 +60,58 @@ impl Rules {
         if patterns.is_empty() {
             return self;
         }
-        Self(Some(Arc::new(Level {
+        let level = Level {
             patterns,
             base,
-            outer: self,
-        })))
+            outer: self.innermost,
+        };
+        Self {
+            innermost: Some(Arc::new(level)),
+            case: self.case,
+        }
     }
 
     /// `path` is from the project's root.
     pub fn ignores(&self, path: &str, is_folder: bool) -> bool {
-        let mut levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
-        let decided = levels.find_map(|level| match &level.base {
-            Base::Within(length) => level.decides(&path[*length..], is_folder),
-            Base::Above(down) => level.decides(&format!("{down}{path}"), is_folder),
+        let decided = self.levels().find_map(|level| {
+            let decide = |path: &str| last_match(&level.patterns, path, is_folder, self.case);
+            match &level.base {
+                Base::Within(length) => decide(&path[*length..]),
+                Base::Above(down) => decide(&format!("{down}{path}")),
+            }
         });
         decided.unwrap_or(false)
     }
 
     /// Whether the rules from above the root ignore the folder that is `levels_up` above it.
     pub fn ignores_ancestor(&self, levels_up: usize) -> bool {
-        let mut levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
-        let decided = levels.find_map(|level| match &level.base {
+        let decided = self.levels().find_map(|level| match &level.base {
             Base::Above(down) => {
-                level.decides(down.rsplitn(levels_up + 2, '/').nth(levels_up + 1)?, true)
+                let ancestor = down.rsplitn(levels_up + 2, '/').nth(levels_up + 1)?;
+                last_match(&level.patterns, ancestor, true, self.case)
             }
             Base::Within(_) => None,
         });
         decided.unwrap_or(false)
     }
+
+    fn levels(&self) -> impl Iterator<Item = &Level> {
+        std::iter::successors(self.innermost.as_deref(), |level| level.outer.as_deref())
+    }
 }
 
-impl Level {
-    fn decides(&self, path: &str, is_folder: bool) -> Option<bool> {
-        let name_at = path.rfind('/').map(|slash| slash + 1);
-        let matches = |pattern: &&Pattern| {
-            let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            pattern.matches_repo_relative_path(
-                path.into(),
-                name_at,
-                Some(is_folder),
-                Case::Sensitive,
-                mode,
-            )
-        };
-        self.patterns
-            .iter()
-            .rfind(matches)
-            .map(|pattern| !pattern.is_negative())
-    }
+/// What the last pattern that matches `path` says: `false` if it starts with `!`.
+pub(super) fn last_match(
+    patterns: &[Pattern],
+    path: &str,
+    is_folder: bool,
+    case: Case,
+) -> Option<bool> {
+    let name_at = path.rfind('/').map(|slash| slash + 1);
+    let matches = |pattern: &&Pattern| {
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        pattern.matches_repo_relative_path(path.into(), name_at, Some(is_folder), case, mode)
+    };
+    let last = patterns.iter().rfind(matches);
+    last.map(|pattern| !pattern.is_negative())
 }

@@ -14,6 +14,8 @@ mod docs;
 mod doctor;
 mod eval;
 mod evidence;
+#[cfg(unix)]
+mod git_config;
 mod goal;
 mod guard;
 mod hook;

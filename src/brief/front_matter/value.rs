@@ -87,15 +87,7 @@ pub fn doubt_kinds(value: &str) -> Result<Vec<DoubtKind>, String> {
 
 pub fn globs(value: &str) -> Result<Vec<String>, String> {
     let globs = list(value)?.ok_or("must be a glob or a list of globs")?;
-    for glob in &globs {
-        globset::Glob::new(glob).map_err(|error| {
-            format!(
-                "has an invalid glob, `{}`: {}",
-                one_line(glob, 60),
-                error.kind()
-            )
-        })?;
-    }
+    crate::tree::Globs::new(&globs).map_err(|error| format!("has an invalid glob: {error}"))?;
     Ok(globs)
 }
 

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use globset::GlobBuilder;
 use regex::RegexBuilder;
 
 use super::rule::{Rule, Test, Wanted};
@@ -12,6 +11,7 @@ use super::syntax::{self, Many};
 use super::{Assertion, Checklist};
 use crate::eval::locate::Step::{self, Index, Key};
 use crate::eval::text::{Phrase, Stance, Terms, Unit};
+use crate::tree::LooseGlob;
 
 pub struct Fault {
     pub message: String,
@@ -156,15 +156,10 @@ impl Names {
             (Some(name), None, [], []) if !name.is_empty() => {
                 Ok((format!("field `{name}`"), Part::Field(name.clone())))
             }
-            (None, Some(glob), [], []) => {
-                match GlobBuilder::new(glob).case_insensitive(true).build() {
-                    Ok(parsed) => Ok((
-                        format!("file `{glob}`"),
-                        Part::File(parsed, Default::default()),
-                    )),
-                    Err(error) => fault(error.to_string(), "write a glob, such as references/*.md"),
-                }
-            }
+            (None, Some(glob), [], []) => match LooseGlob::new(glob) {
+                Ok(parsed) => Ok((format!("file `{glob}`"), Part::File(parsed))),
+                Err(error) => fault(error.to_string(), "name files such as references/*.md"),
+            },
             (None, None, [first, ..], []) => {
                 let phrases = self.phrases("section", &part.section)?;
                 Ok((format!("section `{first}`"), Part::Section(phrases)))

@@ -1,11 +1,9 @@
 //! The part of a skill in which a rule looks.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use globset::{Glob, GlobMatcher};
-
 use crate::eval::text::{Document, Phrase, Region};
+use crate::tree::LooseGlob;
 
 /// The first of `parts` that a skill has.
 pub struct Scope {
@@ -19,8 +17,7 @@ pub enum Part {
     Field(String),
     Section(Vec<Phrase>),
     Block(Vec<Phrase>),
-    /// The matcher is a regex, so it is compiled only for a skill that has references.
-    File(Glob, OnceCell<GlobMatcher>),
+    File(LooseGlob),
     Named(Rc<Scope>),
 }
 
@@ -44,11 +41,7 @@ impl Scope {
             Part::Field(name) => document.field(name).into_iter().collect(),
             Part::Section(heading) => document.sections(heading),
             Part::Block(content) => document.blocks(content),
-            Part::File(glob, matcher) => document.references(|name| {
-                matcher
-                    .get_or_init(|| glob.compile_matcher())
-                    .is_match(name)
-            }),
+            Part::File(glob) => document.references(|name| glob.matches(name)),
             Part::Named(scope) => scope.regions(document),
         });
         found
