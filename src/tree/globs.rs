@@ -57,7 +57,8 @@ pub struct LooseGlob(Vec<String>);
 
 impl LooseGlob {
     pub fn new(glob: &str) -> Result<Self> {
-        expand(glob).map(Self)
+        // The engine lets `**/` stand for no folder only where `*` stops at a slash.
+        expand(&glob.replace("**/", "{,**/}")).map(Self)
     }
 
     pub fn matches(&self, name: &str) -> bool {
