@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use crate::goal::Home;
+use crate::judge;
 use crate::project::real;
 use crate::text::{Source, plain_spaces};
 
@@ -14,7 +14,7 @@ use crate::text::{Source, plain_spaces};
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     hook: Hook,
-    pub judge: Judge,
+    pub judge: judge::Settings,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -24,28 +24,20 @@ struct Hook {
     budget: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Judge {
-    pub enabled: bool,
-    pub base_url: Option<String>,
-    pub model: Option<String>,
-    /// Seconds for each request.
-    pub timeout: Option<f64>,
-}
-
 /// The installed hook is given 30 s, and must answer before the host gives up on it.
 pub const LONGEST_BUDGET: Duration = Duration::from_secs(25);
 
 impl Config {
-    pub fn load(home: &Home, project: &Path) -> Result<Self> {
-        let path = home.0.join("config.toml");
+    /// `home` is goalify's own folder, such as `~/.goalify`.
+    pub fn load(home: &Path, project: &Path) -> Result<Self> {
+        let path = home.join("config.toml");
         if !path.is_file() {
             return Ok(Self::default());
         }
-        // A project's host settings can set GOALIFY_HOME, and so point it at the project.
-        let is_a_home = |home: std::path::PathBuf| real(&home).starts_with(project);
-        if real(&path).starts_with(project) && !std::env::home_dir().is_some_and(is_a_home) {
+        // A project's host settings can set GOALIFY_HOME, and so point it at the project. A file
+        // inside the project counts only if the user's whole home is, as in a repository of dotfiles.
+        let is_inside = |home: std::path::PathBuf| real(&home).starts_with(project);
+        if real(&path).starts_with(project) && !std::env::home_dir().is_some_and(is_inside) {
             return Ok(Self::default());
         }
         Self::parse(&Source::read(&path)?.text)
@@ -72,12 +64,10 @@ impl Config {
     }
 
     pub fn budget(&self) -> Duration {
-        seconds(self.hook.budget).map_or(LONGEST_BUDGET, |budget| budget.min(LONGEST_BUDGET))
+        let budget = self.hook.budget.map(Duration::try_from_secs_f64);
+        let budget = budget.and_then(Result::ok);
+        budget.map_or(LONGEST_BUDGET, |budget| budget.min(LONGEST_BUDGET))
     }
-}
-
-pub fn seconds(setting: Option<f64>) -> Option<Duration> {
-    Duration::try_from_secs_f64(setting?).ok()
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits
     };
     file.ensure_root_exists()?;
     // A mistake there would hold up every stop, so it is pointed out while the user is present.
-    Config::load(&locked.store.home, &file.root)?;
+    Config::load(&locked.store.home.0, &file.root)?;
     let BriefFile {
         path,
         root,

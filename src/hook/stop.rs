@@ -54,7 +54,7 @@ impl Request<'_> {
 
     /// The user's settings, and when the time that they give the hook is up.
     pub(super) fn config(&self, goal: &Goal) -> (Result<Config>, Instant) {
-        let config = Config::load(&self.hook.home, &goal.root);
+        let config = Config::load(&self.hook.home.0, &goal.root);
         let budget = config.as_ref().map_or(LONGEST_BUDGET, Config::budget);
         (config, self.began + budget)
     }

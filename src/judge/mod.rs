@@ -4,6 +4,9 @@
 //! for it, and if it fails to answer the criterion stays open.
 
 mod endpoint;
+mod http;
+mod reply;
+mod settings;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -13,17 +16,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::brief::Criterion;
-use crate::config;
 use crate::evidence::claim::Evidence;
 use crate::evidence::{Assessment, Cited, Standing, Status};
 use crate::seal::digest;
 use crate::secrets::mask;
+use crate::text::clip;
 use crate::tree::Tree;
 use endpoint::Endpoint;
+pub use settings::Settings;
 
 /// How much of each cited file, and how many pieces of evidence, the model sees.
 const FILE_BYTES: u64 = 16 * 1024;
 const MOST_CITED: usize = 6;
+/// This much of a file is masked before it is cut, as a secret cut in two is not recognised.
+const MASKED_BYTES: u64 = 16 * FILE_BYTES;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
@@ -58,7 +64,7 @@ impl Opinions {
 }
 
 pub struct Hearing<'a> {
-    pub settings: &'a config::Judge,
+    pub settings: &'a Settings,
     pub criteria: &'a [Criterion],
     pub tree: &'a Tree,
     pub deadline: Instant,
@@ -136,8 +142,9 @@ impl Hearing<'_> {
                 std::fs::File::open(self.tree.root.join(path)).ok()?,
                 Vec::new(),
             );
-            file.take(FILE_BYTES).read_to_end(&mut bytes).ok()?;
-            Some(mask(&String::from_utf8_lossy(&bytes)))
+            file.take(MASKED_BYTES).read_to_end(&mut bytes).ok()?;
+            let masked = mask(&String::from_utf8_lossy(&bytes));
+            Some(clip(&masked, FILE_BYTES as usize).to_owned())
         };
         read().unwrap_or_else(|| "(exists, but is withheld)".to_owned())
     }

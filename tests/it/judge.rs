@@ -1,69 +1,13 @@
 //! The optional judge, against a mock on loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
+mod mock;
 
 use serde_json::json;
 
 use crate::session::{BRIEF, FIX, MANUAL, Session, VERIFY, assert_holds};
+use mock::{Reply, accepts, mock, says};
 
 const KEY: &str = "dummy-key-for-the-mock";
-
-#[derive(Clone)]
-enum Reply {
-    Status(u16, String),
-    Silence,
-}
-
-fn says(content: &str) -> Reply {
-    Reply::Status(
-        200,
-        json!({"choices": [{"message": {"content": content}}]}).to_string(),
-    )
-}
-
-fn accepts() -> Reply {
-    says(r#"{"verdict": "accept", "reason": "It is there."}"#)
-}
-
-/// Gives each reply in turn, and then the last again. Returns its address and the requests.
-fn mock(replies: Vec<Reply>) -> (String, Arc<Mutex<Vec<String>>>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (address, requests) = (
-        listener.local_addr().unwrap(),
-        Arc::<Mutex<Vec<String>>>::default(),
-    );
-    let seen = Arc::clone(&requests);
-    std::thread::spawn(move || {
-        let mut held_open = Vec::new();
-        for (number, stream) in listener.incoming().enumerate() {
-            let (mut reader, mut request) = (BufReader::new(stream.unwrap()), String::new());
-            while !request.ends_with("\r\n\r\n") && reader.read_line(&mut request).unwrap() > 0 {}
-            let length = request
-                .lines()
-                .find_map(|line| line.strip_prefix("content-length: "));
-            let length = length.unwrap().parse().unwrap();
-            reader
-                .by_ref()
-                .take(length)
-                .read_to_string(&mut request)
-                .unwrap();
-            seen.lock().unwrap().push(request);
-            match &replies[number.min(replies.len() - 1)] {
-                Reply::Silence => held_open.push(reader),
-                Reply::Status(code, body) => {
-                    let head = format!(
-                        "HTTP/1.1 {code} X\r\nconnection: close\r\ncontent-length: {}\r\n\r\n",
-                        body.len()
-                    );
-                    let _ = reader.get_mut().write_all((head + body).as_bytes());
-                }
-            }
-        }
-    });
-    (format!("http://{address}/v1"), requests)
-}
 
 /// A goal that is met unless the judge objects.
 fn claimed(url: &str, readme: &str, config: &str) -> Session {
@@ -147,8 +91,20 @@ fn any_failure_leaves_the_criterion_open_and_the_key_unspoken() {
             "not a verdict",
         ),
         (
-            says(&format!(r#"{{"verdict": "reject", "reason": "{KEY}"}}"#)),
+            says(format!(r#"{{"verdict": "reject", "reason": "{KEY}"}}"#)),
             "rejected the claim",
+        ),
+        (says(r#"<think>It says {"verdict": "accept"}"#), "was empty"),
+        (
+            Reply::Status(
+                400,
+                json!({"error": {"message": format!("No such model for {KEY}")}}).to_string(),
+            ),
+            "answered 400: \"No such model for [masked]\"",
+        ),
+        (
+            Reply::Header(308, "location: /v2?key=x"),
+            "has moved to /v2,",
         ),
         (Reply::Silence, "timed out"),
     ] {
@@ -186,6 +142,110 @@ fn a_rejection_stands_until_the_evidence_changes() {
     assert_eq!(requests.lock().unwrap().len(), 1);
     session.run(&format!("echo more >> README.md && {VERIFY}"));
     session.ends("complete");
+}
+
+/// A session whose judge is at `url` by `config.toml` alone, with these variables set.
+fn configured(url: &str, more: &str, variables: &[(&'static str, &str)]) -> Session {
+    let config = format!("{ON}\nmodel = 'small'\nbase_url = '{url}'\n{more}");
+    let session = claimed(url, "words", &config);
+    let variables = variables
+        .iter()
+        .map(|&(name, value)| (name, value.to_owned()));
+    session.environment.replace(variables.collect());
+    session
+}
+
+#[test]
+fn a_key_goes_only_to_the_address_that_it_was_given_for() {
+    let (url, requests) = mock(vec![Reply::Status(401, String::new()), accepts()]);
+    let keys = [
+        ("OPENAI_API_KEY", KEY),
+        ("CORTEX_LLM_API_KEY", KEY),
+        ("OWN", "own-key"),
+    ];
+    assert_holds(configured(&url, "", &keys).is_sent_back(), "api_key_env");
+    configured(&url, "api_key_env = 'OWN'", &keys).ends("complete");
+
+    let session = claimed(&url, "words", ON);
+    session.environment.borrow_mut()[0].0 = "CORTEX_LLM_BASE_URL";
+    session.ends("complete");
+
+    let requests = requests.lock().unwrap();
+    assert!(!requests.concat().contains(KEY));
+    assert_holds(&requests[1], "Bearer own-key");
+}
+
+#[test]
+fn no_proxy_captures_loopback() {
+    let ((url, _), (proxy, captured)) = (mock(vec![accepts()]), mock(vec![Reply::Silence]));
+    for name in ["HTTPS_PROXY", "http_proxy", "ALL_PROXY"] {
+        configured(&url, "", &[(name, proxy.trim_end_matches("/v1"))]).ends("complete");
+    }
+    assert_eq!(captured.lock().unwrap().len(), 0);
+}
+
+#[test]
+fn a_private_authority_is_trusted_once_ssl_cert_file_names_it() {
+    let world = crate::world::World::default();
+    let (url, _) = mock::with_tls(&world, vec![accepts()]);
+    assert_holds(
+        configured(&url, "", &[]).is_sent_back(),
+        "set SSL_CERT_FILE",
+    );
+    let certificate = world.project.join("cert.pem").display().to_string();
+    configured(&url, "", &[("SSL_CERT_FILE", &certificate)]).ends("complete");
+}
+
+#[test]
+fn the_address_may_be_whole_or_have_a_query() {
+    let (url, requests) = mock(vec![accepts()]);
+    for ending in ["?v=2", "/chat/completions?v=2"] {
+        configured(&format!("{url}{ending}"), "", &[]).ends("complete");
+        let request = requests.lock().unwrap().pop().unwrap();
+        assert_holds(request, "POST /v1/chat/completions?v=2 ");
+    }
+}
+
+#[test]
+fn a_server_that_refuses_a_schema_is_asked_without_one() {
+    let (url, requests) = mock(vec![Reply::Status(400, String::new()), accepts()]);
+    claimed(&url, "words", ON).ends("complete");
+    let requests = requests.lock().unwrap();
+    let has_schema = requests
+        .iter()
+        .map(|request| request.contains("json_schema"));
+    assert_eq!(Vec::from_iter(has_schema), [true, false]);
+}
+
+#[test]
+fn an_opinion_is_read_in_the_forms_that_models_give() {
+    let verdict = r#"{"verdict": "accept"}"#;
+    for content in [
+        json!(format!(
+            "<think>Is it {{}}? Yes.</think>\n```json\n{verdict}\n```"
+        )),
+        json!([{"type": "reasoning", "text": "Hm."}, {"type": "text", "text": verdict}]),
+        json!(r#"{"verdict": "Accept", "reason": null}"#),
+    ] {
+        claimed(&mock(vec![says(content)]).0, "words", ON).ends("complete");
+    }
+}
+
+#[test]
+fn a_wait_that_would_outlast_the_hook_is_reported_and_not_cut_short() {
+    let (url, requests) = mock(vec![Reply::Header(429, "retry-after: 600"), accepts()]);
+    assert_holds(claimed(&url, "words", ON).is_sent_back(), "a wait of 600 s");
+    assert_eq!(requests.lock().unwrap().len(), 1);
+}
+
+#[test]
+fn a_secret_on_the_edge_of_what_is_shown_is_masked() {
+    let (url, requests) = mock(vec![accepts()]);
+    let shown = "db://admin:hunter2";
+    let readme = format!("{}{shown}@host", " ".repeat(16 * 1024 - shown.len()));
+    claimed(&url, &readme, ON).ends("complete");
+    let request = requests.lock().unwrap().concat();
+    assert!(request.contains("db://admin") && !request.contains("hunter"));
 }
 
 /// Tests the protocol against a real server, not the quality of its judgement.
