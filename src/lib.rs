@@ -33,6 +33,7 @@ pub mod secrets;
 pub mod setup;
 pub mod shell;
 pub mod skill;
+mod style;
 pub mod template;
 pub mod text;
 pub mod transcript;

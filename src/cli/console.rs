@@ -9,15 +9,10 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use anstream::adapter::strip_str;
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub use crate::style::{BAD, BOLD, DIM, GOOD, WARN};
 
 /// Prints a result and a newline.
 pub fn result(text: impl Display) -> Result<()> {

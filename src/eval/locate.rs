@@ -15,8 +15,9 @@ use crate::finding::{Finding, Place};
 use crate::text::Source;
 use crate::yaml;
 
+/// A part of the path to a value, such as `assertions`, `2`, `says`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Segment {
     Key(&'static str),
     /// An item of a list or an entry of a mapping.
     Index(usize),
@@ -39,7 +40,7 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Finding> {
 }
 
 /// Where the value at `path` starts, or the last value on the way to it.
-pub fn place_of(source: &Source, path: &[Step]) -> Place {
+pub fn place_of(source: &Source, path: &[Segment]) -> Place {
     let stopped = Walk(path).deserialize(serde_yaml::Deserializer::from_str(&source.text));
     rest_of_line(source, stopped.err().and_then(|error| error.location()))
 }
@@ -50,7 +51,8 @@ fn rest_of_line(source: &Source, location: Option<Location>) -> Place {
     Place::of(source, start..source.text.len())
 }
 
-struct Walk<'a>(&'a [Step]);
+/// Follows a path and then fails. A scalar fails by itself, as `Walk` visits none.
+struct Walk<'a>(&'a [Segment]);
 
 impl<'de> DeserializeSeed<'de> for Walk<'_> {
     type Value = ();
@@ -68,7 +70,7 @@ impl<'de> Visitor<'de> for Walk<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        if let [Step::Index(index), rest @ ..] = self.0 {
+        if let [Segment::Index(index), rest @ ..] = self.0 {
             for _ in 0..*index {
                 list.next_element::<IgnoredAny>()?;
             }
@@ -78,10 +80,12 @@ impl<'de> Visitor<'de> for Walk<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        if let [step, rest @ ..] = self.0 {
+        if let [segment, rest @ ..] = self.0 {
             let mut index = 0;
             while let Some(key) = map.next_key::<String>()? {
-                if *step == Step::Index(index) || matches!(step, Step::Key(name) if *name == key) {
+                if *segment == Segment::Index(index)
+                    || matches!(segment, Segment::Key(name) if *name == key)
+                {
                     return map.next_value_seed(Walk(rest));
                 }
                 map.next_value::<IgnoredAny>()?;

@@ -1,6 +1,6 @@
 //! Scores versions of an Agent Skill against a checklist.
 //!
-//! `version` finds and reads a skill, `text` turns it into indexed words, `checklist` holds the
+//! `version` finds and reads a skill, `text` turns it into words, `checklist` holds the
 //! assertions and judges them, and `report` shows the scores. `recorded` has the results that
 //! the bare command and `--baseline` must reproduce. `locate` points at a fault in a YAML file.
 

@@ -7,10 +7,10 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use super::checklist::{Assertion, Outcome};
+use super::checklist::{Assertion, Judgement};
 use super::recorded::Record;
 use super::{Change, Score};
-use crate::cli::console::{BAD, BOLD, DIM, GOOD};
+use crate::style::{BAD, BOLD, DIM, GOOD};
 use crate::text::{one_line, printable};
 
 const LINE_LIMIT: usize = 200;
@@ -25,8 +25,8 @@ pub struct Report<'a> {
 pub struct Row<'a> {
     pub score: Score<'a>,
     pub record: Option<&'a Record>,
-    /// A later version is compared with it. Its failures are then history, and only their
-    /// numbers are shown.
+    /// Whether a later version is compared with this one, which then shows only the numbers
+    /// of its failures.
     pub is_superseded: bool,
 }
 
@@ -64,7 +64,7 @@ impl Report<'_> {
             title: &'a str,
             passed: bool,
             #[serde(flatten)]
-            outcome: &'a Outcome,
+            judgement: &'a Judgement,
         }
         let skills = self.rows.iter().map(|Row { score, record, .. }| Skill {
             path: &score.version.path,
@@ -73,12 +73,12 @@ impl Report<'_> {
             failed: score.failed(),
             recorded: *record,
             warning: score.warning.as_deref(),
-            assertions: (score.outcomes.iter())
-                .map(|(assertion, outcome)| Item {
+            assertions: (score.judgements.iter())
+                .map(|(assertion, judgement)| Item {
                     number: assertion.number,
                     title: &assertion.title,
-                    passed: outcome.passed(),
-                    outcome,
+                    passed: judgement.passed(),
+                    judgement,
                 })
                 .collect(),
         });
@@ -94,12 +94,12 @@ impl Report<'_> {
         for Row { score, .. } in &self.rows {
             let path = xml_text(&score.version.path);
             let mut suite = TestSuite::new(&path);
-            for (assertion, outcome) in &score.outcomes {
+            for (assertion, judgement) in &score.judgements {
                 let mut status = TestCaseStatus::success();
-                if let Some(reason) = &outcome.reason {
+                if let Some(reason) = &judgement.reason {
                     status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                     status.set_message(xml_text(reason));
-                    if let Some(quote) = &outcome.quote {
+                    if let Some(quote) = &judgement.quote {
                         status.set_description(xml_text(&quote.to_string()));
                     }
                 }
@@ -194,9 +194,9 @@ impl Display for Report<'_> {
                 "{BOLD}{}{BOLD:#}",
                 one_line(&row.score.version.path, usize::MAX)
             )?;
-            for (assertion, outcome) in &row.score.outcomes {
-                if self.explain || !outcome.passed() {
-                    detail(f, assertion, outcome)?;
+            for (assertion, judgement) in &row.score.judgements {
+                if self.explain || !judgement.passed() {
+                    detail(f, assertion, judgement)?;
                 }
             }
             writeln!(f)?;
@@ -212,8 +212,8 @@ impl Display for Report<'_> {
     }
 }
 
-fn detail(f: &mut Formatter, assertion: &Assertion, outcome: &Outcome) -> fmt::Result {
-    let (style, word) = if outcome.passed() {
+fn detail(f: &mut Formatter, assertion: &Assertion, judgement: &Judgement) -> fmt::Result {
+    let (style, word) = if judgement.passed() {
         (GOOD, "pass")
     } else {
         (BAD, "FAIL")
@@ -224,8 +224,8 @@ fn detail(f: &mut Formatter, assertion: &Assertion, outcome: &Outcome) -> fmt::R
         "  {style}{word}{style:#} {:>3}  {title}",
         assertion.number
     )?;
-    let quote = outcome.quote.as_ref().map(ToString::to_string);
-    for line in outcome.reason.iter().chain(&quote) {
+    let quote = judgement.quote.as_ref().map(ToString::to_string);
+    for line in judgement.reason.iter().chain(&quote) {
         writeln!(f, "            {DIM}{}{DIM:#}", one_line(line, LINE_LIMIT))?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::checklist::{Assertion, Checklist, Outcome};
+use super::checklist::{Assertion, Checklist, Judgement};
 use super::text::Document;
 use super::version::Version;
 use crate::skill::ENTRY;
@@ -14,7 +14,7 @@ pub struct Score<'a> {
     pub name: Option<String>,
     pub warning: Option<String>,
     /// In order of number.
-    pub outcomes: Vec<(&'a Assertion, Outcome)>,
+    pub judgements: Vec<(&'a Assertion, Judgement)>,
 }
 
 impl<'a> Score<'a> {
@@ -24,21 +24,21 @@ impl<'a> Score<'a> {
         Self {
             version,
             name: document.field("name").map(|name| name.text.to_owned()),
-            outcomes: checklist.assertions.iter().map(judge).collect(),
+            judgements: checklist.assertions.iter().map(judge).collect(),
             warning: document.warning,
         }
     }
 
     pub fn failed(&self) -> Vec<u32> {
         let failed = self
-            .outcomes
+            .judgements
             .iter()
-            .filter(|(_, outcome)| !outcome.passed());
+            .filter(|(_, judgement)| !judgement.passed());
         failed.map(|(assertion, _)| assertion.number).collect()
     }
 
     pub fn total(&self) -> usize {
-        self.outcomes.len()
+        self.judgements.len()
     }
 
     pub fn passed(&self) -> usize {

@@ -163,16 +163,6 @@ impl Version {
             references,
         })
     }
-
-    /// In bytes, references included.
-    pub(super) fn size(&self) -> usize {
-        self.text.len()
-            + self
-                .references
-                .iter()
-                .map(|file| file.text.len())
-                .sum::<usize>()
-    }
 }
 
 fn is_entry(file_name: impl AsRef<OsStr>) -> bool {

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::run::{File, Label, Named, Oddity, Project, Run, Scripted, Step, Steps};
 use super::writer;
-use crate::eval::locate::Step::{Index, Key};
+use crate::eval::locate::Segment::{Index, Key};
 use crate::eval::locate::{self, place_of};
 use crate::finding::{Finding, Refusal};
 use crate::goal::Verdict;
@@ -140,7 +140,7 @@ fn parse(source: Source) -> Result<(Source, File)> {
     Ok((source, file.unwrap_or_default()))
 }
 
-fn refusal(source: &Source, path: &[locate::Step], error: &Error) -> Error {
+fn refusal(source: &Source, path: &[locate::Segment], error: &Error) -> Error {
     let place = place_of(source, path);
     Refusal::new(&Finding::error(format!("{error:#}"), HELP, place), source).into()
 }

@@ -9,14 +9,14 @@ use super::rule::{Rule, Test, Wanted};
 use super::scope::{Part, Scope};
 use super::syntax::{self, Many};
 use super::{Assertion, Checklist};
-use crate::eval::locate::Step::{self, Index, Key};
+use crate::eval::locate::Segment::{self, Index, Key};
 use crate::eval::text::{Phrase, Stance, Terms, Unit};
 use crate::tree::LooseGlob;
 
 pub struct Fault {
     pub message: String,
     pub help: &'static str,
-    pub path: Vec<Step>,
+    pub path: Vec<Segment>,
 }
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -30,10 +30,10 @@ fn fault<T>(message: impl Into<String>, help: &'static str) -> Result<T> {
     })
 }
 
-/// Records that a fault, if there is one, lies under `steps`.
-fn under<T>(steps: &[Step], result: Result<T>) -> Result<T> {
+/// Records that a fault, if there is one, lies under `segments`.
+fn under<T>(segments: &[Segment], result: Result<T>) -> Result<T> {
     result.map_err(|mut fault| {
-        fault.path.splice(0..0, steps.iter().copied());
+        fault.path.splice(0..0, segments.iter().copied());
         fault
     })
 }

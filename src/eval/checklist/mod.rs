@@ -30,14 +30,14 @@ pub struct Assertion {
 
 /// How one assertion fared on one skill.
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct Judgement {
     /// Why it failed, if it did.
     pub reason: Option<String>,
     /// The passage that decided it, where one did.
     pub quote: Option<Quote>,
 }
 
-impl Outcome {
+impl Judgement {
     pub fn passed(&self) -> bool {
         self.reason.is_none()
     }
@@ -59,7 +59,7 @@ impl Checklist {
 }
 
 impl Assertion {
-    pub fn judge(&self, document: &Document) -> Outcome {
+    pub fn judge(&self, document: &Document) -> Judgement {
         self.rule.judge(document)
     }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::Outcome;
+use super::Judgement;
 use super::scope::Scope;
 use crate::eval::text::{Document, Phrase, Region, Search, Stance, Unit, without_comments};
 
@@ -83,9 +83,9 @@ impl Decision {
 }
 
 impl Rule {
-    pub fn judge(&self, document: &Document) -> Outcome {
+    pub fn judge(&self, document: &Document) -> Judgement {
         let Decision { failure, words } = self.decide(document);
-        Outcome {
+        Judgement {
             reason: failure,
             quote: document.prose.quote(words),
         }

@@ -42,7 +42,7 @@ impl<'a> Document<'a> {
     pub fn read(version: &'a Version) -> Self {
         let (front, body) = front_matter::split(&version.text);
         let mut document = Self {
-            prose: Prose::with_capacity(version.size()),
+            prose: Prose::default(),
             folder: &version.folder,
             warning: None,
             fields: Vec::new(),
@@ -68,7 +68,7 @@ impl<'a> Document<'a> {
             let region = document.read_file(&file.name, &file.text, 1);
             document.references.push((&file.name, region));
         }
-        document.prose.index();
+        document.prose.finish();
         document
     }
 

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, T
 
 use super::negation::is_warning;
 use super::prose::{Kind, Prose};
-use super::words::{Key, Word};
+use super::words::{Stem, Word};
 
 /// Blocks in these languages are read as Markdown too, since skills keep their templates in them.
 const PROSE_BLOCKS: [&str; 6] = ["", "markdown", "md", "text", "txt", "plaintext"];
@@ -239,7 +239,7 @@ fn marker_length(item: &str) -> usize {
 fn warns(title: &[Word]) -> bool {
     let ends_in = |words: &[&str]| {
         let tail = title.len().checked_sub(words.len()).map(|at| &title[at..]);
-        tail.is_some_and(|tail| tail.iter().zip(words).all(|(a, b)| a.key == Key::of(b)))
+        tail.is_some_and(|tail| tail.iter().zip(words).all(|(a, b)| a.stem == Stem::of(b)))
     };
     let endings: [&[&str]; 6] = [
         &["mistakes"],

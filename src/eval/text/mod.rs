@@ -1,4 +1,4 @@
-//! A skill as words: tokenised and indexed once, so that each phrase of a checklist is a look-up.
+//! A skill as sentences of word stems, in which a checklist's phrases are looked for.
 //!
 //! `markdown` cuts a `document` into paragraphs, `words` splits them, `negation` marks what stands
 //! under a "not", and `prose` holds the result. A `search` looks there for a `phrase`.

@@ -3,7 +3,7 @@
 //! These are rules of thumb for the plain English that skills are written in. A negation runs
 //! to the end of its clause, and on through a list: "no stubs, mocks or placeholders".
 
-use super::words::{Key, Pause, Role, Word};
+use super::words::{Cue, Pause, Stem, Word};
 
 /// The most words that an item of a list is taken to have.
 const LIST_ITEM: usize = 3;
@@ -13,15 +13,15 @@ const LIST_ITEM: usize = 3;
 pub fn mark(sentence: &mut [Word], mut warned: bool) {
     let mut negated = false;
     let mut conditional = false;
-    // Where the subject of "... are forbidden" would start, until a word has used it.
+    // Where the clause starts, for "stubs are forbidden" to negate its subject backwards.
     let mut subject = Some(0);
     for at in 0..sentence.len() {
         let (before, rest) = sentence.split_at(at);
-        let Word { pause, role, .. } = rest[0];
-        let after_not = before.last().is_some_and(|word| word.role == Role::Not);
+        let Word { pause, cue, .. } = rest[0];
+        let after_not = before.last().is_some_and(|word| word.cue == Cue::Not);
         let answers = conditional && negated && is_one_of(rest.first(), &["you"]);
-        let turns = answers || (role == Role::Turn && !after_not);
-        let joined = pause == Pause::Comma || role == Role::And;
+        let turns = answers || (cue == Cue::Turn && !after_not);
+        let joined = pause == Pause::Comma || cue == Cue::And;
         if pause >= Pause::Clause || turns || (joined && (conditional || !continues_list(rest))) {
             warned |= pause == Pause::Clause && negated && !conditional && is_warning(before);
             (negated, conditional) = (false, false);
@@ -30,20 +30,17 @@ pub fn mark(sentence: &mut [Word], mut warned: bool) {
             }
         }
         let mut forbids = false;
-        match role {
-            Role::Not => negated = true,
-            Role::Flip => negated = !negated,
-            Role::Instead => negated = is_one_of(rest.get(1), &["of"]),
-            Role::If => conditional = true,
-            Role::Allowed => {
-                let mut earlier = before
-                    .iter()
-                    .rev()
-                    .skip_while(|word| word.role == Role::Glue);
-                forbids = negated && earlier.next().is_some_and(|word| word.role == Role::Not);
+        match cue {
+            Cue::Not => negated = true,
+            Cue::Flip => negated = !negated,
+            Cue::Instead => negated = is_one_of(rest.get(1), &["of"]),
+            Cue::If => conditional = true,
+            Cue::Allowed => {
+                let mut earlier = before.iter().rev().skip_while(|word| word.cue == Cue::Glue);
+                forbids = negated && earlier.next().is_some_and(|word| word.cue == Cue::Not);
             }
-            Role::Forbidden => forbids = !negated && is_passive(before),
-            Role::Out if is_one_of(before.last(), &["rule", "keep", "leave", "left"]) => {
+            Cue::Forbidden => forbids = !negated && is_passive(before),
+            Cue::Out if is_one_of(before.last(), &["rule", "keep", "leave", "left"]) => {
                 forbids = !negated && is_passive(&before[..at - 1]);
                 negated = !negated;
             }
@@ -59,7 +56,7 @@ pub fn mark(sentence: &mut [Word], mut warned: bool) {
 }
 
 fn is_one_of(word: Option<&Word>, choices: &[&str]) -> bool {
-    word.is_some_and(|word| choices.iter().any(|choice| word.key == Key::of(choice)))
+    word.is_some_and(|word| choices.iter().any(|choice| word.stem == Stem::of(choice)))
 }
 
 fn is_passive(before: &[Word]) -> bool {
@@ -83,12 +80,12 @@ pub fn is_warning(lead_in: &[Word]) -> bool {
 }
 
 fn continues_list(rest: &[Word]) -> bool {
-    let is_joint = |word: &Word| matches!(word.role, Role::And | Role::Or);
+    let is_joint = |word: &Word| matches!(word.cue, Cue::And | Cue::Or);
     let mut after = rest.iter().skip(1).take(LIST_ITEM);
     let end = after.find(|word| word.pause != Pause::None || is_joint(word));
-    match rest[0].role {
-        Role::Or => true,
-        Role::And => rest[0].pause == Pause::None && (end.is_some() || rest.len() <= LIST_ITEM),
+    match rest[0].cue {
+        Cue::Or => true,
+        Cue::And => rest[0].pause == Pause::None && (end.is_some() || rest.len() <= LIST_ITEM),
         _ => end.is_some_and(|word| word.pause <= Pause::Comma),
     }
 }
@@ -97,7 +94,7 @@ fn continues_list(rest: &[Word]) -> bool {
 /// chopped up by punctuation or without the small words that make a statement.
 pub fn is_keyword_list(sentence: &[Word]) -> bool {
     let count = |keep: fn(&Word) -> bool| sentence.iter().filter(|word| keep(word)).count();
-    let small = count(|word| word.role.is_small_word());
+    let small = count(|word| word.cue.is_small_word());
     let pieces = count(|word| word.pause != Pause::None);
     let length = sentence.len();
     length > 120
@@ -141,7 +138,7 @@ mod tests {
             let mut sentence = words(text);
             mark(&mut sentence, false);
             for word in sentence {
-                let run = &text[word.bytes.start as usize..word.bytes.end as usize];
+                let run = &text[word.bytes];
                 if run.starts_with('[') || run == run.to_uppercase() {
                     assert_eq!(word.negated, !run.starts_with('['), "{run} in {text}");
                 }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::vec::Drain;
 
 use super::search::LONGEST;
-use super::words::{self, Key, Shape};
+use super::words::{self, Shape, Stem};
 
 const DEEPEST_GROUP: usize = 16;
 
@@ -21,14 +20,12 @@ pub type Terms = BTreeMap<String, Rc<Phrase>>;
 /// A choice of wordings.
 #[derive(Default)]
 pub struct Phrase {
-    /// Those of one word. Most are, and a search checks them all in one step.
-    pub(super) words: Vec<Key>,
-    /// The others. None is empty, or starts or ends with a gap.
+    /// None is empty, or starts or ends with a gap.
     pub(super) wordings: Vec<Vec<Part>>,
 }
 
 pub(super) enum Part {
-    Word(Key),
+    Word(Stem),
     Shape(Shape),
     Gap,
     Group(Rc<Phrase>),
@@ -37,15 +34,10 @@ pub(super) enum Part {
 impl Phrase {
     /// The error says what is wrong with `text`.
     pub fn parse(text: &str, terms: &Terms) -> Result<Self, String> {
-        let mut parser = Parser {
-            rest: text,
-            terms,
-            parts: Vec::with_capacity(32),
-        };
-        parser.group(0)
+        Parser { rest: text, terms }.group(0)
     }
 
-    fn add(&mut self, wording: Drain<Part>) -> Result<(), String> {
+    fn add(&mut self, wording: Vec<Part>) -> Result<(), String> {
         match wording.as_slice() {
             [] => return Err("this phrase has a wording with no words in it".into()),
             [Part::Gap, ..] | [.., Part::Gap] => {
@@ -54,8 +46,7 @@ impl Phrase {
             parts if parts.len() > LONGEST => {
                 return Err(format!("this phrase is over {LONGEST} words long"));
             }
-            [Part::Word(key)] => self.words.push(*key),
-            _ => self.wordings.push(wording.collect()),
+            _ => self.wordings.push(wording),
         }
         Ok(())
     }
@@ -64,8 +55,6 @@ impl Phrase {
 struct Parser<'a> {
     rest: &'a str,
     terms: &'a Terms,
-    /// Of the wordings that are being read, the innermost last.
-    parts: Vec<Part>,
 }
 
 impl<'a> Parser<'a> {
@@ -74,34 +63,33 @@ impl<'a> Parser<'a> {
         if depth > DEEPEST_GROUP {
             return Err("the brackets in this phrase are nested too deeply".to_owned());
         }
-        let (mut phrase, first) = (Phrase::default(), self.parts.len());
+        let (mut phrase, mut wording) = (Phrase::default(), Vec::new());
         loop {
             let part = match self.token() {
                 "|" => {
-                    phrase.add(self.parts.drain(first..))?;
+                    phrase.add(std::mem::take(&mut wording))?;
                     continue;
                 }
                 "..." => Part::Gap,
                 "(" => Part::Group(self.group(depth + 1)?.into()),
                 "<" => self.term()?,
-                "\\<" => Part::Word(Key::of("<")),
+                "\\<" => Part::Word(Stem::of("<")),
                 "\\" => return Err("a phrase is not a regex: `\\` escapes only `<`".into()),
                 ")" if depth == 0 => return Err("this phrase has a `)` with no `(`".into()),
                 "" if depth > 0 => return Err("this phrase has a `(` with no `)`".into()),
                 ")" | "" => break,
-                run if words::is_plain(run) => Part::Word(Key::of(run)),
                 run if run.contains(".*") || run.contains("..") => {
                     return Err("write a gap between words as ` ... `, with spaces".into());
                 }
                 run => {
                     let words = words::of(run).into_iter();
-                    self.parts.extend(words.map(|word| Part::Word(word.key)));
+                    wording.extend(words.map(|word| Part::Word(word.stem)));
                     continue;
                 }
             };
-            self.parts.push(part);
+            wording.push(part);
         }
-        phrase.add(self.parts.drain(first..))?;
+        phrase.add(wording)?;
         Ok(phrase)
     }
 

@@ -1,13 +1,14 @@
-//! All the text of a skill as one run of words, with its sentences, paragraphs and an index.
+//! All the text of a skill as one run of words, with its sentences, paragraphs and sections.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::negation;
-use super::words::{self, Key, Pause, Shape, Word};
-use crate::text::{clip, one_line};
+use super::words::{self, Pause, Shape, Stem, Word};
+use crate::text::one_line;
 
 /// How near each other the phrases of one test must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -50,18 +51,12 @@ pub struct Quote {
     file: String,
     /// `None` in the front matter.
     line: Option<usize>,
-    /// As written. Few quotes are shown, so it is tidied only then.
-    #[serde(serialize_with = "tidied")]
     text: String,
-}
-
-fn tidied<S: Serializer>(text: &str, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&one_line(text, QUOTE_CHARS))
 }
 
 impl fmt::Display for Quote {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (file, text) = (&self.file, one_line(&self.text, QUOTE_CHARS));
+        let (file, text) = (&self.file, &self.text);
         match self.line {
             Some(line) => write!(f, "{file}:{line}: {text}"),
             None => write!(f, "{file}: {text}"),
@@ -89,28 +84,14 @@ pub struct Prose {
     sentences: Vec<usize>,
     paragraphs: Vec<usize>,
     sections: Vec<usize>,
-    /// The position of every word, by the bucket of its key. With `bucket_starts` it is a hash
-    /// table in two allocations, where a map of lists would take one for each different word.
-    by_bucket: Vec<u32>,
-    bucket_starts: Vec<u32>,
+    positions: HashMap<Stem, Vec<usize>>,
 }
 
 const FRAGMENT: usize = 4;
 const FRAGMENTS_IN_A_LIST: usize = 10;
 const QUOTE_CHARS: usize = 160;
-/// Ample for that many characters, with the indentation between them.
-const QUOTE_BYTES: usize = 2048;
 
 impl Prose {
-    /// With room for about this many bytes of text.
-    pub(super) fn with_capacity(bytes: usize) -> Self {
-        Self {
-            text: String::with_capacity(bytes),
-            words: Vec::with_capacity(bytes / 5),
-            ..Self::default()
-        }
-    }
-
     /// The position that the next word will have.
     pub(super) fn end(&self) -> usize {
         self.words.len()
@@ -152,7 +133,7 @@ impl Prose {
     }
 
     /// Call once, after the last `push`.
-    pub(super) fn index(&mut self) {
+    pub(super) fn finish(&mut self) {
         let runs = self.fragments.chunk_by(|a, b| a.end == b.start);
         for fragment in runs
             .filter(|run| run.len() >= FRAGMENTS_IN_A_LIST)
@@ -160,33 +141,16 @@ impl Prose {
         {
             set_listed(&mut self.words[fragment.clone()]);
         }
-        // A counting sort. Each bucket is filled from its end, which leaves its start behind.
-        let buckets = self.end().next_power_of_two();
-        let bucket = |word: &Word| word.key.0 as usize & (buckets - 1);
-        let mut bounds = vec![0; buckets + 1];
-        self.words.iter().for_each(|word| bounds[bucket(word)] += 1);
-        let mut total = 0;
-        for bound in &mut bounds {
-            total += *bound;
-            *bound = total;
-        }
-        self.by_bucket = vec![0; self.end()];
         for (at, word) in self.words.iter().enumerate() {
-            bounds[bucket(word)] -= 1;
-            self.by_bucket[bounds[bucket(word)] as usize] = at as u32;
+            self.positions
+                .entry(word.stem.clone())
+                .or_default()
+                .push(at);
         }
-        self.bucket_starts = bounds;
     }
 
-    fn bucket(&self, key: Key) -> &[u32] {
-        let bucket = key.0 as usize & (self.bucket_starts.len() - 2);
-        let [start, end] = [bucket, bucket + 1].map(|at| self.bucket_starts[at] as usize);
-        &self.by_bucket[start..end]
-    }
-
-    pub(super) fn positions(&self, key: Key) -> impl Iterator<Item = usize> {
-        let bucket = self.bucket(key).iter().map(|&at| at as usize);
-        bucket.filter(move |&at| self.words[at].key == key)
+    pub(super) fn positions(&self, stem: &Stem) -> &[usize] {
+        self.positions.get(stem).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn positions_of_shape(&self, shape: Shape) -> impl Iterator<Item = usize> {
@@ -216,39 +180,41 @@ impl Prose {
             [] => "",
             words @ [first, ..] => {
                 let end = words[words.len() - 1].bytes.end;
-                &self.text[first.bytes.start as usize..end as usize]
+                &self.text[first.bytes.start..end]
             }
         }
     }
 
     /// Whether the words of `passage` stand, in order, somewhere in `region`.
     pub fn repeats(&self, passage: Range<usize>, region: &Range<usize>) -> bool {
-        let keys = |range: Range<usize>| self.words[range].iter().map(|word| word.key);
+        let stems = |range: Range<usize>| self.words[range].iter().map(|word| &word.stem);
         // Looking from its rarest word keeps a long text from being searched once per sentence.
-        let numbered = keys(passage.clone()).enumerate();
-        let Some((offset, rarest)) = numbered.min_by_key(|(_, key)| self.bucket(*key).len()) else {
+        let numbered = stems(passage.clone()).enumerate();
+        let Some((offset, rarest)) = numbered.min_by_key(|(_, stem)| self.positions(stem).len())
+        else {
             return false;
         };
         let mut starts = self
             .positions(rarest)
+            .iter()
             .filter_map(|at| at.checked_sub(offset));
         starts.any(|start| {
             let end = start + passage.len();
             start != passage.start
                 && region.start <= start
                 && end <= region.end
-                && keys(start..end).eq(keys(passage.clone()))
+                && stems(start..end).eq(stems(passage.clone()))
         })
     }
 
     pub fn quote(&self, words: Range<usize>) -> Option<Quote> {
-        let start = self.words[words.clone()].first()?.bytes.start as usize;
+        let start = self.words[words.clone()].first()?.bytes.start;
         let origin = &self.origins[self.origins.partition_point(|o| o.offset <= start) - 1];
         let down = self.text[origin.offset..start].matches('\n').count();
         Some(Quote {
             file: self.files[origin.file].clone(),
             line: origin.line.map(|line| line + down),
-            text: clip(self.text(words), QUOTE_BYTES).to_owned(),
+            text: one_line(self.text(words), QUOTE_CHARS),
         })
     }
 }

@@ -3,20 +3,22 @@
 
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-/// A word's stem, hashed: `Quotes`, `quoted` and `quoting` have one key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key(pub u64);
+/// A word without its ending: `Quotes`, `quoted` and `quoting` have one stem.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Stem {
+    /// Kept whole and apart, or `note` and `one` would match `not` and `on`.
+    SmallWord(String),
+    Other(String),
+}
 
 #[derive(Clone, Debug)]
 pub struct Word {
-    pub key: Key,
+    pub stem: Stem,
     /// The bytes of the space-separated run that holds the word.
-    pub bytes: Range<u32>,
+    pub bytes: Range<usize>,
     /// The strongest punctuation before it.
     pub pause: Pause,
-    pub role: Role,
+    pub cue: Cue,
     pub shape: Option<Shape>,
     /// Whether it stands under a "not", as `negation` decides.
     pub negated: bool,
@@ -34,7 +36,7 @@ pub enum Pause {
 
 /// What a word does to the negation of those around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Cue {
     Content,
     /// A small word that holds a sentence together.
     Glue,
@@ -65,42 +67,49 @@ pub enum Shape {
     Capitals,
 }
 
-impl Key {
+impl Stem {
     /// Of one word in lower case.
     pub fn of(word: &str) -> Self {
-        key(word, Role::of(word))
+        if Cue::of(word).is_small_word() {
+            return Self::SmallWord(word.to_owned());
+        }
+        let stem = without_ending(word);
+        // So that `verify` meets `verifies`, and `serialize` meets `serialise`.
+        Self::Other(match (stem.strip_suffix('y'), stem.strip_suffix('z')) {
+            (Some(front), _) => format!("{front}i"),
+            (_, Some(front)) => format!("{front}s"),
+            _ => stem.to_owned(),
+        })
     }
 }
 
-impl Role {
-    /// A match on bytes compiles to a decision tree, where one on text compares word by word.
+impl Cue {
     fn of(word: &str) -> Self {
-        match word.as_bytes() {
-            b"not" | b"no" | b"never" | b"nor" | b"neither" | b"none" | b"nothing" | b"nobody"
-            | b"rather" => Self::Not,
-            b"without" | b"avoid" | b"avoids" | b"avoiding" | b"skip" | b"skips" | b"skipping"
-            | b"forget" | b"omit" | b"omits" | b"ignore" | b"disregard" | b"untrue" | b"refuse"
-            | b"forbid" | b"forbids" | b"ban" | b"bans" | b"lacks" | b"refrain" => Self::Flip,
-            b"forbidden" | b"banned" | b"prohibited" | b"unacceptable" | b"unnecessary"
-            | b"optional" | b"disallowed" | b"excluded" | b"avoided" | b"pointless" => {
-                Self::Forbidden
+        match word {
+            "not" | "no" | "never" | "nor" | "neither" | "none" | "nothing" | "nobody"
+            | "rather" => Self::Not,
+            "without" | "avoid" | "avoids" | "avoiding" | "skip" | "skips" | "skipping"
+            | "forget" | "omit" | "omits" | "ignore" | "disregard" | "untrue" | "refuse"
+            | "forbid" | "forbids" | "ban" | "bans" | "lacks" | "refrain" => Self::Flip,
+            "forbidden" | "banned" | "prohibited" | "unacceptable" | "unnecessary" | "optional"
+            | "disallowed" | "excluded" | "avoided" | "pointless" => Self::Forbidden,
+            "allowed" | "permitted" | "acceptable" | "required" | "needed" | "necessary"
+            | "mandatory" | "used" | "wanted" | "belong" | "welcome" | "place" | "option"
+            | "part" | "okay" | "ok" | "fine" | "offered" | "tolerated" | "involved" => {
+                Self::Allowed
             }
-            b"allowed" | b"permitted" | b"acceptable" | b"required" | b"needed" | b"necessary"
-            | b"mandatory" | b"used" | b"wanted" | b"belong" | b"welcome" | b"place"
-            | b"option" | b"part" | b"okay" | b"ok" | b"fine" | b"offered" | b"tolerated"
-            | b"involved" => Self::Allowed,
-            b"out" => Self::Out,
-            b"and" => Self::And,
-            b"or" => Self::Or,
-            b"if" | b"when" | b"where" | b"whenever" => Self::If,
-            b"but" | b"because" | b"so" | b"since" | b"then" | b"until" | b"unless"
-            | b"otherwise" => Self::Turn,
-            b"instead" => Self::Instead,
-            b"a" | b"an" | b"the" | b"is" | b"are" | b"be" | b"it" | b"its" | b"of" | b"to"
-            | b"in" | b"on" | b"at" | b"as" | b"by" | b"for" | b"from" | b"with" | b"that"
-            | b"this" | b"you" | b"your" | b"each" | b"every" | b"what" | b"which" | b"has"
-            | b"have" | b"do" | b"does" | b"can" | b"must" | b"will" | b"into" | b"they"
-            | b"them" | b"any" | b"all" => Self::Glue,
+            "out" => Self::Out,
+            "and" => Self::And,
+            "or" => Self::Or,
+            "if" | "when" | "where" | "whenever" => Self::If,
+            "but" | "because" | "so" | "since" | "then" | "until" | "unless" | "otherwise" => {
+                Self::Turn
+            }
+            "instead" => Self::Instead,
+            "a" | "an" | "the" | "is" | "are" | "be" | "it" | "its" | "of" | "to" | "in" | "on"
+            | "at" | "as" | "by" | "for" | "from" | "with" | "that" | "this" | "you" | "your"
+            | "each" | "every" | "what" | "which" | "has" | "have" | "do" | "does" | "can"
+            | "must" | "will" | "into" | "they" | "them" | "any" | "all" => Self::Glue,
             _ => Self::Content,
         }
     }
@@ -120,11 +129,6 @@ impl Role {
     }
 }
 
-/// Whether `run` is one word, just as it stands. Most are, and need no closer look.
-pub fn is_plain(run: &str) -> bool {
-    run.bytes().all(|byte| byte.is_ascii_lowercase()) && run != "cannot"
-}
-
 pub fn of(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
     split(text, 0, &mut words);
@@ -135,19 +139,15 @@ pub fn of(text: &str) -> Vec<Word> {
 pub fn split(text: &str, offset: usize, words: &mut Vec<Word>) {
     let mut splitter = Splitter {
         words,
-        letters: String::with_capacity(32),
+        letters: String::new(),
         pause: Pause::Sentence,
         bytes: 0..0,
         shape: None,
     };
     for run in text.split_ascii_whitespace() {
         let start = offset + (run.as_ptr().addr() - text.as_ptr().addr());
-        splitter.bytes = start as u32..(start + run.len()) as u32;
-        if is_plain(run) {
-            splitter.push(run);
-        } else {
-            splitter.run(run);
-        }
+        splitter.bytes = start..start + run.len();
+        splitter.run(run);
     }
 }
 
@@ -156,14 +156,14 @@ struct Splitter<'a> {
     /// The word so far, in lower case.
     letters: String,
     pause: Pause,
-    bytes: Range<u32>,
+    bytes: Range<usize>,
     /// Of the current run; its first word takes it.
     shape: Option<Shape>,
 }
 
 impl Splitter<'_> {
     fn run(&mut self, run: &str) {
-        if run.bytes().any(|byte| byte == b'&') && run.contains("&lt;") {
+        if run.contains("&lt;") {
             return self.run(&run.replace("&lt;", "<").replace("&gt;", ">"));
         }
         self.shape = shape(run);
@@ -216,7 +216,7 @@ impl Splitter<'_> {
         if self.letters.is_empty() {
             return;
         }
-        let mut letters = std::mem::take(&mut self.letters);
+        let letters = std::mem::take(&mut self.letters);
         let denied = match letters.trim_end_matches('\'') {
             "cannot" | "can't" => Some("can"),
             "won't" => Some("will"),
@@ -224,23 +224,17 @@ impl Splitter<'_> {
         };
         match denied {
             Some(verb) => [verb, "not"].into_iter().for_each(|word| self.push(word)),
-            None => {
-                let apostrophe = letters.bytes().position(|byte| byte == b'\'');
-                self.push(&letters[..apostrophe.unwrap_or(letters.len())]);
-            }
+            None => self.push(letters.split('\'').next().unwrap_or_default()),
         }
-        letters.clear();
-        self.letters = letters;
     }
 
     fn push(&mut self, word: &str) {
-        let role = Role::of(word);
         let number = word.bytes().all(|byte| byte.is_ascii_digit());
         self.words.push(Word {
-            key: key(word, role),
+            stem: Stem::of(word),
             bytes: self.bytes.clone(),
             pause: std::mem::replace(&mut self.pause, Pause::None),
-            role,
+            cue: Cue::of(word),
             shape: self.shape.take().or(number.then_some(Shape::Number)),
             negated: false,
             listed: false,
@@ -283,55 +277,45 @@ fn shape(run: &str) -> Option<Shape> {
     }
 }
 
-/// Small words are hashed whole and apart, or the stems of `note` and `one` would be `not` and `on`.
-fn key(word: &str, role: Role) -> Key {
-    if role.is_small_word() {
-        return Key(xxh3_64(word.as_bytes()));
-    }
-    // The last letter is added after hashing, which lets it be respelled without copying the word.
-    // As the seed, it could cancel out a difference in the letter before it.
-    let (last, front) = stem(word.as_bytes()).split_last().unwrap_or((&0, &[]));
-    let last = match last {
-        b'y' => b'i',
-        b'z' => b's',
-        other => *other,
+/// Takes off a plural, then `-ing`, `-ed` or `-ly`, and then a last `e`.
+fn without_ending(word: &str) -> &str {
+    let word = match word {
+        "ran" => "run",
+        "wrote" | "written" => "write",
+        "proven" => "prove",
+        "gave" | "given" => "give",
+        "took" | "taken" => "take",
+        "shown" => "show",
+        "seen" => "see",
+        "kept" => "keep",
+        "said" => "say",
+        "sent" => "send",
+        "built" => "build",
+        "goes" => "go",
+        "criteria" => "criterion",
+        _ if word.ends_with("ss") || word.ends_with("us") => word,
+        _ => strip(word, "s", 3).unwrap_or(word),
     };
-    Key(xxh3_64(front) ^ u64::from(last))
+    let verb = strip(word, "ing", 1).or(strip(word, "ed", 1));
+    let stem = match verb.filter(|verb| verb.contains(['a', 'e', 'i', 'o', 'u', 'y'])) {
+        _ if word.ends_with("eed") => word,
+        Some(verb) => undoubled(verb),
+        None => strip(word, "ly", 5).unwrap_or(word),
+    };
+    strip(stem, "e", 2).unwrap_or(stem)
 }
 
-/// Takes off a plural, then `-ing`, `-ed` or `-ly`, and then a last `e`.
-fn stem(word: &[u8]) -> &[u8] {
-    let word: &[u8] = match word {
-        b"ran" => b"run",
-        b"wrote" | b"written" => b"write",
-        b"proven" => b"prove",
-        b"gave" | b"given" => b"give",
-        b"took" | b"taken" => b"take",
-        b"shown" => b"show",
-        b"seen" => b"see",
-        b"kept" => b"keep",
-        b"said" => b"say",
-        b"sent" => b"send",
-        b"built" => b"build",
-        b"goes" => b"go",
-        b"criteria" => b"criterion",
-        [.., b's' | b'u', b's'] => word,
-        [singular @ .., b's'] if singular.len() > 2 => singular,
-        _ => word,
-    };
-    let has_vowel = |verb: &[u8]| verb.iter().any(|letter| b"aeiouy".contains(letter));
-    let stem = match word {
-        [.., b'e', b'e', b'd'] => word,
-        [verb @ .., b'i', b'n', b'g'] | [verb @ .., b'e', b'd'] if has_vowel(verb) => match verb {
-            [_, _, .., a, b] if a == b && b"bgmnprt".contains(b) => &verb[..verb.len() - 1],
-            _ => verb,
-        },
-        [adjective @ .., b'l', b'y'] if adjective.len() > 4 => adjective,
-        _ => word,
-    };
-    match stem {
-        [rest @ .., b'e'] if rest.len() > 1 => rest,
-        _ => stem,
+/// `word` without `ending`, if that leaves at least `shortest` bytes.
+fn strip<'a>(word: &'a str, ending: &str, shortest: usize) -> Option<&'a str> {
+    word.strip_suffix(ending)
+        .filter(|rest| rest.len() >= shortest)
+}
+
+/// The `stopp` of `stopped` becomes `stop`.
+fn undoubled(verb: &str) -> &str {
+    match verb.as_bytes() {
+        [_, _, .., a, b] if a == b && b"bgmnprt".contains(b) => &verb[..verb.len() - 1],
+        _ => verb,
     }
 }
 
@@ -339,8 +323,8 @@ fn stem(word: &[u8]) -> &[u8] {
 mod tests {
     use super::*;
 
-    fn keys(text: &str) -> Vec<Key> {
-        of(text).iter().map(|word| word.key).collect()
+    fn stems(text: &str) -> Vec<Stem> {
+        of(text).into_iter().map(|word| word.stem).collect()
     }
 
     #[test]
@@ -356,7 +340,7 @@ mod tests {
             ),
             ("ÉCHEC 修复", "échec 修 复"),
         ] {
-            assert_eq!(keys(a), keys(b), "{a}");
+            assert_eq!(stems(a), stems(b), "{a}");
         }
     }
 
@@ -369,18 +353,7 @@ mod tests {
             ("/goal", "goal"),
             (".goal/ file", "goal file"),
         ] {
-            assert_ne!(keys(a), keys(b), "{a}");
-        }
-    }
-
-    #[test]
-    fn words_that_differ_only_at_the_end_have_their_own_keys() {
-        // Without the letters that stemming takes off or respells.
-        let letters = || ('a'..='x').filter(|letter| !"des".contains(*letter));
-        for front in ["z", "st", "sta", "stat", "statement"] {
-            let words = letters().flat_map(|a| letters().map(move |b| format!("{front}{a}{b}")));
-            let keys: std::collections::HashSet<u64> = words.map(|word| Key::of(&word).0).collect();
-            assert_eq!(keys.len(), letters().count().pow(2), "{front}");
+            assert_ne!(stems(a), stems(b), "{a}");
         }
     }
 
