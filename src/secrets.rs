@@ -54,7 +54,8 @@ const PREFIXES: &[&str] = &[
     "whsec_",
 ];
 
-/// Each secret becomes `[masked]`; a private key, with the lines that it is on.
+/// Each secret becomes `[masked]`, and so does the whole block of a private key.
+/// Call it before cutting a text: half a secret, or a key without its first line, is not recognised.
 pub fn mask(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut in_key = false;
@@ -73,7 +74,7 @@ pub fn mask(text: &str) -> String {
     masked
 }
 
-/// Goes word by word. A word may be a key itself, or tell of a secret in what follows it.
+/// Goes word by word. A word may be a key itself (`ghp_…`), or name the secret after it (`password=`).
 fn mask_line(line: &str, masked: &mut String) {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_-.+/".contains(c);
     let has_curl = line.contains("curl ");
@@ -126,7 +127,7 @@ fn in_login(text: &str) -> Option<Range<usize>> {
 /// Where in `after` the value stands that is given to a secret's name.
 fn given_to(name: &str, after: &str) -> Option<Range<usize>> {
     let lowercase = name.to_ascii_lowercase();
-    // In lower case, `_pass` is mostly what tests do.
+    // `_PASS` counts only in capitals, since `should_pass` is a test's name.
     let is_named = NAMES.iter().any(|end| lowercase.ends_with(end)) || name.ends_with("_PASS");
     let needs_no_sign = lowercase == "bearer" || is_named && name.starts_with("--");
     let sign = after.trim_start_matches([' ', '\'', '"', '\\']);
@@ -163,7 +164,7 @@ fn without_scheme(value: &str) -> &str {
     SCHEMES.iter().find_map(after).unwrap_or(value)
 }
 
-/// Zero for what is no value: a variable, a structure, or more of an operator.
+/// The length of an unquoted value. Zero for `$VAR`, `{…}`, or the second half of `==` or `::`.
 fn bare_length(value: &str) -> usize {
     if value.starts_with(|c| "${}[]()<>=:,;|\\".contains(c)) {
         return 0;
@@ -172,7 +173,7 @@ fn bare_length(value: &str) -> usize {
     value.find(ends).unwrap_or(value.len())
 }
 
-/// Zero for a variable.
+/// The length of a value up to its closing quote. Zero for `"$VAR"`.
 fn quoted_length(value: &str, quote: &str) -> usize {
     if value.starts_with('$') && quote != "'" {
         return 0;

@@ -12,7 +12,7 @@ use super::text::without_comments;
 use crate::skill::{self, ENTRY};
 use crate::text::{LIMIT, Source, clip};
 
-/// Of the files that a skill can refer to.
+/// The endings of the files that a skill can refer to.
 const EXTENSIONS: [&str; 3] = ["md", "markdown", "txt"];
 
 pub struct Version {
@@ -86,7 +86,7 @@ impl Version {
         let source = Source::read(file)?;
         let absolute = std::path::absolute(file)?;
         let parent = absolute.parent().unwrap_or(&absolute);
-        // A link keeps its own name, which is the one that a host sees; `..` has none.
+        // A linked folder keeps the link's name, as a host sees it. Only `..` has to be resolved.
         let folder = match parent.file_name() {
             Some(name) => name.to_owned(),
             None => parent

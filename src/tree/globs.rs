@@ -83,7 +83,8 @@ type Fault = &'static str;
 /// Expands the start of `rest`: all of it at depth 0, and inside braces up to a `,` or `}`.
 fn sequence(rest: &mut &str, depth: usize) -> Result<Vec<String>, Fault> {
     let mut globs = vec![String::new()];
-    while !rest.is_empty() && !(depth > 0 && rest.starts_with([',', '}'])) {
+    let ends_choice = |rest: &str| depth > 0 && rest.starts_with([',', '}']);
+    while !rest.is_empty() && !ends_choice(rest) {
         let endings = match token(rest)? {
             "{" if depth == DEEPEST_BRACES => return Err("too many `{` inside each other"),
             "{" => choices(rest, depth + 1)?,

@@ -51,7 +51,7 @@ fn each<T, U>(
 
 pub fn checklist(file: &syntax::File) -> Result<Checklist> {
     let mut names = Names::default();
-    // No term can use another, nor a scope, so nothing grows beyond what is written.
+    // A term cannot use another term, nor a scope another scope, or each could double the last.
     let plain = Names::default();
     each("terms", &file.terms.0, |(name, text)| {
         define(&mut names.terms, name, plain.phrase(text)?.into())

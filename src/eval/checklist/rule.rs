@@ -122,7 +122,7 @@ impl Rule {
     }
 }
 
-/// The first decision that `settles` it, or else the first of all.
+/// The first of the rules' decisions that `settles` an `all` or `any`, or else the first rule's.
 fn first_with(rules: &[Rule], document: &Document, settles: fn(&Decision) -> bool) -> Decision {
     let mut first = None;
     for rule in rules {

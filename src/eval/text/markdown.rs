@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memmem};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::negation::is_warning;
@@ -41,7 +40,7 @@ pub fn without_comments(text: &str) -> Cow<'_, str> {
 fn replace_comments(text: &str, replacement: fn(&str) -> String) -> Cow<'_, str> {
     let mut visible = String::new();
     let (mut copied, mut scanned, mut in_code, mut closable) = (0, 0, false, true);
-    for open in memmem::find_iter(text.as_bytes(), "<!--") {
+    for (open, _) in text.match_indices("<!--") {
         if open < copied {
             continue;
         }
@@ -180,7 +179,7 @@ impl<'a> Reader<'a> {
 
     fn skip(&mut self, end: usize) {
         let end = end.max(self.done);
-        self.line += memchr_iter(b'\n', &self.text.as_bytes()[self.done..end]).count();
+        self.line += self.text[self.done..end].matches('\n').count();
         self.done = end;
     }
 
@@ -229,7 +228,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Of the `12.` that starts an item, which would otherwise be a sentence.
+/// The length of the `12.` that starts a list item, which would otherwise read as a sentence.
 fn marker_length(item: &str) -> usize {
     let is_marker = |c: char| c.is_ascii_digit() || ".)".contains(c);
     item.len() - item.trim_start().trim_start_matches(is_marker).len()

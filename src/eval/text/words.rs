@@ -68,7 +68,7 @@ pub enum Shape {
 }
 
 impl Stem {
-    /// Of one word in lower case.
+    /// `word` must be in lower case.
     pub fn of(word: &str) -> Self {
         if Cue::of(word).is_small_word() {
             return Self::SmallWord(word.to_owned());
@@ -157,7 +157,7 @@ struct Splitter<'a> {
     letters: String,
     pause: Pause,
     bytes: Range<usize>,
-    /// Of the current run; its first word takes it.
+    /// The shape of the current run, such as `docs/plan.md`, until the run's first word takes it.
     shape: Option<Shape>,
 }
 
