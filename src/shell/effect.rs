@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Script, Stage, Step, Word, in_home, program_name};
+use super::program::git_subcommand;
+use super::{Kind, Script, Stage, Step, Word, in_home, program_name};
 use crate::project::tidy;
 use crate::text::among;
 
@@ -14,19 +15,10 @@ pub enum Effect {
     Unknown,
 }
 
-/// Programs that write only to their output, whatever their arguments.
-const READERS: &str = "[ : basename cat cd cksum cmp column comm cut date df diff dirname du echo \
-    egrep export false fgrep file fold grep head hexdump hostname id jobs jq kill ls lsof md5sum \
-    nl nproc od paste pgrep pkill printenv printf ps pwd readlink realpath rev seq set sha1sum \
-    sha256sum shasum sleep stat strings tac tail test tr true type uname wait wc which whoami";
-
 /// Git commands that leave the working tree alone. What a commit hook rewrites shows in the tree.
 const GIT_READERS: &str = "add blame branch cat-file check-ignore commit describe diff fetch grep \
     log ls-files ls-remote ls-tree merge-base push reflog remote rev-list rev-parse shortlog show \
     show-ref status tag";
-
-/// Programs that write only to the paths among their arguments.
-const FILE_TOOLS: &str = "chmod cp mkdir mv rm rmdir tee touch";
 
 impl Step {
     pub fn effect(&self) -> Effect {
@@ -106,6 +98,7 @@ fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
         path if program_name(path) == "goalify" => "goalify",
         name => name,
     };
+    let kind = super::kind(program).filter(|_| program == program_name(program));
     let only_reads = match (program, arguments.as_slice()) {
         ("", _) | ("env", []) | ("command", ["-v", ..]) | (_, ["--version"]) => true,
         ("source" | ".", [file]) => super::launcher::only_sets_up_tools(file),
@@ -116,7 +109,7 @@ fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
         ),
         ("goalify", ["claim" | "check" | "goal" | "doctor" | "--help", ..]) => true,
         ("find", _) => !any(&["-delete", "-exec", "-ok", "-fprint", "-fls"]),
-        ("rg", _) => !any(&["--pre"]),
+        ("rg" | "ag" | "ack", _) => !any(&["--pre", "--pager"]),
         ("sort" | "tree", _) => !has_flag('o') && !any(&["--output"]),
         ("uniq" | "xxd", _) => operands().count() <= 1,
         ("awk", _) => {
@@ -135,17 +128,16 @@ fn written_arguments(stage: &Stage) -> Option<Vec<&Word>> {
         ("cp", _) if !has_flag('t') && !any(&["--target"]) => {
             return Some(operands().next_back().into_iter().collect());
         }
-        _ if among(FILE_TOOLS, program) && !any(&["--target"]) => {
+        _ if kind == Some(Kind::FileTool) && !any(&["--target"]) => {
             return Some(operands().collect());
         }
-        _ => among(READERS, program),
+        _ => matches!(kind, Some(Kind::Reader | Kind::Search)),
     };
     only_reads.then(Vec::new)
 }
 
 fn git_only_reads(arguments: &[&str]) -> bool {
-    match arguments {
-        ["-C" | "-c", _, rest @ ..] | ["--no-pager" | "-P", rest @ ..] => git_only_reads(rest),
+    match git_subcommand(arguments) {
         ["stash" | "worktree", "list", ..] | ["checkout", "-b", _] | ["switch", "-c", _] => true,
         [command, ..] => among(GIT_READERS, command),
         [] => true,

@@ -32,10 +32,7 @@ impl Step {
     pub fn captured(&self) -> impl Iterator<Item = &Script> {
         let stage = &self.stages[0];
         let assignments = stage.variables.iter().filter(|_| stage.words.is_empty());
-        assignments.flat_map(|word| match word {
-            Word::Running(_, scripts) => scripts.as_slice(),
-            _ => &[],
-        })
+        assignments.flat_map(Word::scripts)
     }
 
     /// The step less `own`, a command that it starts with. What is left are the redirects,
@@ -99,10 +96,7 @@ impl Stage {
 
     /// The files and texts of its redirects.
     pub fn targets(&self) -> impl Iterator<Item = &Word> {
-        self.redirects.iter().filter_map(|redirect| match redirect {
-            Redirect::Input(word) | Redirect::Output(word) => Some(word),
-            _ => None,
-        })
+        self.redirects.iter().filter_map(Redirect::target)
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Word> {

@@ -16,7 +16,13 @@ pub fn trace(line: &str, cwd: Option<&Path>) -> Option<Vec<Step>> {
         dir: cwd.map(Path::to_owned),
         ..Shell::default()
     };
-    shell.run(&Script::parse(line)?)
+    shell.run(&parse_simple(line)?)
+}
+
+/// `None` for a line with `if`, a loop or the like in it, since what those run is not known.
+fn parse_simple(line: &str) -> Option<Script> {
+    let is_simple = |script: &Script| script.all_commands().iter().all(|c| c.compound.is_none());
+    Script::parse(line).filter(is_simple)
 }
 
 pub(super) fn steps_of(script: &Script) -> Option<Vec<Step>> {
@@ -180,7 +186,7 @@ impl Shell {
     }
 
     fn stage(&self, command: &Command) -> Stage {
-        let (program_at, launcher_variables) = launcher::skip(&command.words);
+        let (program_at, launcher_variables) = launcher::skip_plain(&command.words);
         let own = command.assignments.iter().chain(launcher_variables);
         let after = |inherited: &[Word]| inherited.iter().chain(own.clone()).cloned().collect();
         Stage {
@@ -202,7 +208,7 @@ impl Shell {
             depth: self.depth + 1,
             ..self.clone()
         };
-        inner.run(&Script::parse(shell.line).filter(|_| self.depth < DEEPEST)?)
+        inner.run(&parse_simple(shell.line).filter(|_| self.depth < DEEPEST)?)
     }
 
     /// Follows a command that sets the shell up in a way that is understood.

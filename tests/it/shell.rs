@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
 use goalify::evidence::{Ledger, Now, Rule, Terms, Thread, assess};
-use goalify::shell::{Redirect, Script, Word};
+use goalify::shell::{Command, Script, Word, commands, unwrap};
 use goalify::transcript::{Action, Ended, Ending, Event, Timed};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -326,13 +326,27 @@ fn any_text_is_read_without_a_panic() {
     let text =
         "(probe all|[ a-c0-2é\\n\\\\'\"$(){}<>|&;!#=`~*\\[\\]-]|<<E|\\nE\\n|cd |bash -c ){0,30}";
     TestRunner::new(seeded(2000))
-        .run(&text, |line| Ok(_ = is_proof(&world, &line, 0)))
+        .run(&text, |line| {
+            Ok(_ = (is_proof(&world, &line, 0), commands(&line)))
+        })
         .unwrap();
     let repeats = (0..8).fold(":".to_owned(), |line, _| {
         format!("x=$({line}){}", ";:".repeat(9))
     });
     assert!(!is_proof(&world, &repeats, 0));
-    for nest in ["(", "$(", "{ ", "a && ", "bash -c "] {
+    for nest in [
+        "(",
+        "$(",
+        "{ ",
+        "a && ",
+        "bash -c ",
+        "if ",
+        "\"${",
+        "<(",
+        "`",
+        "a <<E\n$(",
+    ] {
+        commands(&nest.repeat(20_000));
         assert!(!is_proof(
             &world,
             &format!("{}probe", nest.repeat(20_000)),
@@ -342,30 +356,14 @@ fn any_text_is_read_without_a_panic() {
 }
 
 /// The words of each command in `script`, or `None` for one whose words are not all literal.
-fn commands_of(script: &Script, found: &mut Vec<Option<String>>) {
-    for command in &script.commands {
-        let targets = command
-            .redirects
-            .iter()
-            .filter_map(|redirect| match redirect {
-                Redirect::Input(word) | Redirect::Output(word) => Some(word),
-                _ => None,
-            });
-        let words = command
-            .assignments
-            .iter()
-            .chain(&command.words)
-            .chain(targets);
-        let inner = words.flat_map(|word| match word {
-            Word::Running(_, scripts) => scripts.as_slice(),
-            _ => &[],
-        });
-        for script in inner.chain(&command.subshell) {
-            commands_of(script, found);
-        }
-        let literal: Option<Vec<_>> = command.words.iter().map(Word::literal).collect();
-        found.extend((!command.words.is_empty()).then(|| literal.map(|words| words.join("\x01"))));
-    }
+fn commands_of(script: &Script) -> Vec<Option<String>> {
+    let commands = script.all_commands().into_iter();
+    let simple = commands.filter(|command| !command.words.is_empty());
+    let literal = |command: &Command| {
+        let words: Option<Vec<_>> = command.words.iter().map(Word::literal).collect();
+        Some(words?.join("\x01"))
+    };
+    simple.map(literal).collect()
 }
 
 #[test]
@@ -426,14 +424,29 @@ fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
     ];
     let world = World::default();
     let commands_seen = std::cell::Cell::new(0);
-    let lines = prop::collection::vec(prop::sample::select(PIECES), 1..9);
-    let result = TestRunner::new(seeded(2000)).run(&lines, |pieces| {
-        let line = pieces.concat();
+    const FRAMES: &[(&str, &str)] = &[
+        ("if ", "; then b; elif a; then b\nelse a; fi"),
+        ("if a; then ", "\nfi >f"),
+        ("for x in ", "; do b; break; done"),
+        ("for x in 1\ndo ", "; done | a"),
+        ("while ! ", "; do break; done"),
+        ("case ", " in a|b) a;; *) b;; esac"),
+        ("case a in (a) ", ";; esac"),
+        ("{ ", "; }"),
+        ("f() { ", "\n}"),
+        ("a <(", ")"),
+    ];
+    let text = |most| {
+        prop::collection::vec(prop::sample::select(PIECES), 1..most).prop_map(|p| p.concat())
+    };
+    let framed = (prop::sample::select(FRAMES), text(5))
+        .prop_map(|((before, after), text)| format!("{before}{text}{after}"));
+    let lines = prop_oneof![2 => text(9), 1 => framed];
+    let result = TestRunner::new(seeded(3000)).run(&lines, |line| {
         let Some(script) = Script::parse(&line) else {
             return Ok(());
         };
-        let mut read = Vec::new();
-        commands_of(&script, &mut read);
+        let mut read = commands_of(&script);
         let ran = world.bash(&format!("{LOGGER}\n{line}"));
         prop_assert!(!ran.stderr.contains("syntax error") && !ran.stderr.contains("end-of-file"));
         for words in ran.stdout.split_terminator('\x02') {
@@ -448,4 +461,59 @@ fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
     result.unwrap();
     let has_bash_4 = world.bash("((BASH_VERSINFO > 3))").code == 0;
     assert!(commands_seen.get() > 300 || !has_bash_4);
+}
+
+#[test]
+fn a_command_is_found_wherever_it_stands_and_whatever_else_the_line_holds() {
+    let unread = [
+        ":",
+        "x=(a 'b c')",
+        "(( i++ ))",
+        "echo $'it\\'s' \"$[1]\" \"${x:-`a`}\"",
+        "[[ a =~ ^(b|c)$ ]]",
+        "for ((i=0; i<3; i++)); do :; done",
+        "cat <<E >&-\nfind me\nE\n:",
+        "echo \"$(x=(1); echo ')')\" 12>f\r",
+    ];
+    let places = [
+        "find 'me'",
+        "if a; then X=1 find me; fi",
+        "for x in a; do ! find \"me\" > f; done",
+        "case $x in a) find me;; esac",
+        "f() { find me; }",
+        "echo \"$(find me)\"",
+        "diff <(find me) b",
+        "a | (b && find me 2>&1)",
+    ];
+    let count = |line: &str| {
+        commands(line)
+            .iter()
+            .filter(|words| *words == &["find", "me"])
+            .count()
+    };
+    for place in places {
+        assert!(Script::parse(place).is_some(), "{place}");
+        for other in unread {
+            for line in [format!("{other}\n{place}"), format!("{place}; {other}")] {
+                assert_eq!(count(&line), 1, "{line}");
+            }
+        }
+    }
+    assert_eq!(count("x=(1); echo 'a; find me' # ; find me"), 0);
+}
+
+#[test]
+fn launchers_are_unwrapped_with_their_options() {
+    for line in [
+        "env -u CI A=1 pytest -q",
+        "timeout -s KILL 60 nohup stdbuf -oL pytest -q",
+        "uv run --with x --frozen python -m pytest -q",
+        "/usr/bin/time -p xargs -n 1 pytest -q",
+        "mise exec -- npx -y -p x pytest -q",
+    ] {
+        assert_eq!(unwrap(&commands(line)[0]), ["pytest", "-q"], "{line}");
+    }
+    for line in ["env", "command -v pytest", "npm test", "timeout 60"] {
+        assert_eq!(unwrap(&commands(line)[0]).join(" "), line);
+    }
 }

@@ -1,19 +1,20 @@
-//! Reads the small part of bash that evidence may rest on: simple commands, subshells
-//! and the operators between them. Each function gives `None` at anything else, and
-//! wherever shells or their versions disagree.
+//! Reads the usual part of bash. Each function gives `None` at anything else, and wherever shells
+//! or their versions disagree.
 //!
-//! tree-sitter-bash, which `commands` uses, will not do for evidence. It groups `a && b | c`
-//! wrongly, ends a here-document at a line that merely resembles its delimiter, and is too
-//! slow for every call of a transcript.
+//! The crates were passed over. tree-sitter-bash groups `a && b | c` wrongly and ends a
+//! here-document at a line that only resembles its delimiter, and brush-parser takes exponential
+//! time on nested subshells.
 
+mod compound;
 mod redirect;
+mod salvage;
 mod word;
 
-use super::{Command, Link, Redirect, Script, Word};
+use super::{Command, Compound, Link, Redirect, Script, Word};
 use redirect::HereDocument;
 
 /// Longer lines, which are nearly always a file being written, are not read.
-pub const LONGEST: usize = 256 * 1024;
+const LONGEST: usize = 256 * 1024;
 /// How deep subshells, inner shells and expansions may nest.
 pub const DEEPEST: usize = 8;
 
@@ -26,36 +27,44 @@ const LINKS: [(&str, Link); 5] = [
     (";", Link::Then),
 ];
 
+/// The characters that end a word.
+const SEPARATORS: [char; 10] = [' ', '\t', '\n', ';', '&', '|', '<', '>', '(', ')'];
+
 const RESERVED: [&str; 20] = [
     "!", "[[", "]]", "{", "}", "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for",
     "function", "if", "select", "then", "until", "while",
 ];
 
 impl Script {
-    /// `None` when the line holds anything but simple commands, subshells and operators.
+    /// `None` when the line holds what is not read, such as an array or `(( … ))`.
     pub fn parse(line: &str) -> Option<Self> {
         if line.len() > LONGEST || line.contains(['\r', '\0', '\x0b', '\x0c']) {
             return None;
         }
-        Parser::new(line, 0).whole_script()
+        Parser::new(line).whole_script()
     }
 }
 
 struct Parser<'a> {
+    /// The whole line, of which `rest` is always a slice.
+    line: &'a str,
     /// What is still to be read.
     rest: &'a str,
     depth: usize,
-    /// Those opened on the current line. Their bodies follow its end.
+    /// Whether to pass over what cannot be read. See `salvage`.
+    is_salvaging: bool,
+    /// The here-documents opened on the current line. Their bodies follow its end.
     awaited: Vec<HereDocument>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(rest: &'a str, depth: usize) -> Self {
-        let awaited = Vec::new();
+    fn new(line: &'a str) -> Self {
         Self {
-            rest,
-            depth,
-            awaited,
+            line,
+            rest: line,
+            depth: 0,
+            is_salvaging: false,
+            awaited: Vec::new(),
         }
     }
 
@@ -63,10 +72,16 @@ impl<'a> Parser<'a> {
         self.script().filter(|_| self.rest.is_empty())
     }
 
-    /// Reads up to the end, or up to a closing parenthesis.
+    /// Reads up to the end, a closing parenthesis, or a word such as `fi`.
     fn script(&mut self) -> Option<Script> {
+        if self.is_salvaging {
+            return Some(self.salvaged());
+        }
         let mut commands: Vec<Command> = Vec::new();
-        while !self.skip_blanks().is_empty() && !self.rest.starts_with(')') {
+        while !self.skip_blanks().is_empty()
+            && !self.rest.starts_with(')')
+            && !self.is_at_an_ending()
+        {
             match self.eat("\n") {
                 true => self.here_documents(&mut commands)?,
                 false => commands.push(self.command(commands.len())?),
@@ -84,15 +99,21 @@ impl<'a> Parser<'a> {
             negated: self.eat("! "),
             ..Command::default()
         };
-        if self.skip_blanks().starts_with("((") {
+        self.skip_blanks();
+        command.span.start = self.offset();
+        if self.rest.starts_with("((") {
             return None;
+        } else if self.is_at_a_compound() {
+            command.compound = Some(self.compound()?);
         } else if self.eat("(") {
             command.subshell = Some(self.parenthesised()?);
         } else if self.eat("[[ ") {
             command.words = self.conditional()?;
         }
-        let takes_words = command.subshell.is_none() && command.words.is_empty();
+        let takes_words =
+            command.subshell.is_none() && command.compound.is_none() && command.words.is_empty();
         loop {
+            command.span.end = self.offset();
             self.skip_blanks();
             if self.is_at_a_redirect() {
                 command.redirects.push(self.redirect(index)?);
@@ -109,14 +130,17 @@ impl<'a> Parser<'a> {
         if self.eat("|&") {
             command.redirects.push(Redirect::ErrorsToOutput);
             command.link = Link::Pipe;
-        } else if !self.rest.is_empty() && !self.rest.starts_with(['\n', ')']) {
+        } else if !self.rest.is_empty()
+            && !self.rest.starts_with(['\n', ')'])
+            && !self.rest.starts_with(";;")
+        {
             command.link = LINKS.iter().find(|(operator, _)| self.eat(operator))?.1;
         }
         (!is_empty).then_some(command)
     }
 
     fn add_word(&mut self, command: &mut Command) -> Option<()> {
-        let before = self.rest;
+        let (before, start) = (self.rest, self.offset());
         let word = self.word()?;
         let source = self.read_since(before);
         let after_name = source.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
@@ -126,19 +150,27 @@ impl<'a> Parser<'a> {
             [b'=', ..] | [b'+', b'=', ..] if starts_with_name => &mut command.assignments,
             // An array's subscript may hold blanks and operators.
             [b'[', ..] if starts_with_name => return None,
+            // Kept, so that the `x` of `for x in a` is not taken for a program.
+            _ if self.is_salvaging && matches!(source, "for" | "case" | "[[") => &mut command.words,
             _ if RESERVED.contains(&source) => return None,
             _ => &mut command.words,
         };
         list.push(word);
+        if !command.words.is_empty() {
+            command.word_spans.push(start..self.offset());
+        }
         Some(())
     }
 
-    /// The rest of `[[ … ]]`, if it holds only words. It is given as a call of `[`, which
+    /// The rest of `[[ … ]]`, if it holds only words, `&&` and `||`. It is given as a call of `[`, which
     /// it acts like, with a word that no real call of `[` has.
     fn conditional(&mut self) -> Option<Vec<Word>> {
         let mut words = vec![Word::Literal("[".into()), Word::Expanding("[[".into())];
         loop {
             let before = self.skip_blanks();
+            if self.eat("&&") || self.eat("||") {
+                continue;
+            }
             words.push(self.word()?);
             if self.read_since(before) == "]]" {
                 return Some(words);
@@ -148,18 +180,42 @@ impl<'a> Parser<'a> {
 
     /// The rest of `( … )` or `$( … )`.
     fn parenthesised(&mut self) -> Option<Script> {
-        let mut inner = self.nested(self.rest)?;
-        let script = inner.script().filter(|_| inner.eat(")"))?;
-        // The body of an earlier here-document could start at a line end inside.
-        if !self.awaited.is_empty() && inner.read_since(self.rest).contains('\n') {
-            return None;
-        }
-        self.rest = inner.rest;
-        Some(script)
+        self.within(|inner| {
+            inner
+                .script()
+                .filter(|_| inner.eat(")") || inner.is_salvaging)
+        })
     }
 
-    fn nested(&self, text: &'a str) -> Option<Self> {
-        (self.depth < DEEPEST).then(|| Self::new(text, self.depth + 1))
+    /// Lets `read` take what comes next, one level deeper.
+    fn within<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut inner = self.nested(self.rest)?;
+        let found = read(&mut inner)?;
+        // The body of an earlier here-document could start at a line end inside.
+        let may_hold_a_body =
+            !self.awaited.is_empty() && inner.read_since(self.rest).contains('\n');
+        self.rest = inner.rest;
+        (!may_hold_a_body || self.is_salvaging).then_some(found)
+    }
+
+    /// A parser for `rest`, which is a slice of the line.
+    fn nested(&self, rest: &'a str) -> Option<Self> {
+        (self.depth < DEEPEST).then(|| Self {
+            rest,
+            depth: self.depth + 1,
+            awaited: Vec::new(),
+            ..*self
+        })
+    }
+
+    /// How far into the line the reading has come.
+    fn offset(&self) -> usize {
+        self.rest.as_ptr().addr() - self.line.as_ptr().addr()
+    }
+
+    /// For a part of a word that could not be read: a salvage goes on with the word.
+    fn tolerate(&self, read: Option<()>) -> Option<()> {
+        read.or(self.is_salvaging.then_some(()))
     }
 
     /// Passes over blanks, continued lines and a comment, and returns what is left.

@@ -15,7 +15,8 @@ pub(super) struct HereDocument {
 impl<'a> Parser<'a> {
     pub(super) fn is_at_a_redirect(&self) -> bool {
         let after_digits = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        after_digits.starts_with(['<', '>']) || self.rest.starts_with("&>")
+        let is_a_substitution = after_digits.starts_with("<(") || after_digits.starts_with(">(");
+        after_digits.starts_with(['<', '>']) && !is_a_substitution || self.rest.starts_with("&>")
     }
 
     pub(super) fn redirect(&mut self, command: usize) -> Option<Redirect> {

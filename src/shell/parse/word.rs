@@ -1,6 +1,6 @@
 //! One word: its quotes, and what bash would expand or run in it.
 
-use super::{DEEPEST, Parser, Script, Word};
+use super::{Command, Compound, DEEPEST, Parser, SEPARATORS, Script, Word};
 
 /// What has been seen of a word so far.
 #[derive(Default)]
@@ -15,7 +15,8 @@ impl Parser<'_> {
     pub(super) fn is_at_a_word(&self) -> bool {
         match self.rest.as_bytes() {
             [b'\\', b'\n', next, ..] => !b" \t\n;&|)".contains(next),
-            [next, ..] => !b" \t\n;&|<>()".contains(next),
+            [b'<' | b'>', b'(', ..] => true,
+            [next, ..] => !SEPARATORS.contains(&char::from(*next)),
             [] => false,
         }
     }
@@ -23,19 +24,8 @@ impl Parser<'_> {
     pub(super) fn word(&mut self) -> Option<Word> {
         let (before, mut parts) = (self.rest, Parts::default());
         while self.is_at_a_word() {
-            match self.next_char()? {
-                '\\' => parts.value.push(self.next_char().filter(|c| *c != '\n')?),
-                '\'' => parts.value += self.up_to('\'')?,
-                '"' => self.double_quoted(&mut parts)?,
-                '`' => self.backquoted(&mut parts)?,
-                '$' if self.eat("'") => self.escaped_string(&mut parts)?,
-                '$' => self.expansion(&mut parts)?,
-                '*' | '?' | '[' | '{' => parts.expands = true,
-                '~' if parts.value.is_empty() || parts.value.ends_with(['=', ':']) => {
-                    parts.expands = true;
-                }
-                other => parts.value.push(other),
-            }
+            let read = self.part(&mut parts);
+            self.tolerate(read)?;
         }
         Some(match self.read_since(before) {
             "" => return None,
@@ -44,6 +34,41 @@ impl Parser<'_> {
             source if parts.expands => Word::Expanding(source.into()),
             _ => Word::Literal(parts.value),
         })
+    }
+
+    /// One character of a word, or all of the quotation or expansion that it starts.
+    fn part(&mut self, parts: &mut Parts) -> Option<()> {
+        match self.next_char()? {
+            '\\' => parts.value.push(self.next_char().filter(|c| *c != '\n')?),
+            '\'' => parts.value += self.up_to('\'')?,
+            '"' => self.double_quoted(parts)?,
+            '`' => self.backquoted(parts)?,
+            '$' if self.eat("'") => self.escaped_string(parts)?,
+            '$' => self.expansion(parts)?,
+            '<' | '>' => self.process_substitution(parts)?,
+            '*' | '?' | '[' | '{' => parts.expands = true,
+            '~' if parts.value.is_empty() || parts.value.ends_with(['=', ':']) => {
+                parts.expands = true;
+            }
+            other => parts.value.push(other),
+        }
+        Some(())
+    }
+
+    /// The rest of `<( … )`. Nothing waits for its commands, so they are given as a compound.
+    fn process_substitution(&mut self, parts: &mut Parts) -> Option<()> {
+        self.eat("(");
+        (!self.rest.starts_with('(')).then_some(())?;
+        let compound = Compound {
+            words: Vec::new(),
+            scripts: vec![self.parenthesised()?],
+        };
+        let commands = vec![Command {
+            compound: Some(compound),
+            ..Command::default()
+        }];
+        parts.runs.push(Script { commands });
+        Some(())
     }
 
     fn double_quoted(&mut self, parts: &mut Parts) -> Option<()> {
@@ -59,9 +84,14 @@ impl Parser<'_> {
                 return Some(());
             }
             match self.next_char()? {
-                '`' => self.backquoted(parts)?,
                 '$' if self.rest.starts_with('"') => parts.value.push('$'),
-                '$' => self.expansion(parts)?,
+                first @ ('`' | '$') => {
+                    let read = match first {
+                        '`' => self.backquoted(parts),
+                        _ => self.expansion(parts),
+                    };
+                    self.tolerate(read)?;
+                }
                 _ => match self.next_char()? {
                     '\n' => {}
                     escaped @ ('"' | '$' | '`' | '\\') => parts.value.push(escaped),
@@ -85,8 +115,9 @@ impl Parser<'_> {
             parts.runs.push(self.parenthesised()?);
         } else if self.eat("{") {
             self.depth += 1;
-            self.braced(parts)?;
+            let read = self.braced(parts);
             self.depth -= 1;
+            read?;
         }
         Some(())
     }
@@ -113,7 +144,9 @@ impl Parser<'_> {
 
     /// The rest of `` `…` ``. Backslashes in it are read twice, so none is accepted.
     fn backquoted(&mut self, parts: &mut Parts) -> Option<()> {
-        let inner = self.up_to('`').filter(|inner| !inner.contains('\\'))?;
+        let inner = self
+            .up_to('`')
+            .filter(|inner| !inner.contains('\\') || self.is_salvaging)?;
         parts.runs.push(self.nested(inner)?.whole_script()?);
         Some(())
     }
@@ -121,6 +154,13 @@ impl Parser<'_> {
     /// The rest of `$'…'`. To a plain `sh`, `\'` would end it.
     fn escaped_string(&mut self, parts: &mut Parts) -> Option<()> {
         parts.expands = true;
-        (!self.up_to('\'')?.ends_with('\\')).then_some(())
+        let mut read = Some(());
+        loop {
+            match self.next_char()? {
+                '\'' => return read,
+                '\\' if self.next_char()? == '\'' => read = None,
+                _ => {}
+            }
+        }
     }
 }

@@ -6,12 +6,17 @@ use super::{Command, Link, Script, program_name};
 pub fn cannot_fail(command: &str) -> Option<&'static str> {
     let script = Script::parse(command)?;
     let commands = script.commands.as_slice();
-    let stops_early = |command: &Command| matches!(name(command), "exit" | "set" | "trap");
+    let stops_early = |command: &Command| {
+        let is_last = commands
+            .last()
+            .is_some_and(|last| std::ptr::eq(last, command));
+        !is_last && matches!(name(command), "exit" | "set" | "trap")
+    };
     let (last, earlier) = commands.split_last()?;
     if last.link == Link::Background {
         return Some("`&` discards its exit status");
     }
-    if !always_succeeds(last) || earlier.iter().any(stops_early) {
+    if !always_succeeds(last) || script.all_commands().into_iter().any(stops_early) {
         return None;
     }
     match earlier.last().map(|previous| previous.link) {
@@ -65,6 +70,7 @@ mod tests {
             "npm test | tail",
             "npm test && echo ok",
             "npm test || exit 1; echo ok",
+            "if lint; then :; else exit 1; fi; echo ok",
             "git diff --exit-code",
             "echo a | ./tool",
         ] {
