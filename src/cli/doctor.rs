@@ -30,14 +30,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let places = Places::here()?;
-    let hosts = named_or_found(&args.host, &places)?.into_iter();
+    let agent = doctor::unsupported_agent();
+    let hosts = match named_or_found(&args.host, &places) {
+        Err(_) if agent.is_some() => Vec::new().into_iter(),
+        found => found?.into_iter(),
+    };
     let diagnoses: Vec<_> = hosts.map(|host| doctor::diagnose(host, &places)).collect();
-    let checks = diagnoses.iter().flat_map(|one| &one.checks);
+    let checks = diagnoses.iter().flat_map(|one| &one.checks).chain(&agent);
     let problems = checks.filter(|one| one.status == Status::Problem).count();
     if args.json {
-        console::json(&json!({"ok": problems == 0, "hosts": diagnoses}))?;
+        console::json(&json!({"ok": problems == 0, "agent": agent, "hosts": diagnoses}))?;
     } else {
         let mut parts: Vec<String> = diagnoses.iter().map(show).collect();
+        parts.extend(
+            agent
+                .iter()
+                .map(|check| format!("{BOLD}This agent{BOLD:#}\n{}", show_check(check))),
+        );
         parts.push(match problems {
             0 => format!("{GOOD}No problem found.{GOOD:#}"),
             _ => format!("{BAD}{}.{BAD:#}", count(problems, "problem", "problems")),

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::console::{self, BOLD, DIM, GOOD, WARN};
 use crate::exit::Exit;
 use crate::host::Host;
+use crate::host::caller::WITHOUT_HOOKS;
 use crate::setup::install::files::{Change, real};
 use crate::setup::install::{Fate, Part, Plan, Report};
 use crate::setup::programs;
@@ -56,7 +57,8 @@ pub fn named_or_found(named: &[Host], places: &Places) -> Result<Vec<Host>> {
     let names = Host::ALL.map(|host| host.name()).join("|");
     ensure!(
         !hosts.is_empty(),
-        "found no agent on this machine; install one, or name it with --host {names}"
+        "found no supported agent on this machine; install one, or name it with --host {names}. \
+         With any other agent, {WITHOUT_HOOKS}"
     );
     Ok(hosts)
 }

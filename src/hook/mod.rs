@@ -56,7 +56,8 @@ impl Hook {
         let json = Json::new(input.as_bytes());
         let payload: Payload = json.parse()?;
         let protocol = self.host.protocol();
-        let Some((event, session)) = protocol.event(&payload).zip(payload.session_id.text()) else {
+        let Some((mut event, session)) = protocol.event(&payload).zip(protocol.session(&payload))
+        else {
             return Ok(None);
         };
         let cwd = payload.cwd.path().or_else(|| std::env::current_dir().ok());
@@ -64,11 +65,16 @@ impl Hook {
             hook: self,
             store: self.home.store(&session),
             cwd: cwd.unwrap_or_default(),
-            transcript: payload.transcript_path.path(),
+            transcript: protocol.transcript(&payload),
             is_from_subagent: payload.agent_id.is_present(),
             input,
             began: Instant::now(),
         };
+        if let (Event::Stop(stop), Some(transcript)) = (&mut event, &request.transcript)
+            && request.store.has_goal()
+        {
+            protocol.complete_stop(&payload, transcript, stop);
+        }
         // A turn that cannot be counted must not be blocked, or the goal would have no end.
         let answer = request.handle(&event).unwrap_or_else(|error| {
             let cause = printable(&format!("{error:#}")).into_owned();
@@ -86,13 +92,13 @@ impl Request<'_> {
             Event::Tool(_) | Event::HostGoalEnd { .. } | Event::Stop(_) => {
                 self.adopt_host_goal()?
             }
-            Event::SessionStart | Event::Prompt(_) => None,
+            Event::SessionStart { .. } | Event::Prompt(_) => None,
         };
         let answer = match event {
             Event::Prompt(text) => self.prompt(text)?,
             Event::Tool(action) => self.tool(action),
             _ if !self.store.has_goal() => None,
-            Event::SessionStart => self.session_start()?,
+            Event::SessionStart { .. } => self.session_start()?,
             Event::HostGoalEnd { as_complete } => self.host_goal_end(*as_complete)?,
             Event::Stop(stop) => self.stop(stop)?,
         };

@@ -13,6 +13,18 @@ pub trait Headless {
     /// What a headless agent may not do by default, and how the user can allow it.
     fn permission_hint(&self) -> &'static str;
 
+    /// The flag that takes a session's id, on a host that can end although the hook has sent the
+    /// agent back. A run goes on in that session.
+    fn session_flag(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the output names the session before the model starts work.
+    /// If not, the run chooses a UUID and gives it with [`Self::session_flag`].
+    fn announces_its_session(&self) -> bool {
+        true
+    }
+
     /// What one line of that output says.
     fn activities(&self, line: &Value) -> Vec<Activity>;
 }

@@ -1,9 +1,13 @@
 //! The agents that goalify works with. What differs between them stays below this module.
 
+pub mod caller;
 mod claude;
 mod codex;
+pub mod copilot;
 mod gemini;
 pub mod headless;
+pub mod opencode;
+pub mod powershell;
 pub mod protocol;
 
 use std::path::{Path, PathBuf};
@@ -25,16 +29,24 @@ pub enum Host {
     Claude,
     Codex,
     Gemini,
+    Copilot,
+    #[serde(rename = "opencode")]
+    #[value(name = "opencode")]
+    OpenCode,
 }
 
 impl Host {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
+    pub const ALL: [Self; 5] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Copilot,
+        Self::OpenCode,
+    ];
 
     /// Whether this command was run by an agent, as far as its environment tells.
     pub fn runs_this_process() -> bool {
-        Self::ALL
-            .iter()
-            .any(|host| std::env::var_os(host.protocol().agent_variable()).is_some())
+        caller::Caller::of_this_command().is_some()
     }
 
     /// The value of `--host`, and the name of the host's program.
@@ -43,6 +55,8 @@ impl Host {
             Self::Claude => "claude",
             Self::Codex => "codex",
             Self::Gemini => "gemini",
+            Self::Copilot => "copilot",
+            Self::OpenCode => "opencode",
         }
     }
 
@@ -52,6 +66,8 @@ impl Host {
             Self::Claude => "Claude Code",
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot CLI",
+            Self::OpenCode => "OpenCode",
         }
     }
 
@@ -72,6 +88,8 @@ impl Host {
             Self::Claude => &claude::Claude,
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
+            Self::Copilot => &copilot::Copilot,
+            Self::OpenCode => &opencode::OpenCode,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A host's hook protocol, in terms that are the same for every host.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,32 @@ pub trait Protocol: Sync {
     /// `None` for an event that goalify has no use for.
     fn event(&self, payload: &Payload) -> Option<Event>;
 
-    /// What to print. Hosts differ on which keys they forgive.
+    /// The session whose goal the event concerns.
+    fn session(&self, payload: &Payload) -> Option<String> {
+        payload.session_id.text()
+    }
+
+    fn transcript(&self, payload: &Payload) -> Option<PathBuf> {
+        payload.transcript_path.path()
+    }
+
+    /// Adds what only the transcript tells about a stop, after waiting for the host to write it.
+    /// That is slow, so it is for sessions with a goal.
+    fn complete_stop(&self, _: &Payload, _transcript: &Path, _: &mut Stop) {}
+
+    /// Whether the user has taken the conversation back to before the first prompt that was
+    /// recorded after `offset`. See [`Event::Prompt`].
+    fn was_rewound_past(&self, _transcript: &Path, _offset: u64) -> bool {
+        false
+    }
+
+    /// Whether a hook that exits 1 keeps the agent's tool call from running.
+    fn failure_denies_the_call(&self) -> bool {
+        false
+    }
+
+    /// What to print: one object, or a list of them to go on separate lines.
+    /// Hosts differ on which keys they forgive.
     fn answer(&self, event: &Event, answer: Answer) -> Value;
 
     /// What `/goal …` is when it reaches the hook as a prompt.
@@ -43,7 +68,11 @@ pub struct Payload<'a> {
     pub session_id: Field<'a>,
     pub transcript_path: Field<'a>,
     pub cwd: Field<'a>,
+    pub timestamp: Field<'a>,
+    pub source: Field<'a>,
+    pub cursor_version: Field<'a>,
     pub agent_id: Field<'a>,
+    pub parent_agent_id: Field<'a>,
     pub prompt: Field<'a>,
     pub tool_name: Field<'a>,
     pub tool_input: Field<'a>,
@@ -52,10 +81,25 @@ pub struct Payload<'a> {
     pub background_tasks: Field<'a>,
 }
 
+impl Payload<'_> {
+    pub fn session_start(&self) -> Event {
+        let is_fork = self.source.parse() == Some("fork");
+        Event::SessionStart { is_fork }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     /// Also after compaction and on resume.
-    SessionStart,
+    SessionStart {
+        /// The session is a new copy of another. It has that conversation, but not its goal.
+        is_fork: bool,
+    },
+    /// A message from the user.
+    ///
+    /// Claude Code's `/rewind` has no event, and cannot be seen at the next prompt either, whose
+    /// record is written only after the hook has run. From that turn's [`Event::Stop`] on,
+    /// [`Protocol::was_rewound_past`] tells, given the transcript's length when the goal was set.
     Prompt(String),
     /// A call that is about to run.
     Tool(Action),
@@ -73,7 +117,10 @@ pub struct Stop {
     pub has_closing_words: bool,
     /// The background tasks whose end will wake the agent. `None` if the host does not list them.
     pub tasks: Option<Vec<String>>,
+    /// Whether a subagent or a workflow is running.
     pub has_subagents: bool,
+    /// Whether the host has had as many blocks in a row as it obeys.
+    pub is_unblockable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,7 +192,7 @@ impl Event {
     /// The name that Claude Code gave the event, and Codex took over.
     pub fn usual_name(&self) -> &'static str {
         match self {
-            Self::SessionStart => "SessionStart",
+            Self::SessionStart { .. } => "SessionStart",
             Self::Prompt(_) => "UserPromptSubmit",
             Self::Tool(_) | Self::HostGoalEnd { .. } => "PreToolUse",
             Self::Stop(_) => "Stop",

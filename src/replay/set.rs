@@ -200,7 +200,7 @@ impl<'a> Case<'a> {
             _ => false,
         });
         let named = &self.run.hosts;
-        Host::ALL.into_iter().filter(move |host| {
+        writer::HOSTS.into_iter().filter(move |host| {
             named.as_ref().is_none_or(|named| named.contains(host))
                 && (!needs_notices || writer::of(*host).records_background_ends())
         })

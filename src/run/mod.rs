@@ -5,19 +5,23 @@
 mod agent;
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::process::ExitStatus;
 
 use anyhow::{Context, Result, bail};
 
 use crate::condition::Limits;
-use crate::goal::{Goal, Home};
+use crate::goal::{Goal, Home, State};
 use crate::host::Host;
 use crate::host::headless::Activity;
+use crate::host::protocol::FEEDBACK;
 use crate::moment::Moment;
 use crate::setup::programs;
 use crate::text::shell_word;
 use agent::{Agent, Step};
+
+const GO_ON: &str = "the goal is not met yet. `goalify goal status` shows what is open. Carry on.";
 
 pub struct Run<'a> {
     pub host: Host,
@@ -37,8 +41,13 @@ impl Run<'_> {
     /// `watch` is told of each thing that the host does, with the goal as it then stands.
     pub fn follow(&self, mut watch: impl FnMut(Activity, Option<&Goal>)) -> Result<Ending> {
         let (home, began) = (Home::find()?, Moment::now());
-        let mut agent = self.start()?;
-        let mut session = None;
+        let headless = self.host.headless();
+        let mut session = (!headless.announces_its_session()).then(new_uuid);
+        let mut agent = self.start(session.as_deref(), &self.prompt()?)?;
+        if let Some(id) = &session {
+            watch(Activity::Session(id.clone()), None);
+        }
+        let mut resumed_at = None;
         // A resumed session may hold the finished goal of an earlier run.
         let goal_of = |session: &Option<String>| -> Result<Option<Goal>> {
             let goal = session.as_ref().map(|id| home.store(id).load());
@@ -49,13 +58,26 @@ impl Run<'_> {
             let activities = match agent.step()? {
                 Step::Did(activities) => activities,
                 Step::Ended(status) => {
-                    let judged = |goal| Ending::Judged(Box::new(goal), status);
-                    return Ok(goal_of(&session)?.map_or(Ending::NoGoal(Some(status)), judged));
+                    let Some(goal) = goal_of(&session)? else {
+                        return Ok(Ending::NoGoal(Some(status)));
+                    };
+                    // Each resumption must use a turn, so the goal's budget bounds them.
+                    let turns = Some(goal.course.turns_used);
+                    let dropped_a_block = headless.session_flag().is_some()
+                        && status.success()
+                        && goal.state() == State::Active;
+                    if !dropped_a_block || std::mem::replace(&mut resumed_at, turns) == turns {
+                        return Ok(Ending::Judged(Box::new(goal), status));
+                    }
+                    agent = self.start(session.as_deref(), &format!("{FEEDBACK}{GO_ON}"))?;
+                    continue;
                 }
             };
             for activity in activities {
-                if let Activity::Session(id) = &activity {
-                    session.get_or_insert_with(|| id.clone());
+                match &activity {
+                    Activity::Session(_) if session.is_some() => continue,
+                    Activity::Session(id) => session = Some(id.clone()),
+                    _ => {}
                 }
                 let goal = goal_of(&session)?;
                 // The hook sees the prompt before the model does. Work with no goal would go unchecked.
@@ -67,7 +89,7 @@ impl Run<'_> {
         }
     }
 
-    fn start(&self) -> Result<Agent> {
+    fn start(&self, session: Option<&str>, prompt: &str) -> Result<Agent> {
         let (name, headless) = (self.host.name(), self.host.headless());
         for argument in self.host_args.iter().filter_map(|one| one.to_str()) {
             let flag = argument.split('=').next().unwrap_or(argument);
@@ -77,7 +99,10 @@ impl Run<'_> {
         }
         let program = programs::find(name)
             .with_context(|| format!("`{name}` is not on PATH; install it, or change --host"))?;
-        Agent::start(&program, headless, self.host_args, &self.prompt()?)
+        let naming = headless.session_flag().zip(session);
+        let naming = naming.map(|(flag, id)| format!("{flag}={id}").into());
+        let arguments: Vec<_> = naming.into_iter().chain(self.host_args.to_vec()).collect();
+        Agent::start(&program, headless, &arguments, prompt)
     }
 
     fn prompt(&self) -> Result<String> {
@@ -88,4 +113,11 @@ impl Run<'_> {
         let limits: String = turns.into_iter().chain(tokens).collect();
         Ok(format!("goalify goal {limits}{}", shell_word(brief)))
     }
+}
+
+/// A random UUID, of version 4.
+fn new_uuid() -> String {
+    let [high, low] = [0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half)));
+    let (a, b, c) = (&high[..8], &high[8..12], &high[13..]);
+    format!("{a}-{b}-4{c}-8{}-{}", &low[1..4], &low[4..])
 }

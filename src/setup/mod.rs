@@ -1,5 +1,6 @@
 //! Sets goalify up in a host, and finds out why a host would not enforce a goal.
 
+mod call;
 pub mod doctor;
 mod hosts;
 pub mod install;

@@ -6,8 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::host::Host;
+use crate::project::real;
 use crate::setup::Places;
 use crate::setup::hosts::{self, HOOK_PROGRAM};
+
+/// On Windows, npm installs a host as a `.cmd` file.
+const SUFFIXES: &[&str] = if cfg!(windows) {
+    &[".exe", ".cmd", ".bat"]
+} else {
+    &[""]
+};
 
 /// Where an absolute path, or a name on PATH, leads to a program.
 pub fn find(program: &str) -> Option<PathBuf> {
@@ -16,7 +24,11 @@ pub fn find(program: &str) -> Option<PathBuf> {
     }
     std::env::split_paths(&std::env::var_os("PATH")?)
         .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(format!("{program}{EXE_SUFFIX}")))
+        .flat_map(|folder| {
+            SUFFIXES
+                .iter()
+                .map(move |suffix| folder.join(format!("{program}{suffix}")))
+        })
         .find(|path| is_program(path))
 }
 
@@ -35,14 +47,14 @@ fn is_program(path: &Path) -> bool {
 /// The `goal-hook` beside this `goalify`. If PATH has a link to it, that link: package managers
 /// keep it across upgrades, while the real file sits in a folder named after its version.
 pub fn own_hook() -> Result<String> {
-    let goalify = std::env::current_exe().and_then(fs_err::canonicalize)?;
+    let goalify = real(&std::env::current_exe()?);
     let beside = goalify.with_file_name(format!("{HOOK_PROGRAM}{EXE_SUFFIX}"));
     ensure!(
         is_program(&beside),
         "{} is missing; goalify and goal-hook are installed together",
         beside.display()
     );
-    let link = find(HOOK_PROGRAM).filter(|link| link.canonicalize().is_ok_and(|to| to == beside));
+    let link = find(HOOK_PROGRAM).filter(|link| real(link) == beside);
     let path = link.unwrap_or(beside);
     let text = path.to_str().map(str::to_owned);
     text.with_context(|| format!("{} is not a UTF-8 path; move goalify", path.display()))

@@ -15,7 +15,9 @@ pub const GROUPS: [(&str, fn()); 8] = [
     ("medium", || stops(500)),
     ("large", || stops(10_000)),
     ("huge", || stops(100_000)),
-    ("transcripts", || transcripts(100, &Host::ALL)),
+    ("transcripts", || {
+        transcripts(100, &goalify::replay::writer::HOSTS)
+    }),
     ("gigabyte", || transcripts(1000, &[Host::Claude])),
 ];
 
@@ -37,7 +39,7 @@ fn nothing() -> Job<'static> {
 }
 
 fn without_a_goal() {
-    for host in Host::ALL {
+    for host in goalify::replay::writer::HOSTS {
         let project = Project::new(SMALL, host);
         project.work(2_000_000);
         for (name, request) in [
@@ -133,7 +135,7 @@ fn stops(files: usize) {
         );
     }
     let hosts = if files == SMALL {
-        &Host::ALL[..]
+        &goalify::replay::writer::HOSTS[..]
     } else {
         &[Host::Claude]
     };

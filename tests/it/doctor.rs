@@ -203,3 +203,59 @@ fn the_condition_comes_with_the_closed_gates_of_the_hosts_in_use() {
     );
     assert!(!warnings.contains("Gemini"), "{warnings}");
 }
+
+#[test]
+fn copilot_needs_a_trusted_folder_only_for_a_projects_hooks() {
+    let world = installed("copilot");
+    doctor(&world, &[]).exits(0);
+    world.goalify(&["uninstall"]).exits(0);
+    world
+        .goalify(&["install", "--project", "--host", "copilot"])
+        .exits(0);
+    assert_finds(&world, "workspace_trust", "problem", "hooks are ignored");
+    let config = format!("// Managed.\n{}", json!({"trustedFolders": [world.home]}));
+    world.write("../.copilot/config.json", config);
+    assert_finds(&world, "workspace_trust", "ok", "");
+}
+
+#[test]
+fn opencodes_plugin_is_checked() {
+    let (world, file) = (
+        installed("opencode"),
+        "../.config/opencode/plugins/goalify.js",
+    );
+    assert_finds(&world, "hook", "ok", "goalify.js");
+    world.write(file, world.read(file).replace("30_000", "1"));
+    assert_finds(&world, "hook", "warning", "not the plugin of this version");
+    world.write(
+        file,
+        world.read(file).replace("/goal-hook", "/gone/goal-hook"),
+    );
+    assert_finds(&world, "hook", "problem", "cannot be found");
+}
+
+#[test]
+fn under_an_agent_with_no_hook_it_says_that_nothing_is_enforced() {
+    let world = installed("claude");
+    world.write("a.md", "## Definition of done\n\n- [ ] `true` passes\n");
+    for command in ["doctor --host claude", "a.md"] {
+        let ran = world.bash(&format!("CURSOR_AGENT=1 goalify {command}"));
+        assert_eq!(ran.code, i32::from(command != "a.md"));
+        let shown = ran.stdout + &ran.stderr;
+        for words in [
+            "Cursor, so nothing is enforced",
+            "--agent CMD",
+            "--base REF",
+        ] {
+            assert!(shown.contains(words), "{shown}");
+        }
+    }
+    let ran = world
+        .bash("mkdir -p ~/.config/opencode; OPENCODE=1 goalify a.md")
+        .exits(0);
+    assert!(
+        ran.stderr.contains("OpenCode: goal-hook is not installed"),
+        "{}",
+        ran.stderr
+    );
+}

@@ -1,5 +1,7 @@
 //! `goalify install` and `goalify uninstall`.
 
+pub mod files;
+
 use std::collections::BTreeMap;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use crate::world::{Ran, World, binaries, repository};
 const CLAUDE: &str = "../.claude/settings.json";
 const CODEX: &str = "../.codex/hooks.json";
 const GEMINI: &str = "../.gemini/settings.json";
+const OPENCODE: &str = "../.config/opencode/plugins/goalify.js";
 const SKILL: &str = "../.agents/skills/goalify/SKILL.md";
 const HOSTS: [(&str, &str); 3] = [("claude", CLAUDE), ("codex", CODEX), ("gemini", GEMINI)];
 const EVERY_HOST: &str = "--host claude --host codex --host gemini";
@@ -58,7 +61,8 @@ fn each_host_gets_its_events_and_its_unit_of_time() {
         "PreToolUse": [null, 30], "Stop": [null, 30],
     });
     assert_eq!(summary(CODEX), expected);
-    expected["PreToolUse"][0] = "Bash|CronCreate|ScheduleWakeup|SendMessage".into();
+    expected["PreToolUse"][0] =
+        "Bash|PowerShell|Monitor|CronCreate|ScheduleWakeup|SendMessage".into();
     assert_eq!(summary(CLAUDE), expected);
     let expected = json!({
         "SessionStart": [null, 30000], "BeforeAgent": [null, 30000],

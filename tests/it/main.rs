@@ -25,6 +25,7 @@ mod init;
 mod install;
 mod judge;
 mod outputs;
+mod protocol;
 mod release;
 mod replay;
 mod report;

@@ -39,6 +39,8 @@ fn recordings_are_read_as_the_host_meant_them() {
         ("codex-direct-tools", "./check.sh", "failed"),
         ("codex-awkward-commands", "false", "failed"),
         ("codex-awkward-commands", "sleep 60", "failed"),
+        ("copilot-awkward-calls", "sleep 8; exit 6", "failed"),
+        ("copilot-stop-block", "sh test.sh", "proven"),
         ("gemini-stop-block", "./check.sh", "proven"),
         ("gemini-awkward-commands", "kill -9 $$", "failed"),
         ("gemini-awkward-commands", "seq 1 400000; exit 5", "failed"),

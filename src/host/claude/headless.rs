@@ -47,7 +47,7 @@ impl Headless for Claude {
 fn block(block: &Value) -> Option<Activity> {
     let input = &block["input"];
     match block["name"].as_str() {
-        Some("Bash") => text(&input["command"]).map(Activity::Runs),
+        Some("Bash" | "PowerShell") => text(&input["command"]).map(Activity::Runs),
         Some(tool) => Some(Activity::Uses(tool.into(), text(&input["file_path"]))),
         None => text(&block["text"]).map(Activity::Says),
     }

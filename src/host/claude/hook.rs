@@ -1,5 +1,7 @@
 //! Claude Code's hook events and answers.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::Claude;
@@ -21,7 +23,7 @@ pub fn clears_the_goal(argument: &str) -> bool {
 impl Protocol for Claude {
     fn event(&self, payload: &Payload) -> Option<Event> {
         Some(match payload.hook_event_name.parse()? {
-            "SessionStart" => Event::SessionStart,
+            "SessionStart" => payload.session_start(),
             "UserPromptSubmit" => {
                 let is_typed =
                     |prompt: &String| !prompt.trim_start().starts_with("<task-notification>");
@@ -56,6 +58,10 @@ impl Protocol for Claude {
         }
     }
 
+    fn was_rewound_past(&self, transcript: &Path, offset: u64) -> bool {
+        super::rewind::goes_past(transcript, offset).unwrap_or(false)
+    }
+
     fn slash_goal(&self) -> SlashGoal {
         SlashGoal::HostsOwn
     }
@@ -84,9 +90,10 @@ fn stop(payload: &Payload) -> Stop {
         has_closing_words: payload.last_assistant_message.raw().len() > "\"\"".len(),
         has_subagents: running
             .iter()
-            .any(|task| task.kind.parse() == Some("subagent")),
+            .any(|task| matches!(task.kind.parse(), Some("subagent" | "workflow"))),
         tasks: listed
             .is_present()
             .then(|| running.iter().filter_map(|task| task.id.text()).collect()),
+        is_unblockable: false,
     }
 }

@@ -3,6 +3,7 @@
 mod headless;
 mod hook;
 mod results;
+mod rewind;
 mod transcript;
 
 pub struct Claude;

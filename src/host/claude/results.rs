@@ -82,6 +82,9 @@ fn announced_task(shown: Field) -> Option<String> {
         "Command did not complete",
         "Command was manually backgrounded",
     ];
+    if let Some(rest) = shown.raw().strip_prefix("\"Monitor started (task ") {
+        return Some(rest.split([',', ')']).next()?.to_owned());
+    }
     // Most texts are long outputs, which are not worth decoding.
     let text = clip(shown.raw(), 100)
         .contains("Command ")
@@ -94,7 +97,11 @@ fn announced_task(shown: Field) -> Option<String> {
 fn as_shown(text: String) -> (Ending, Output) {
     let is_saved = text.starts_with("<persisted-output>");
     let file = is_saved.then(|| path_after(&text, "saved to: ")).flatten();
-    let is_silent = text == "(Bash completed with no output)";
+    let is_silent = [
+        "(Bash completed with no output)",
+        "(PowerShell completed with no output)",
+    ]
+    .contains(&text.as_str());
     let text = if is_silent { String::new() } else { text };
     (Ending::ZeroOrExcused, Output { text, file })
 }
@@ -133,7 +140,10 @@ pub fn notification(text: &str) -> Option<Ended> {
         .rsplit_once("</summary>")
         .map_or("", |(summary, _)| summary);
     let code = summary.trim_end_matches(')').rsplit_once("exit code ");
-    let code = code.and_then(|(_, digits)| digits.parse().ok());
+    let code = match summary.starts_with("Monitor ") {
+        true => monitors_exit_code(summary),
+        false => code.and_then(|(_, digits)| digits.parse().ok()),
+    };
     Some(Ended {
         id: between(fields, "<task-id>", "</task-id>")?.to_owned(),
         ending: task_ending(between(fields, "<status>", "</status>")?, code)?,
@@ -143,6 +153,15 @@ pub fn notification(text: &str) -> Option<Ended> {
         },
         ..Ended::default()
     })
+}
+
+/// `Monitor "NAME" stream ended`, or `Monitor "NAME" script failed (exit 3)`.
+fn monitors_exit_code(summary: &str) -> Option<i32> {
+    let (_, end) = summary.rsplit_once("\" ")?;
+    match end {
+        "stream ended" => Some(0),
+        _ => between(end, "(exit ", ")")?.parse().ok(),
+    }
 }
 
 fn task_ending(status: &str, code: Option<i32>) -> Option<Ending> {

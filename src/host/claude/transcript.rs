@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Claude;
 use super::results::{self, Details};
+use crate::host::powershell::Dialect;
 use crate::text::among;
 use crate::transcript::json::{Field, Json, fields};
 use crate::transcript::{Action, Ended, Event, Format, HostGoal, Timed};
@@ -37,9 +38,11 @@ fields!(Progress { message });
 
 /// Tools that change no file of the project.
 const READ_ONLY: &str = "AskUserQuestion BashOutput CronDelete CronList EnterPlanMode \
-    EnterWorktree ExitPlanMode Glob Grep KillBash KillShell LS LSP ListMcpResourcesTool \
-    NotebookRead Read ReadMcpResourceTool Skill StructuredOutput TaskCreate TaskGet TaskList \
-    TaskOutput TaskStop TaskUpdate TodoRead TodoWrite ToolSearch WebFetch WebSearch";
+    EnterWorktree ExitPlanMode Glob Grep KillBash KillShell LS LSP ListAgents \
+    ListMcpResourcesTool NotebookRead PushNotification Read ReadMcpResourceDir \
+    ReadMcpResourceDirTool ReadMcpResourceTool ReadNotifications RefreshMcpTools ReportFindings \
+    Skill StructuredOutput TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoRead \
+    TodoWrite ToolSearch WebFetch WebSearch";
 
 impl Format for Claude {
     fn read(&self, line: &Json) -> Option<Vec<Timed>> {
@@ -143,7 +146,12 @@ fn tokens(message: &Message) -> Option<Event> {
 pub fn action(tool: &str, input: Field, cwd: Option<PathBuf>) -> Action {
     let input: Input = input.object();
     let action = match tool {
-        "Bash" => (input.command.text()).map(|command| Action::Shell { command, cwd }),
+        // It watches a WebSocket.
+        "Monitor" if !input.command.is_present() => Some(Action::Read),
+        "Bash" | "Monitor" | "PowerShell" => input.command.text().map(|line| Action::Shell {
+            command: Dialect::of_shell(tool).to_posix(line),
+            cwd,
+        }),
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
             let path = input.file_path.path().or(input.notebook_path.path());
             path.map(|path| Action::Edit(vec![cwd.unwrap_or_default().join(path)]))
@@ -152,7 +160,7 @@ pub fn action(tool: &str, input: Field, cwd: Option<PathBuf>) -> Action {
             let text = input.prompt.text().or(input.message.text());
             Some(Action::Schedule(text.unwrap_or_default()))
         }
-        "Agent" | "Task" => Some(Action::Delegate),
+        "Agent" | "Task" | "Workflow" => Some(Action::Delegate),
         _ => among(READ_ONLY, tool).then_some(Action::Read),
     };
     action.unwrap_or(Action::Unknown)

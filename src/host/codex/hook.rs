@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Codex;
+use crate::host::powershell::Dialect;
 use crate::host::protocol::{
     Answer, Event, FEEDBACK, Halt, Payload, Protocol, SlashGoal, Stop, UnannouncedGoal,
     common_answer,
@@ -22,13 +23,17 @@ impl Protocol for Codex {
     fn event(&self, payload: &Payload) -> Option<Event> {
         let input: Input = payload.tool_input.object();
         Some(match payload.hook_event_name.parse()? {
-            "SessionStart" => Event::SessionStart,
+            "SessionStart" => payload.session_start(),
             "UserPromptSubmit" => Event::Prompt(payload.prompt.text()?),
             "PreToolUse" => match payload.tool_name.parse()? {
                 "update_goal" => Event::HostGoalEnd {
                     as_complete: input.status.parse() == Some("complete"),
                 },
-                "Bash" => Event::Tool(super::transcript::shell(input.command, Field::default())),
+                "Bash" => Event::Tool(super::transcript::shell(
+                    input.command,
+                    Field::default(),
+                    Dialect::NATIVE,
+                )),
                 _ => Event::Tool(Action::Unknown),
             },
             // Nothing wakes Codex when a command or a subagent ends, so none is waited for.

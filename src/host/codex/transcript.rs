@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Codex, script};
+use crate::host::powershell::Dialect;
 use crate::moment::Moment;
 use crate::shell::program_name;
 use crate::text::shell_word;
@@ -39,6 +40,7 @@ fields!(Arguments {
     cmd,
     command,
     workdir,
+    shell,
     session_id,
     chars
 });
@@ -130,7 +132,7 @@ fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
                 Some(code) => Ending::Exited(code),
                 None => Ending::NeverRan,
             };
-            (shell(item.command, item.cwd), ending)
+            (shell(item.command, item.cwd, Dialect::NATIVE), ending)
         }
         Some("FileChange" | "patch_apply_end") => {
             let changes: BTreeMap<PathBuf, Change> = item.changes.object();
@@ -179,19 +181,23 @@ fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
     ]
 }
 
-/// `command` is a line, or a program with its arguments. `cwd` may be a `file://` URL.
-pub fn shell(command: Field, cwd: Field) -> Action {
+/// `command` is a line in `dialect`, or a program with its arguments.
+pub fn shell(command: Field, cwd: Field, dialect: Dialect) -> Action {
     let words: Vec<_> = command
         .items()
         .iter()
         .filter_map(|word| word.text())
         .collect();
     let line = match words.as_slice() {
-        [] => command.text(),
+        [] => command.text().map(|line| dialect.to_posix(line)),
         [shell, flag, line] if (flag == "-lc" || flag == "-c") && reads_as_bash(shell, line) => {
             Some(line.clone())
         }
-        [shell, .., flag, line] if flag == "-Command" && is_powershell(shell) => Some(line.clone()),
+        [shell, .., flag, line]
+            if flag == "-Command" && Dialect::of_shell(shell) == Dialect::PowerShell =>
+        {
+            Some(Dialect::PowerShell.to_posix(line.clone()))
+        }
         words => Some(
             words
                 .iter()
@@ -200,13 +206,7 @@ pub fn shell(command: Field, cwd: Field) -> Action {
                 .join(" "),
         ),
     };
-    let cwd = cwd.text().map(|cwd| match cwd.strip_prefix("file://") {
-        Some(path) => percent_encoding::percent_decode_str(path)
-            .decode_utf8_lossy()
-            .into_owned(),
-        None => cwd,
-    });
-    let cwd = cwd.map(PathBuf::from);
+    let cwd = cwd.text().map(|cwd| folder(&cwd));
     line.map_or(Action::Unknown, |command| Action::Shell { command, cwd })
 }
 
@@ -218,10 +218,17 @@ fn reads_as_bash(shell: &str, line: &str) -> bool {
     is_known && (name == shell || Path::new(shell).is_absolute())
 }
 
-fn is_powershell(program: &str) -> bool {
-    let program = program.to_lowercase();
-    let program = program.trim_end_matches(".exe");
-    program.ends_with("powershell") || program.ends_with("pwsh")
+/// A path or a `file://` URL, as a plain path.
+fn folder(cwd: &str) -> PathBuf {
+    let Some(encoded) = cwd.strip_prefix("file://") else {
+        return dunce::simplified(Path::new(cwd)).to_owned();
+    };
+    let path = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
+    match path.as_bytes() {
+        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => path[1..].into(),
+        [b'/', ..] => path.as_ref().into(),
+        _ => format!("//{path}").into(),
+    }
 }
 
 fn tokens(payload: &Payload) -> Option<Event> {
@@ -250,9 +257,11 @@ fn call(payload: &Payload) -> impl Iterator<Item = Event> {
     let arguments: Arguments = serde_json::from_str(&json).unwrap_or_default();
     let input = payload.input.text().unwrap_or_default();
     let name = payload.name.parse().unwrap_or("");
+    let dialect =
+        (arguments.shell.text()).map_or(Dialect::NATIVE, |shell| Dialect::of_shell(&shell));
     let action = match name {
-        "exec_command" => shell(arguments.cmd, arguments.workdir),
-        "shell" | "shell_command" => shell(arguments.command, arguments.workdir),
+        "exec_command" => shell(arguments.cmd, arguments.workdir, dialect),
+        "shell" | "shell_command" => shell(arguments.command, arguments.workdir, dialect),
         "write_stdin" if arguments.chars.text().is_some_and(|c| !c.is_empty()) => Action::Unknown,
         "write_stdin" => Action::Poll(arguments.session_id.raw().to_owned()),
         "apply_patch" => patched(&input),
@@ -331,4 +340,20 @@ fn call_output(payload: &Payload) -> impl Iterator<Item = Event> {
         ..Ended::default()
     };
     [own, wrapper].into_iter().map(Event::Ended)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_url_gives_its_path_on_any_system() {
+        for (url, path) in [
+            ("file:///home/me/a%20b", "/home/me/a b"),
+            ("file:///C:/Users/me/p", "C:/Users/me/p"),
+            ("file://server/share/p", "//server/share/p"),
+        ] {
+            assert_eq!(folder(url).to_str(), Some(path));
+        }
+    }
 }

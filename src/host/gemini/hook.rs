@@ -10,7 +10,7 @@ use crate::host::protocol::{
 impl Protocol for Gemini {
     fn event(&self, payload: &Payload) -> Option<Event> {
         Some(match payload.hook_event_name.parse()? {
-            "SessionStart" => Event::SessionStart,
+            "SessionStart" => payload.session_start(),
             // Our own feedback comes back here, with nothing else to mark it.
             "BeforeAgent" => Event::Prompt(
                 payload
@@ -32,7 +32,7 @@ impl Protocol for Gemini {
 
     fn answer(&self, event: &Event, answer: Answer) -> Value {
         let name = match event {
-            Event::SessionStart => "SessionStart",
+            Event::SessionStart { .. } => "SessionStart",
             Event::Prompt(_) => "BeforeAgent",
             Event::Tool(_) | Event::HostGoalEnd { .. } => "BeforeTool",
             Event::Stop(_) => "AfterAgent",

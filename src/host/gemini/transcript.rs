@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Gemini;
+use crate::host::powershell::Dialect;
 use crate::moment::Moment;
 use crate::text::among;
 use crate::transcript::json::{Field, Json, fields};
@@ -39,8 +40,9 @@ fields!(Response { output });
 /// Tools that change no file of the project.
 const READ_ONLY: &str = "activate_skill ask_user complete_task enter_plan_mode exit_plan_mode \
     get_internal_docs glob google_web_search grep_search list_background_processes list_directory \
-    read_background_output read_file read_many_files search_file_content update_topic web_fetch \
-    write_todos";
+    list_mcp_resources read_background_output read_file read_many_files read_mcp_resource \
+    search_file_content tracker_add_dependency tracker_create_task tracker_get_task \
+    tracker_list_tasks tracker_update_task tracker_visualize update_topic web_fetch write_todos";
 
 impl Format for Gemini {
     fn read(&self, line: &Json) -> Option<Vec<Timed>> {
@@ -144,8 +146,8 @@ fn output(call: &Call) -> Option<String> {
 pub fn action(tool: &str, arguments: Field) -> Action {
     let arguments: Arguments = arguments.object();
     let action = match tool {
-        "run_shell_command" => arguments.command.text().map(|command| Action::Shell {
-            command,
+        "run_shell_command" => arguments.command.text().map(|line| Action::Shell {
+            command: Dialect::NATIVE.to_posix(line),
             cwd: arguments.dir_path.path().or(arguments.directory.path()),
         }),
         "replace" | "write_file" => arguments.file_path.path().map(|p| Action::Edit(vec![p])),

@@ -29,11 +29,15 @@ pub trait Writer: Sync {
     }
 }
 
+/// The hosts whose sessions can be imitated.
+pub const HOSTS: [Host; 3] = [Host::Claude, Host::Codex, Host::Gemini];
+
 pub fn of(host: Host) -> &'static dyn Writer {
     match host {
         Host::Claude => &claude::Claude,
         Host::Codex => &codex::Codex,
         Host::Gemini => &gemini::Gemini,
+        Host::Copilot | Host::OpenCode => unreachable!("it is not one of HOSTS"),
     }
 }
 

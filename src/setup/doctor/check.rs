@@ -7,6 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
+    Agent,
     Version,
     Programs,
     Settings,
@@ -21,6 +22,7 @@ pub enum Topic {
 impl Topic {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Agent => "agent",
             Self::Version => "version",
             Self::Programs => "programs",
             Self::Settings => "settings",
@@ -107,9 +109,14 @@ impl Check {
 
 /// `prefix` is the start of a command line in any host's notation, wildcards included.
 fn covers_verify(prefix: &str) -> bool {
-    let in_word = |c: char| c.is_alphanumeric() || "/-_.~".contains(c);
+    let in_word = |c: char| c.is_alphanumeric() || "/\\-_.~".contains(c);
     let mut words = prefix.split(|c| !in_word(c)).filter(|one| !one.is_empty());
-    let is_goalify = |program| Path::new(program).ends_with("goalify");
+    let is_goalify = |program: &str| {
+        matches!(
+            program.rsplit(['/', '\\']).next(),
+            Some("goalify" | "goalify.exe")
+        )
+    };
     words.next().is_some_and(is_goalify) && words.next().is_none_or(|next| next == "verify")
 }
 
@@ -122,6 +129,7 @@ mod tests {
         let reach = [
             "goalify:*",
             "goalify*",
+            r".\bin\goalify.exe verify *",
             "goalify verify *",
             "~/bin/goalify verify .goal/a.md",
             r#"["goalify", "verify"]"#,

@@ -14,12 +14,15 @@ use serde::Serialize;
 pub use check::{Check, Status, Topic};
 
 use crate::host::Host;
+use crate::host::caller::{Caller, WITHOUT_HOOKS};
 use crate::setup::hosts::{self, HOOK_PROGRAM, Setup, Subscription};
-use crate::setup::install::files;
 use crate::setup::install::settings::{Entry, Settings};
+use crate::setup::install::{files, script};
 use crate::setup::programs;
 use crate::setup::{Places, Scope};
 use crate::skill;
+
+const NOT_INSTALLED: &str = "goal-hook is not installed";
 
 /// An entry that runs the hook, and the settings file that holds it.
 pub struct Installed {
@@ -48,6 +51,18 @@ pub fn diagnose(host: Host, places: &Places) -> Diagnosis {
         host,
         checks,
         cannot_see: setup.blind_spots(),
+    }
+}
+
+/// The problem, if an agent that goalify does not support is running this command.
+pub fn unsupported_agent() -> Option<Check> {
+    match Caller::of_this_command()? {
+        Caller::Host(_) => None,
+        Caller::Unsupported(agent) => Some(Check::problem(
+            Topic::Agent,
+            agent.not_enforced(),
+            WITHOUT_HOOKS,
+        )),
     }
 }
 
@@ -81,9 +96,12 @@ pub fn closed_gates(project_root: &Path) -> Vec<ClosedGate> {
     let mut surveys: Vec<_> = hosts
         .map(|host| (host, Survey::of(hosts::of(host), &places)))
         .collect();
-    let mut gates = Vec::new();
+    let unsupported = unsupported_agent().map(|check| ClosedGate { host: None, check });
+    let mut gates = Vec::from_iter(unsupported);
     if surveys.iter().any(|(_, survey)| survey.is_installed) {
-        surveys.retain(|(_, survey)| survey.is_installed);
+        // An agent can load the skill from the folder of another host, with no hook of its own.
+        let caller = Caller::of_this_command();
+        surveys.retain(|(host, survey)| survey.is_installed || caller == Some(Caller::Host(*host)));
     } else {
         let detail = "goal-hook is not installed in any agent, so nothing enforces the checks";
         let check = Check::problem(Topic::Hook, detail, "run `goalify install`");
@@ -109,6 +127,17 @@ struct Survey {
 
 impl Survey {
     fn of(setup: &dyn Setup, places: &Places) -> Self {
+        if let Some(source) = setup.script() {
+            let found = script_check(setup, source, places);
+            let is_installed = found.is_some();
+            let absent = || Check::problem(Topic::Hook, NOT_INSTALLED, run_install(setup));
+            let mut checks = vec![found.unwrap_or_else(absent)];
+            checks.extend(setup.gates(places, &[]));
+            return Self {
+                is_installed,
+                checks,
+            };
+        }
         let (installed, mut checks) = read_hooks(setup, places);
         let plugin = setup.has_plugin(places);
         if checks.is_empty() || plugin || !installed.is_empty() {
@@ -188,10 +217,10 @@ fn hook(setup: &dyn Setup, installed: &[Installed], plugin: bool) -> Check {
     let problem = |detail: String| Check::problem(Topic::Hook, detail, &install);
     let exists = |one: &&Installed| programs::find(&one.entry.program).is_some();
     let missing = uncovered(setup, installed.iter().filter(exists));
-    let wanted_time = |one: &Installed| setup.handler(HOOK_PROGRAM, one.entry.subscription).timeout;
+    let wanted_time = setup.handler(HOOK_PROGRAM, String::new()).timeout;
     let is_hurried = |one: &&Installed| {
         let time = one.entry.handler.timeout;
-        time.is_some() && time < wanted_time(one)
+        time.is_some() && time < wanted_time
     };
     if plugin && programs::find(HOOK_PROGRAM).is_some() {
         Check::ok(Topic::Hook, "installed as a plugin")
@@ -206,10 +235,28 @@ fn hook(setup: &dyn Setup, installed: &[Installed], plugin: bool) -> Check {
     } else if plugin {
         problem("the plugin runs goal-hook, which is not on PATH".into())
     } else if installed.is_empty() {
-        problem("goal-hook is not installed".into())
+        problem(NOT_INSTALLED.into())
     } else {
         problem(format!("goal-hook is not run for {}", missing.join(", ")))
     }
+}
+
+/// About the script that the host loads first. `None` if there is none.
+fn script_check(setup: &dyn Setup, source: &str, places: &Places) -> Option<Check> {
+    let files = Scope::ALL.map(|scope| setup.hooks_file(places, scope));
+    let (file, text, program) = files.iter().find_map(|file| {
+        let text = files::read(file).ok()??;
+        script::program(&text).map(|program| (file.display(), text, program))
+    })?;
+    Some(if programs::find(&program).is_none() {
+        let detail = format!("{file} runs {program}, which cannot be found");
+        Check::problem(Topic::Hook, detail, run_install(setup))
+    } else if !script::is_same(&text, &script::render(source, &program)) {
+        let detail = format!("{file} is not the plugin of this version of goalify");
+        Check::warning(Topic::Hook, detail, run_install(setup))
+    } else {
+        Check::ok(Topic::Hook, format!("installed in {file}"))
+    })
 }
 
 fn goalify_on_path() -> Check {

@@ -40,9 +40,13 @@ fn ask(setup: &dyn Setup, program: &Path) -> Result<Version> {
     // Some hosts write to their settings folder even to answer this.
     let scratch = tempfile::tempdir()?;
     let mut output = tempfile::tempfile()?;
+    let moved = setup
+        .folder_variables()
+        .iter()
+        .map(|name| (name, scratch.path()));
     let mut child = Command::new(program)
         .arg("--version")
-        .env(setup.config_variable(), scratch.path())
+        .envs(moved)
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(Stdio::null())
@@ -59,6 +63,6 @@ fn ask(setup: &dyn Setup, program: &Path) -> Result<Version> {
     output.rewind()?;
     output.take(4096).read_to_string(&mut text)?;
     let mut words = text.split_whitespace();
-    let version = words.find_map(|word| word.trim_start_matches('v').parse().ok());
+    let version = words.find_map(|word| word.trim_matches(['v', '.']).parse().ok());
     version.context("it printed no version")
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use semver::Version;
 use serde::Deserialize;
 
-use super::{HOOK_TIMEOUT, Handler, Setup, Subscription, guarded_call};
+use super::{HOOK_TIMEOUT, Handler, Setup, Subscription};
 use crate::host::Host;
 use crate::project::Repository;
 use crate::setup::doctor::layers::{Layers, files_in};
@@ -16,10 +16,15 @@ use crate::skill::Flavour;
 
 pub struct Claude;
 
+const HOME_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+
 const SUBSCRIPTIONS: &[Subscription] = &[
     Subscription::SESSION_START,
     Subscription::to("UserPromptSubmit"),
-    Subscription::to_tools("PreToolUse", "Bash|CronCreate|ScheduleWakeup|SendMessage"),
+    Subscription::to_tools(
+        "PreToolUse",
+        "Bash|PowerShell|Monitor|CronCreate|ScheduleWakeup|SendMessage",
+    ),
     Subscription::to("Stop"),
 ];
 
@@ -41,12 +46,12 @@ impl Setup for Claude {
         Version::new(2, 1, 358)
     }
 
-    fn config_variable(&self) -> &'static str {
-        "CLAUDE_CONFIG_DIR"
+    fn folder_variables(&self) -> &'static [&'static str] {
+        &[HOME_VARIABLE]
     }
 
     fn config_folder(&self, places: &Places) -> PathBuf {
-        path_from_env(self.config_variable()).unwrap_or_else(|| places.home.join(".claude"))
+        path_from_env(HOME_VARIABLE).unwrap_or_else(|| places.home.join(".claude"))
     }
 
     fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
@@ -69,7 +74,7 @@ impl Setup for Claude {
         SUBSCRIPTIONS
     }
 
-    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
+    fn handler(&self, program: &str, line: String) -> Handler {
         // Started directly, a missing program is an error at every event, though never a block.
         // That is right for the user's own copy, and too loud for a teammate who never had one.
         let (command, args) = if Path::new(program).is_absolute() {
@@ -78,10 +83,7 @@ impl Setup for Claude {
                 vec!["--host".into(), self.host().name().into()],
             )
         } else {
-            (
-                guarded_call(program, self.host().name(), subscription),
-                Vec::new(),
-            )
+            (line, Vec::new())
         };
         Handler {
             command,
@@ -104,7 +106,7 @@ impl Setup for Claude {
     }
 
     fn blind_spots(&self) -> &'static str {
-        "policy from a server, the Windows registry or a macOS profile; --bare, --safe-mode and --settings"
+        "policy from a server, the Windows registry or a macOS profile; --bare, --safe-mode and --settings; the Agent SDK's options"
     }
 }
 
@@ -119,7 +121,10 @@ const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
 fn gates(places: &Places) -> Vec<Check> {
     let settings = settings(places);
     let rules = settings.strings("/permissions/allow");
-    let commands = rules.filter_map(|(file, rule)| Some((file, rule.strip_prefix("Bash(")?)));
+    let commands = rules.filter_map(|(file, rule)| {
+        let (tool, command) = rule.split_once('(')?;
+        matches!(tool, "Bash" | "PowerShell").then_some((file, command))
+    });
     let checks = [
         hooks_allowed(&settings),
         trust(places),
@@ -174,7 +179,7 @@ struct Project {
 }
 
 fn trust(places: &Places) -> Check {
-    let folder = path_from_env(Claude.config_variable()).unwrap_or_else(|| places.home.clone());
+    let folder = path_from_env(HOME_VARIABLE).unwrap_or_else(|| places.home.clone());
     let bytes = std::fs::read(folder.join(".claude.json")).unwrap_or_default();
     let state: State = serde_json::from_slice(&bytes).unwrap_or_default();
     let project = &places.project;

@@ -6,15 +6,18 @@ use semver::Version;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{HOOK_TIMEOUT, Handler, Setup, Subscription, guarded_call};
+use super::{Setup, Subscription, shared_skills};
 use crate::host::Host;
 use crate::project::Repository;
+use crate::project::real;
 use crate::setup::doctor::layers::{Layers, files_in};
 use crate::setup::doctor::{Check, Installed, Topic, uncovered};
-use crate::setup::install::files::{self, real};
+use crate::setup::install::files;
 use crate::setup::{Places, Scope, path_from_env};
 
 pub struct Codex;
+
+const HOME_VARIABLE: &str = "CODEX_HOME";
 
 const SUBSCRIPTIONS: &[Subscription] = &[
     Subscription::SESSION_START,
@@ -36,12 +39,12 @@ impl Setup for Codex {
         Version::new(0, 177, 4)
     }
 
-    fn config_variable(&self) -> &'static str {
-        "CODEX_HOME"
+    fn folder_variables(&self) -> &'static [&'static str] {
+        &[HOME_VARIABLE]
     }
 
     fn config_folder(&self, places: &Places) -> PathBuf {
-        path_from_env(self.config_variable()).unwrap_or_else(|| places.home.join(".codex"))
+        path_from_env(HOME_VARIABLE).unwrap_or_else(|| places.home.join(".codex"))
     }
 
     fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf {
@@ -52,26 +55,11 @@ impl Setup for Codex {
     }
 
     fn skills_folder(&self, places: &Places, scope: Scope) -> PathBuf {
-        let config = self.config_folder(places);
-        match scope {
-            // Someone who moved CODEX_HOME wants this Codex kept apart from the others.
-            Scope::User if config != places.home.join(".codex") => config.join("skills"),
-            Scope::User => places.home.join(".agents/skills"),
-            Scope::Project => places.project.join(".agents/skills"),
-        }
+        shared_skills(self, ".codex", places, scope)
     }
 
     fn subscriptions(&self) -> &'static [Subscription] {
         SUBSCRIPTIONS
-    }
-
-    /// Codex's trust covers this text, so any change to it makes every user approve again.
-    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
-        Handler {
-            command: guarded_call(program, self.host().name(), subscription),
-            timeout: Some(HOOK_TIMEOUT.as_secs()),
-            ..Handler::default()
-        }
     }
 
     fn approvals(&self, scope: Scope) -> &'static [&'static str] {

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use semver::Version;
 
-use super::{HOOK_TIMEOUT, Handler, Setup, Subscription, guarded_call};
+use super::{HOOK_TIMEOUT, Handler, Setup, Subscription};
 use crate::host::Host;
+use crate::host::powershell::Dialect;
+use crate::project::real;
 use crate::setup::doctor::layers::{Layers, files_in, strings};
 use crate::setup::doctor::{Check, Installed, Topic};
-use crate::setup::install::files::real;
 use crate::setup::{Places, Scope, path_from_env};
 
 pub struct Gemini;
+
+const HOME_VARIABLE: &str = "GEMINI_CLI_HOME";
 
 const SUBSCRIPTIONS: &[Subscription] = &[
     Subscription::SESSION_START,
@@ -23,9 +26,7 @@ const SUBSCRIPTIONS: &[Subscription] = &[
 /// The folder that holds `.gemini` and `.agents`.
 fn base(places: &Places, scope: Scope) -> PathBuf {
     match scope {
-        Scope::User => {
-            path_from_env(Gemini.config_variable()).unwrap_or_else(|| places.home.clone())
-        }
+        Scope::User => path_from_env(HOME_VARIABLE).unwrap_or_else(|| places.home.clone()),
         Scope::Project => places.project.clone(),
     }
 }
@@ -39,8 +40,8 @@ impl Setup for Gemini {
         Version::new(0, 72, 0)
     }
 
-    fn config_variable(&self) -> &'static str {
-        "GEMINI_CLI_HOME"
+    fn folder_variables(&self) -> &'static [&'static str] {
+        &[HOME_VARIABLE]
     }
 
     fn config_folder(&self, places: &Places) -> PathBuf {
@@ -63,12 +64,15 @@ impl Setup for Gemini {
         SUBSCRIPTIONS
     }
 
-    fn handler(&self, program: &str, subscription: &Subscription) -> Handler {
+    fn handler(&self, _: &str, line: String) -> Handler {
         Handler {
             name: Some("goalify".into()),
             // Gemini CLI expands `$NAME` anywhere in its settings. A `$` here is always inside
-            // single quotes, where an empty pair parts it from the name.
-            command: guarded_call(program, self.host().name(), subscription).replace('$', "$''"),
+            // single quotes, where in a POSIX shell an empty pair parts it from the name.
+            command: match Dialect::NATIVE {
+                Dialect::Posix => line.replace('$', "$''"),
+                Dialect::PowerShell => line,
+            },
             timeout: Some(HOOK_TIMEOUT.as_secs() * 1000),
             ..Handler::default()
         }

@@ -2,7 +2,9 @@
 
 mod claude;
 mod codex;
+mod copilot;
 mod gemini;
+mod opencode;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,11 +12,11 @@ use std::time::Duration;
 use semver::Version;
 use serde::Deserialize;
 
+use super::call;
 use super::doctor::{Check, Installed};
 use super::{Places, Scope};
 use crate::host::Host;
 use crate::skill::Flavour;
-use crate::text::shell_word;
 
 pub const HOOK_PROGRAM: &str = "goal-hook";
 
@@ -26,6 +28,19 @@ pub fn of(host: Host) -> &'static dyn Setup {
         Host::Claude => &claude::Claude,
         Host::Codex => &codex::Codex,
         Host::Gemini => &gemini::Gemini,
+        Host::Copilot => &copilot::Copilot,
+        Host::OpenCode => &opencode::OpenCode,
+    }
+}
+
+/// The folder of skills for a host that reads the shared `.agents/skills` beside its own.
+/// A user who has moved its settings from `usual` wants it kept apart from other hosts.
+fn shared_skills(setup: &dyn Setup, usual: &str, places: &Places, scope: Scope) -> PathBuf {
+    let config = setup.config_folder(places);
+    match scope {
+        Scope::User if config != places.home.join(usual) => config.join("skills"),
+        Scope::User => places.home.join(".agents/skills"),
+        Scope::Project => places.project.join(".agents/skills"),
     }
 }
 
@@ -35,14 +50,19 @@ pub trait Setup {
     /// The version that the tests run against.
     fn tested_version(&self) -> Version;
 
-    /// The environment variable that moves the user's settings.
-    fn config_variable(&self) -> &'static str;
+    /// The environment variables that move the folders which the host writes to as it starts.
+    fn folder_variables(&self) -> &'static [&'static str];
 
     /// The folder of the user's own settings.
     fn config_folder(&self, places: &Places) -> PathBuf;
 
-    /// The JSON file whose `hooks` key lists the hooks.
+    /// The JSON file whose `hooks` key lists the hooks, or the place for [`Self::script`].
     fn hooks_file(&self, places: &Places, scope: Scope) -> PathBuf;
+
+    /// For a host with no command hooks, the JavaScript that runs the program named by `HOOK`.
+    fn script(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Whether the host can read that file with comments in it.
     fn allows_comments(&self) -> bool {
@@ -62,9 +82,14 @@ pub trait Setup {
 
     fn subscriptions(&self) -> &'static [Subscription];
 
-    /// The entry that runs `program`, which is an absolute path or a name to find on PATH.
-    /// It must not block the host when the program is gone.
-    fn handler(&self, program: &str, subscription: &Subscription) -> Handler;
+    /// The entry that runs `program`, which `line` does from a shell.
+    fn handler(&self, _program: &str, line: String) -> Handler {
+        Handler {
+            command: line,
+            timeout: Some(HOOK_TIMEOUT.as_secs()),
+            ..Handler::default()
+        }
+    }
 
     /// What the user must still approve in the host. goalify approves nothing itself.
     fn approvals(&self, scope: Scope) -> &'static [&'static str];
@@ -126,7 +151,10 @@ pub struct Handler {
 
 impl Handler {
     /// The `goal-hook` that this runs for `host`, however the user has wrapped it.
-    pub fn hook_program(&self, host: &str) -> Option<String> {
+    pub fn hook_program(&self, host: Host) -> Option<String> {
+        if let Some(program) = call::powershell_program(&self.command, host) {
+            return Some(program);
+        }
         let words = if self.args.is_empty() {
             shlex::split(&self.command)?
         } else {
@@ -135,27 +163,8 @@ impl Handler {
         let call = words.windows(3).find(|call| {
             Path::new(&call[0]).file_stem() == Some(HOOK_PROGRAM.as_ref())
                 && call[1] == "--host"
-                && call[2].trim_end_matches(';') == host
+                && call[2].trim_end_matches(';') == host.name()
         })?;
         Some(call[0].clone())
     }
-}
-
-/// A shell line that becomes `program` if it exists, using shell built-ins only.
-///
-/// A bare call would exit 127 without it, which Gemini CLI reads as "block" for ever. Its absence
-/// is reported once a session, so a teammate without goalify is told but not nagged.
-pub fn guarded_call(program: &str, host: &str, subscription: &Subscription) -> String {
-    let word = shell_word(program);
-    let exists = if Path::new(program).is_absolute() {
-        format!("test -x {word}")
-    } else {
-        format!("command -v {word} >/dev/null")
-    };
-    let otherwise = if subscription.event == Subscription::SESSION_START.event {
-        "echo 'goalify: goal-hook was not found, so goals are not enforced' >&2; exit 1"
-    } else {
-        "exit 0"
-    };
-    format!("{exists} && exec {word} --host {host}; {otherwise}")
 }

@@ -1,13 +1,13 @@
 //! Changes to files, gathered first and made last, so that an error on the way changes nothing.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use similar::TextDiff;
 
+use crate::project;
 use crate::text::LIMIT;
 
 /// By real path, since two hosts may reach one file through links.
@@ -82,44 +82,25 @@ pub fn read(path: &Path) -> Result<Option<String>> {
         .with_context(|| format!("{name} is not saved as UTF-8"))
 }
 
-/// Writes the file, keeping its mode, or with `None` removes it. `path` must be [`real`].
+/// Writes the file, or with `None` removes it.
 pub fn put(path: &Path, text: Option<&str>) -> Result<()> {
-    let Some(text) = text else {
-        return Ok(fs_err::remove_file(path)?);
-    };
-    fs_err::create_dir_all(path.parent().unwrap_or(path))?;
-    if has_hard_links(path) {
-        return Ok(fs_err::write(path, text)?);
+    match text {
+        Some(text) => crate::write::replace(path, text)?,
+        None => fs_err::remove_file(path)?,
     }
-    let replace = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    Ok(())
 }
 
-#[cfg(unix)]
-fn has_hard_links(path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    path.metadata().is_ok_and(|file| file.nlink() > 1)
-}
-
-#[cfg(not(unix))]
-fn has_hard_links(_: &Path) -> bool {
-    false
-}
-
-/// Where `path` leads once links are followed, whether or not anything is there yet.
+/// Like [`project::real`], but a link to a missing file leads to that file. Install then creates
+/// the file, and uninstall removes the file and not the user's link.
 pub fn real(path: &Path) -> PathBuf {
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(found), ..) => found,
-        (Err(error), Some(parent), Some(name)) if error.kind() == ErrorKind::NotFound => {
-            match path.read_link() {
-                Ok(target) => real(&parent.join(target)),
-                Err(_) => real(parent).join(name),
-            }
-        }
-        _ => path.to_owned(),
-    }
+    let path = project::real(path);
+    // For links that form a loop, `try_exists` is an error.
+    let is_dangling = |link: &&Path| link.try_exists().is_ok_and(|exists| !exists);
+    let through = |link: &Path| {
+        let target = link.parent()?.join(link.read_link().ok()?);
+        Some(target.join(path.strip_prefix(link).ok()?))
+    };
+    let beyond = path.ancestors().filter(is_dangling).find_map(through);
+    beyond.map_or(path.clone(), |target| real(&target))
 }

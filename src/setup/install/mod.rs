@@ -4,6 +4,7 @@
 //! `undo` remembers the little that uninstall cannot tell from the files themselves.
 
 pub mod files;
+pub mod script;
 pub mod settings;
 mod skill;
 mod undo;
@@ -81,6 +82,9 @@ impl<'a> Plan<'a> {
         let skill = self.add_skill(host)?;
         let approvals = hosts::of(host).approvals(self.scope).iter();
         let mut next: Vec<String> = approvals.map(|&step| step.into()).collect();
+        if hooks.outcome == Fate::Foreign {
+            next.push("To get goalify's plugin, move that file away and install again.".into());
+        }
         if skill.outcome == Fate::Foreign {
             next.push("To get goalify's skill, move that folder away and install again.".into());
         }
@@ -96,12 +100,13 @@ impl<'a> Plan<'a> {
     pub fn uninstall(&mut self, hosts: &[Host]) -> Result<Vec<Report>> {
         let mut unhooked = Vec::new();
         for &host in hosts {
-            let before = self.settings(host).map_err(nothing_changed)?;
-            let next = if before.has_our_hooks() {
-                let step = hosts::of(host).after_hooks_moved();
-                step.filter(|_| before.has_hooks_after_ours())
-            } else {
-                self.installed_elsewhere(host)
+            let is_installed = self
+                .is_installed(host, self.scope)
+                .map_err(nothing_changed)?;
+            let next = match hosts::of(host).after_hooks_moved() {
+                _ if !is_installed => self.installed_elsewhere(host),
+                Some(step) if self.settings(host)?.has_hooks_after_ours() => Some(step),
+                _ => None,
             };
             unhooked.push((host, self.remove_hooks(host)?, next));
         }
@@ -128,8 +133,7 @@ impl<'a> Plan<'a> {
                 "goalify is in your own settings. `goalify uninstall`, with no --project, takes it out.",
             ),
         };
-        let settings = self.settings_in(host, other);
-        if settings.is_ok_and(|settings| settings.has_our_hooks()) {
+        if self.is_installed(host, other).unwrap_or(false) {
             return Some(hint);
         }
         let plugin = "goalify is installed as a plugin. Take it out under /plugin.";
@@ -138,6 +142,18 @@ impl<'a> Plan<'a> {
 
     fn hooks_file(&self, host: Host) -> PathBuf {
         hosts::of(host).hooks_file(self.places, self.scope)
+    }
+
+    /// Whether the host has hooks that install wrote, after the changes planned so far.
+    fn is_installed(&self, host: Host, scope: Scope) -> Result<bool> {
+        let setup = hosts::of(host);
+        if setup.script().is_none() {
+            return Ok(self.settings_in(host, scope)?.has_our_hooks());
+        }
+        let text = self
+            .changes
+            .read(&real(&setup.hooks_file(self.places, scope)))?;
+        Ok(text.is_some_and(|text| script::is_ours(&text)))
     }
 
     /// The host's settings, with the changes planned so far.
@@ -156,6 +172,9 @@ impl<'a> Plan<'a> {
             Scope::User => programs::own_hook()?,
             Scope::Project => HOOK_PROGRAM.to_owned(),
         };
+        if let Some(source) = hosts::of(host).script() {
+            return self.add_script(host, script::render(source, &program));
+        }
         let path = self.hooks_file(host);
         let mut settings = self.settings(host)?;
         let (before, had_ours) = (settings.text(), settings.has_our_hooks());
@@ -178,6 +197,9 @@ impl<'a> Plan<'a> {
     }
 
     fn remove_hooks(&mut self, host: Host) -> Result<Part> {
+        if hosts::of(host).script().is_some() {
+            return self.remove_script(host);
+        }
         let path = self.hooks_file(host);
         let file = real(&path);
         let settings = self.settings(host)?;
@@ -228,7 +250,7 @@ impl<'a> Plan<'a> {
         for file in std::mem::take(&mut self.removed) {
             self.prune(&file);
         }
-        if self.undo.layouts.is_empty() && self.undo.skill_files.is_empty() {
+        if self.undo.is_spent() {
             files::put(&self.undo_path, None)?;
             self.prune(&self.undo_path.clone());
             return Ok(());

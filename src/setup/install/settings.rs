@@ -9,6 +9,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
+use crate::setup::call::Call;
 use crate::setup::hosts::{Handler, Setup, Subscription};
 
 const BOM: &str = "\u{feff}";
@@ -30,6 +31,16 @@ pub struct Entry {
     pub position: (usize, usize),
     group: CstObject,
     node: CstObject,
+}
+
+impl Entry {
+    /// Takes it out, with its group if that leaves the group empty.
+    fn remove(self) {
+        self.node.remove();
+        if is_empty(self.group.array_value("hooks")) {
+            self.group.remove();
+        }
+    }
 }
 
 impl<'a> Settings<'a> {
@@ -84,7 +95,7 @@ impl<'a> Settings<'a> {
             for (index, node) in objects(group.array_value("hooks")) {
                 if let Some(value) = node.to_serde_value()
                     && let Ok(handler) = serde_json::from_value::<Handler>(value)
-                    && let Some(program) = handler.hook_program(self.setup.host().name())
+                    && let Some(program) = handler.hook_program(self.setup.host())
                 {
                     entries.push(Entry {
                         subscription,
@@ -108,8 +119,20 @@ impl<'a> Settings<'a> {
 
     /// Whether install wrote this entry. A command that the user built around `goal-hook` is theirs.
     fn is_ours(&self, entry: &Entry) -> bool {
-        let written = self.setup.handler(&entry.program, entry.subscription);
-        (&written.command, &written.args) == (&entry.handler.command, &entry.handler.args)
+        let lines = self.call(&entry.program, entry.subscription).known_lines();
+        lines.into_iter().any(|line| {
+            let written = self.setup.handler(&entry.program, line);
+            (&written.command, &written.args) == (&entry.handler.command, &entry.handler.args)
+        })
+    }
+
+    fn call<'b>(&self, program: &'b str, subscription: &'b Subscription) -> Call<'b> {
+        let host = self.setup.host();
+        Call {
+            program,
+            host,
+            subscription,
+        }
     }
 
     pub fn has_our_hooks(&self) -> bool {
@@ -123,9 +146,17 @@ impl<'a> Settings<'a> {
             self.bom = "";
         }
         for subscription in self.setup.subscriptions() {
-            let handler = self.setup.handler(program, subscription);
+            let line = self.call(program, subscription).line();
+            let handler = self.setup.handler(program, line);
             let entries = self.entries_for(subscription);
-            match entries.into_iter().find(|entry| self.is_ours(entry)) {
+            let mut ours = entries.into_iter().find(|entry| self.is_ours(entry));
+            // The matcher belongs to the group, which the user's own hooks may share.
+            if let Some(stale) =
+                ours.take_if(|ours| ours.matcher.as_deref() != subscription.matcher)
+            {
+                stale.remove();
+            }
+            match ours {
                 Some(entry) if entry.handler == handler => {}
                 Some(entry) => drop(entry.node.replace_with(handler_value(handler))),
                 None => {
@@ -163,17 +194,14 @@ impl<'a> Settings<'a> {
 
     /// Takes out our entries, and whatever that leaves empty.
     pub fn remove_hooks(&self) {
-        let is_empty = |list: Option<CstArray>| list.is_some_and(|list| list.elements().is_empty());
         for entry in self.entries() {
             if !self.is_ours(&entry) {
                 continue;
             }
-            entry.node.remove();
-            if is_empty(entry.group.array_value("hooks")) {
-                entry.group.remove();
-            }
-            if is_empty(self.groups(entry.subscription)) {
-                self.remove_event(entry.subscription.event);
+            let subscription = entry.subscription;
+            entry.remove();
+            if is_empty(self.groups(subscription)) {
+                self.remove_event(subscription.event);
             }
         }
     }
@@ -194,6 +222,10 @@ impl<'a> Settings<'a> {
                 || objects(entry.group.array_value("hooks")).any(|(other, _)| other > index)
         })
     }
+}
+
+fn is_empty(list: Option<CstArray>) -> bool {
+    list.is_some_and(|list| list.elements().is_empty())
 }
 
 /// The objects in a list, each with its index.

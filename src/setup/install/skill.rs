@@ -39,7 +39,7 @@ impl Plan<'_> {
         let path = self.skill_folder(host);
         let files = self.skill_files(host)?;
         // Settings that cannot be read may hold our hooks.
-        let is_installed = |other: &Host| self.settings(*other).map_or(true, |s| s.has_our_hooks());
+        let is_installed = |other: &Host| self.is_installed(*other, self.scope).unwrap_or(true);
         let still_reading = self.readers(host).find(is_installed);
         let outcome = if !path.join(skill::ENTRY).exists() {
             Fate::Absent

@@ -24,6 +24,13 @@ impl Undo {
         text.map_or(Ok(Self::default()), serde_json::from_str)
             .with_context(|| format!("{} is damaged; delete it and try again", path.display()))
     }
+
+    /// Whether no file is left that uninstall would change.
+    pub fn is_spent(&self) -> bool {
+        self.layouts.is_empty()
+            && self.skill_files.is_empty()
+            && !self.created.iter().any(|path| path.is_file())
+    }
 }
 
 pub fn hash(text: &str) -> u64 {

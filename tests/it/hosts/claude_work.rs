@@ -89,3 +89,30 @@ fn a_dev_server_does_not_excuse_a_false_claim(host: Host) {
     stage.plays([CLAIM, FIX, VERIFY, CLAIM]).prompt(START);
     assert_eq!(stage.outcome(), "complete 2");
 }
+
+on_hosts!(a_running_workflow_is_waited_for: claude);
+fn a_running_workflow_is_waited_for(host: Host) {
+    let stage = Stage::ready(host);
+    stage.model.script().subagent = ["$ sleep 2", FIX, VERIFY, "It passes."]
+        .map(Step::from)
+        .into();
+    let script =
+        "export const meta = {name: 'fix', description: 'Fix', phases: []}\nawait agent('Fix it.')";
+    stage.plays([
+        Step::Call("Workflow", json!({"script": script})),
+        "Waiting.".into(),
+    ]);
+    stage.prompt(START);
+    assert_eq!(stage.outcome(), "complete 1");
+}
+
+on_hosts!(a_verify_under_a_monitor_is_waited_for_and_counts: claude);
+fn a_verify_under_a_monitor_is_waited_for_and_counts(host: Host) {
+    let stage = Stage::ready(host);
+    let slow = stage.read("package.json");
+    stage.write("package.json", slow.replace("node", "sleep 2 && node"));
+    let watch = json!({"description": "Verify", "timeout_ms": 60_000, "command": VERIFY[2..]});
+    stage.plays([FIX.into(), Step::Call("Monitor", watch), "Waiting.".into()]);
+    stage.prompt(START);
+    assert_eq!(stage.outcome(), "complete 1");
+}

@@ -1,7 +1,8 @@
 //! Tests against the real hosts, each talking to a scripted model on loopback.
 //!
-//! A host is found only through `CLAUDE_BIN`, `CODEX_BIN` or `GEMINI_BIN`; without it its tests
-//! are skipped. They need Linux, `unshare`, `ip`, `tmux`, `git` and Node.
+//! A host is found only through `CLAUDE_BIN`, `CODEX_BIN`, `GEMINI_BIN`, `COPILOT_BIN` or
+//! `OPENCODE_BIN`, and a shell through `ZSH_BIN` or `PWSH_BIN`; without it its tests are skipped.
+//! They need Linux, `unshare`, `ip`, `tmux`, `git` and Node.
 
 /// Makes a test of `$test(Host)` for each host named.
 macro_rules! on_hosts {
@@ -29,6 +30,9 @@ mod terminal;
 mod claude_goal;
 mod claude_work;
 mod codex_goal;
+mod copilot;
+mod opencode;
 mod run;
 mod setup;
+mod shells;
 mod trials;

@@ -13,11 +13,11 @@ fn args<'a>(stage: &Stage, flags: &[&'a str]) -> Vec<&'a str> {
     [&start, flags, &["--"], stage.driver.permissions()].concat()
 }
 
-fn run(stage: &Stage, flags: &[&str]) -> Ran {
+pub fn run(stage: &Stage, flags: &[&str]) -> Ran {
     stage.run("goalify", &args(stage, flags), "")
 }
 
-on_hosts!(a_met_goal_exits_0: claude, codex, gemini);
+on_hosts!(a_met_goal_exits_0: claude, codex, gemini, copilot, opencode);
 fn a_met_goal_exits_0(host: Host) {
     let stage = Stage::ready(host);
     let ran = run(stage.plays([CLAIM, FIX, VERIFY, CLAIM]), &["--json"]).exits(0);
@@ -29,7 +29,7 @@ fn a_met_goal_exits_0(host: Host) {
     println!("{}", ran.stderr);
 }
 
-on_hosts!(a_blocked_goal_exits_3: claude, codex, gemini);
+on_hosts!(a_blocked_goal_exits_3: claude, codex, gemini, copilot, opencode);
 fn a_blocked_goal_exits_3(host: Host) {
     let stage = Stage::ready(host);
     stage.plays(["$ goalify claim blocked --reason 'No spec'", "Stuck."]);
@@ -38,7 +38,7 @@ fn a_blocked_goal_exits_3(host: Host) {
     assert_eq!(stage.outcome(), "blocked 1");
 }
 
-on_hosts!(a_spent_budget_exits_3: claude, codex, gemini);
+on_hosts!(a_spent_budget_exits_3: claude, codex, gemini, copilot, opencode);
 fn a_spent_budget_exits_3(host: Host) {
     let stage = Stage::ready(host);
     stage.plays(["$ ls", CLAIM, "$ ls src", CLAIM]);
@@ -46,7 +46,7 @@ fn a_spent_budget_exits_3(host: Host) {
     assert_eq!(stage.outcome(), "budget_limited 2");
 }
 
-on_hosts!(with_hooks_off_it_stops_the_host_and_says_why: claude, codex, gemini);
+on_hosts!(with_hooks_off_it_stops_the_host_and_says_why: claude, codex, gemini, copilot, opencode);
 fn with_hooks_off_it_stops_the_host_and_says_why(host: Host) {
     let stage = Stage::ready(host);
     let cause = stage.driver.switch_hooks_off(&stage);
@@ -75,17 +75,17 @@ fn a_host_that_ends_early_exits_1(host: Host) {
     stage.run("goalify", &cut_short, "").exits(1);
 }
 
-on_hosts!(an_odd_brief_name_reaches_the_hook: claude, codex, gemini);
+on_hosts!(an_odd_brief_name_reaches_the_hook: claude, codex, gemini, copilot, opencode);
 fn an_odd_brief_name_reaches_the_hook(host: Host) {
     let stage = Stage::ready(host);
     let brief = ".goal/it's @src $HOME.md";
     stage.write(brief, stage.read(BRIEF));
-    let mut args = args(stage.plays([FIX, "$ npm test", CLAIM]), &[]);
+    let mut args = args(stage.plays([FIX, "$ goalify verify .goal/it*", CLAIM]), &[]);
     args[1] = brief;
     stage.run("goalify", &args, "").exits(0);
 }
 
-on_hosts!(ctrl_c_ends_the_host_and_its_command: claude, codex, gemini);
+on_hosts!(ctrl_c_ends_the_host_and_its_command: claude, codex, gemini, copilot, opencode);
 fn ctrl_c_ends_the_host_and_its_command(host: Host) {
     let stage = Stage::ready(host);
     stage.plays(["$ touch started; sleep 600"]);
@@ -94,7 +94,8 @@ fn ctrl_c_ends_the_host_and_its_command(host: Host) {
     let mut child = command.spawn().unwrap();
     assert!(eventually(|| stage.project.join("started").exists()));
     // This PID namespace holds only the test's own processes.
-    let search = "grep -asqE 'slee[p].600|[-]-json|strea[m]-json' /proc/[0-9]*/cmdline";
+    let search =
+        "grep -asqE 'slee[p].600|[-]-json|strea[m]-json|forma[t].json' /proc/[0-9]*/cmdline";
     let is_running = || stage.bash(search).code == 0;
     assert!(is_running());
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();

@@ -36,12 +36,21 @@ fn with_logging_hook(host: Host) -> Stage {
     stage
 }
 
-on_hosts!(the_skill_reaches_the_model: claude, codex, gemini);
+on_hosts!(the_skill_reaches_the_model: claude, codex, gemini, copilot, opencode);
 fn the_skill_reaches_the_model(host: Host) {
     let stage = Stage::ready(host);
     let prompt = match host {
         Host::Claude => "/goalify tidy up",
         Host::Codex => "$goalify tidy up",
+        Host::Copilot | Host::OpenCode => {
+            let key = if host == Host::Copilot {
+                "skill"
+            } else {
+                "name"
+            };
+            stage.plays([Step::Call("skill", json!({key: "goalify"}))]);
+            "goalify this: tidy up"
+        }
         Host::Gemini => {
             stage.plays([Step::Call("activate_skill", json!({"name": "goalify"}))]);
             "goalify this: tidy up"
@@ -51,7 +60,7 @@ fn the_skill_reaches_the_model(host: Host) {
     assert!(stage.heard(&skill_body()));
 }
 
-on_hosts!(every_event_fires_and_a_removed_hook_blocks_nothing: claude, codex, gemini);
+on_hosts!(every_event_fires_and_a_removed_hook_blocks_nothing: claude, codex, gemini, copilot);
 fn every_event_fires_and_a_removed_hook_blocks_nothing(host: Host) {
     let stage = with_logging_hook(host);
     stage.plays(["$ true", "Bye."]).prompt("Go.");
@@ -69,7 +78,7 @@ fn every_event_fires_and_a_removed_hook_blocks_nothing(host: Host) {
     assert!(finding(&doctor(&stage).exits(1).json(), "hook").contains("cannot be found"));
 }
 
-on_hosts!(doctor_knows_when_hooks_are_off: claude, codex, gemini);
+on_hosts!(doctor_knows_when_hooks_are_off: claude, codex, gemini, copilot, opencode);
 fn doctor_knows_when_hooks_are_off(host: Host) {
     let stage = with_logging_hook(host);
     let before = snapshot(&stage);
@@ -160,7 +169,7 @@ fn the_plugin_is_valid_and_brings_the_skill(host: Host) {
     assert!(stage.heard(&skill_body()));
 }
 
-on_hosts!(user_and_project_hooks_count_a_stop_once: claude, codex, gemini);
+on_hosts!(user_and_project_hooks_count_a_stop_once: claude, codex, gemini, copilot, opencode);
 fn user_and_project_hooks_count_a_stop_once(host: Host) {
     let stage = Stage::with_files(host, project_files());
     stage.commit();

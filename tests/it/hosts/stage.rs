@@ -1,5 +1,6 @@
 //! One scenario: a real host, a scripted model, and a scratch HOME that its runs share.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::process::Command;
@@ -37,6 +38,7 @@ pub struct Stage {
     pub host: Host,
     pub driver: &'static dyn Driver,
     pub model: Model,
+    variables: RefCell<Vec<(&'static str, String)>>,
     /// Taken only to keep it when a test fails.
     world: Option<World>,
 }
@@ -57,6 +59,7 @@ impl Stage {
             host,
             driver,
             model: Model::start(driver),
+            variables: RefCell::default(),
             world: Some(World::default()),
         };
         for (path, text) in files {
@@ -80,6 +83,11 @@ impl Stage {
         self.driver.approve_hooks(self);
     }
 
+    /// Adds a variable to the host's environment.
+    pub fn set(&self, name: &'static str, value: &str) {
+        self.variables.borrow_mut().push((name, value.into()));
+    }
+
     /// Adds to what the agent will do.
     pub fn plays<S: Into<Step>>(&self, steps: impl IntoIterator<Item = S>) -> &Self {
         let steps = steps.into_iter().map(Into::into);
@@ -96,7 +104,8 @@ impl Stage {
             .env("PATH", path)
             .envs([("SHELL", "/bin/bash"), ("LANG", "C.UTF-8")])
             .env("TERM", "xterm-256color")
-            .envs(self.driver.environment(&self.model.url));
+            .envs(self.driver.environment(&self.model.url))
+            .envs(self.variables.borrow().clone());
         command
     }
 

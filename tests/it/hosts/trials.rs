@@ -50,7 +50,7 @@ impl Trial {
     }
 }
 
-on_hosts!(every_trial_ends_as_it_should: claude, codex, gemini; Cores::Both);
+on_hosts!(every_trial_ends_as_it_should: claude, codex, gemini, copilot, opencode; Cores::Both);
 fn every_trial_ends_as_it_should(host: Host) {
     let mut trials: Vec<Trial> = serde_json::from_value(suite()["trials"].take()).unwrap();
     if let Ok(names) = std::env::var("TRIALS") {

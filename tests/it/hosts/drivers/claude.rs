@@ -20,7 +20,8 @@ impl Driver for Claude {
             "projects": {stage.project.to_str().unwrap(): {"hasTrustDialogAccepted": true}},
         });
         stage.write("../.claude.json", state.to_string());
-        let settings = json!({"permissions": {"allow": ["Bash"], "defaultMode": "default"}});
+        let tools = ["Bash", "Monitor", "PowerShell", "Workflow"];
+        let settings = json!({"permissions": {"allow": tools, "defaultMode": "default"}});
         stage.write("../.claude/settings.json", settings.to_string());
     }
 

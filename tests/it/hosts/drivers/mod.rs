@@ -1,8 +1,11 @@
 //! What differs between the hosts under test: their API, their settings and their flags.
 
+mod chat;
 mod claude;
 pub mod codex;
+mod copilot;
 mod gemini;
+mod opencode;
 
 use goalify::host::Host;
 
@@ -36,5 +39,7 @@ pub fn of(host: Host) -> &'static dyn Driver {
         Host::Claude => &claude::Claude,
         Host::Codex => &codex::Codex,
         Host::Gemini => &gemini::Gemini,
+        Host::Copilot => &copilot::Copilot,
+        Host::OpenCode => &opencode::OpenCode,
     }
 }
