@@ -4,10 +4,15 @@ use std::fs::File;
 use std::io::Write;
 
 use super::Observer;
+use crate::secrets::mask;
+use crate::text;
 
 /// A longer line is seen in pieces.
 const LONGEST_LINE: usize = 1024 * 1024;
 const TAIL: usize = 8 * 1024;
+/// How much is masked before the tail is cut from it. A secret is known by what comes before it,
+/// such as `password=` or the first line of a private key.
+const MASKED: usize = 8 * TAIL;
 /// A log stops growing here, so that a runaway check cannot fill the disk.
 const LARGEST_LOG: usize = 1024 * 1024 * 1024;
 
@@ -36,8 +41,8 @@ impl<'a> Capture<'a> {
         self.log
             .take_if(|log| self.logged > LARGEST_LOG || log.write_all(chunk).is_err());
         self.tail
-            .extend_from_slice(&chunk[chunk.len().saturating_sub(TAIL)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL));
+            .extend_from_slice(&chunk[chunk.len().saturating_sub(MASKED)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(MASKED));
 
         let before = self.unfinished_line.len();
         self.unfinished_line.extend_from_slice(chunk);
@@ -55,11 +60,11 @@ impl<'a> Capture<'a> {
         self.unfinished_line.drain(..length);
     }
 
-    /// The observer, and the end of the output without its colours.
+    /// The observer, and the end of the output without its colours and secrets.
     pub fn finish(mut self) -> (Observer<'a>, String) {
         self.observe(self.unfinished_line.len());
         let tail = String::from_utf8_lossy(&self.tail);
         let plain = anstream::adapter::strip_str(&tail).to_string();
-        (self.observer, plain)
+        (self.observer, text::tail(&mask(&plain), TAIL).to_owned())
     }
 }

@@ -31,5 +31,8 @@ pub fn junit(name: &str, criteria: &[Criterion], results: &[CheckResult]) -> Res
     }
     let mut report = Report::new("goalify verify");
     report.add_test_suite(suite);
-    Ok(report.to_string()?)
+    // XML allows neither character, and the writer drops only control characters.
+    Ok(report
+        .to_string()?
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }

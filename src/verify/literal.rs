@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
-use crate::text::{one_line, tail};
+use crate::text::{code_line, one_line, tail};
 
 pub struct Literal {
     text: String,
+    /// Whether the text has a tab or a run of spaces, and so is about its spacing. If not, a space
+    /// stands for any gap, as between the columns of a table.
+    is_spaced: bool,
     /// As many of the latest lines as the text has.
     window: VecDeque<String>,
     height: usize,
@@ -17,9 +20,10 @@ pub struct Literal {
 
 impl Literal {
     pub fn new(text: &str) -> Self {
-        let lines = text.lines().map(|line| one_line(line, usize::MAX));
+        let lines = text.lines().map(|line| code_line(line, usize::MAX));
         let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
         Self {
+            is_spaced: lines.iter().any(|line| *line != one_line(line, usize::MAX)),
             text: lines.join("\n"),
             window: VecDeque::new(),
             height: lines.len().max(1),
@@ -36,7 +40,8 @@ impl Literal {
     pub fn line(&mut self, line: &str) {
         // npm repeats the script after `> `, and the script may hold the very text.
         let is_banner = line.starts_with("> ") && !self.text.contains("> ");
-        let line = one_line(line, usize::MAX);
+        let tidy = if self.is_spaced { code_line } else { one_line };
+        let line = tidy(line, usize::MAX);
         if line.is_empty() || is_banner {
             return;
         }

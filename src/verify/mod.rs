@@ -4,15 +4,16 @@
 //! [`Observer`] decides whether it passed. The results become a [`Packet`], whose last line is the
 //! [`SealLine`] that the hook later reads from the transcript.
 
+mod bash;
 mod capture;
 mod junit;
 mod literal;
 mod outcome;
 mod packet;
-mod pipes;
 mod process;
 mod seal_line;
 mod start_failure;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -96,8 +97,7 @@ impl Runner<'_> {
         let dir = self.root.join(check.dir.as_deref().unwrap_or(""));
         let termination = if dir.is_dir() {
             let output = |chunk: &[u8]| capture.push(chunk);
-            let script = pipes::script(command, &check.expect);
-            process::run(&script, &dir, &[], self.timeout, output, tick)?
+            process::run(command, &dir, &[], self.timeout, output, tick)?
         } else {
             capture.push(format!("there is no folder {}", dir.display()).as_bytes());
             Termination::Exited(127)

@@ -15,6 +15,8 @@ pub enum Termination {
     Exited(i32),
     Signalled,
     TimedOut,
+    /// A search or a stage of a pipe failed in a way that the exit status could hide.
+    Faulted(Miss),
 }
 
 /// Why a run did not satisfy its check.
@@ -24,6 +26,9 @@ pub enum Miss {
     Exited(i32),
     Succeeded,
     CouldNotRun,
+    ShellError,
+    SearchFailed,
+    FailedBeforeSearch,
     Killed,
     PipeClosed,
     TimedOut,
@@ -39,6 +44,12 @@ impl fmt::Display for Miss {
             Self::Succeeded => "exited 0, but must fail",
             Self::CouldNotRun => {
                 "could not run: a program, file or folder is missing, or does not build"
+            }
+            Self::ShellError => "bash could not run all of it as written",
+            Self::SearchFailed => "could not search: a pattern, option or path in it is wrong",
+            Self::FailedBeforeSearch => {
+                "searched the output of a command that failed; \
+                 if that command may fail, the check needs `(COMMAND || true) | …`"
             }
             Self::Killed => "was killed by a signal",
             Self::PipeClosed => {
@@ -62,6 +73,7 @@ pub struct Observer<'a> {
     printed: bool,
     something_missing: bool,
     failed_to_start: bool,
+    shell_complained: bool,
 }
 
 impl<'a> Observer<'a> {
@@ -78,6 +90,7 @@ impl<'a> Observer<'a> {
             printed: false,
             something_missing: false,
             failed_to_start: false,
+            shell_complained: false,
         }
     }
 
@@ -92,6 +105,7 @@ impl<'a> Observer<'a> {
     pub fn line(&mut self, line: &str) {
         self.printed |= !line.trim().is_empty();
         self.tests.line(line);
+        self.shell_complained |= super::bash::is_a_complaint(line, self.command);
         self.something_missing |= [": No such file or directory", ": command not found"]
             .iter()
             .any(|complaint| line.ends_with(complaint));
@@ -109,7 +123,13 @@ impl<'a> Observer<'a> {
     }
 
     pub fn miss(&self, termination: Termination) -> Option<Miss> {
+        let shell_error = self.shell_complained.then_some(Miss::ShellError);
+        self.unmet_expectation(termination).or(shell_error)
+    }
+
+    fn unmet_expectation(&self, termination: Termination) -> Option<Miss> {
         let code = match termination {
+            Termination::Faulted(miss) => return Some(miss),
             Termination::TimedOut => return Some(Miss::TimedOut),
             // A shell reports a child that a signal killed as 128 plus the signal. SIGPIPE is 13.
             Termination::Exited(141) if self.command.contains('|') => {
@@ -119,7 +139,9 @@ impl<'a> Observer<'a> {
                 return Some(Miss::Killed);
             }
             Termination::Exited(126 | 127) => return Some(Miss::CouldNotRun),
-            Termination::Exited(124) if self.runs(&["timeout"]) => return Some(Miss::TimedOut),
+            Termination::Exited(124) if self.command.contains("timeout") => {
+                return Some(Miss::TimedOut);
+            }
             Termination::Exited(code) => code,
         };
         // A search of a folder that is gone finds nothing, and that must not read as success.
@@ -154,7 +176,8 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// If so, each search in the command found something.
+    /// Whether the exit status shows that every command in the line succeeded, so that each search
+    /// found something.
     fn every_part_succeeded(&self, code: i32) -> bool {
         let succeeded = |step: &shell::Step| {
             step.implied_by_success && !step.negated && (step.pipefail || step.stages.len() == 1)
@@ -166,8 +189,8 @@ impl<'a> Observer<'a> {
             && steps.is_some_and(|steps| steps[1..].iter().all(succeeded))
     }
 
-    /// Whether an exit of 1 may be a search's. One that has printed a match exits 0, so
-    /// in `pytest | grep passed` it is the program's.
+    /// Whether an exit of 1 may only mean that a search found nothing. A search that has printed
+    /// a match exits 0, so in `pytest | grep passed` the 1 is pytest's.
     fn may_be_a_searchs_one(&self, literal: &str) -> bool {
         let feeds_on_a_program = |step: &shell::Step| {
             step.stages
@@ -181,21 +204,19 @@ impl<'a> Observer<'a> {
     }
 
     fn searches(&self) -> bool {
-        self.runs(&["grep", "egrep", "fgrep", "rg", "ag", "ack"])
+        has_a_search(self.command)
     }
+}
 
-    fn runs(&self, programs: &[&str]) -> bool {
-        let is_one = |word: &str| programs.contains(&shell::program_name(word));
-        // Only the steps show what runs behind a launcher or `bash -c`.
-        let in_steps = || {
-            let steps = shell::trace(self.command, None).unwrap_or_default();
-            let mut stages = steps.iter().flat_map(|step| &step.stages);
-            stages.any(|stage| is_one(stage.program()))
-        };
-        let in_words = |words: &Vec<String>| words.iter().take(2).any(|word| is_one(word));
-        programs.iter().any(|name| self.command.contains(name))
-            && (shell::commands(self.command).iter().any(in_words) || in_steps())
-    }
+fn has_a_search(line: &str) -> bool {
+    shell::commands(line)
+        .iter()
+        .any(|words| match shell::unwrap(words) {
+            [program, arguments @ ..] if shell::kind(program) == Some(shell::Kind::Shell) => {
+                (arguments.iter()).any(|inner| inner.len() < line.len() && has_a_search(inner))
+            }
+            words => shell::is_search(words),
+        })
 }
 
 #[cfg(test)]

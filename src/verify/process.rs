@@ -1,15 +1,16 @@
 //! Runs one command under bash, and ends all that it started if it overstays.
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::io::{BufRead, BufReader, PipeReader, Read, Write, pipe};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Termination;
+use super::watch::Watch;
+use super::{Termination, bash};
 use crate::process::{Interrupted, ProcessTree, was_interrupted};
 
 /// How long output is awaited once bash has gone. A daemon may hold the pipe for ever.
@@ -18,34 +19,86 @@ const POLL: Duration = Duration::from_millis(25);
 /// Chunks of output that may wait to be taken.
 const QUEUED: usize = 4;
 
-/// `variables` are added to the environment. `output` gets both streams as they come. `tick` is called every so often.
+/// Starts each check. The script comes in a variable because on Windows bash halves the backslashes
+/// in an argument. Its stderr is the pipe for [`Watch`], which is moved to descriptor 19.
+const START: &str = r#"exec 19>&2 2>&1; export -n GOALIFY_SCRIPT; eval "$GOALIFY_SCRIPT""#;
+
+/// Leaves a process that kills the check if our end of stdin closes with no line written to it,
+/// which is all that happens when we get SIGKILL. It is no job of the shell's, or `wait` would hang.
+const TIE_TO_US: &str = match cfg!(unix) {
+    true => "(exec 8<&0; (read -r <&8 || kill -KILL 0) >/dev/null 2>&1 &); exec </dev/null; ",
+    false => "exec </dev/null; ",
+};
+
+enum Received {
+    Output(Vec<u8>),
+    /// A line for the [`Watch`].
+    Report(String),
+}
+
+/// `variables` are added to the environment. `output` gets both streams as they come.
+/// `tick` is called every so often.
 pub fn run(
     command: &str,
     dir: &Path,
     variables: &[(OsString, OsString)],
     timeout: Duration,
     mut output: impl FnMut(&[u8]),
-    mut tick: impl FnMut(Duration),
+    tick: impl FnMut(Duration),
 ) -> Result<Termination> {
-    let (reader, writer) = std::io::pipe()?;
-    let mut bash = Command::new("bash");
-    bash.args(["-o", "pipefail", "-c", "--", command])
+    const NO_BASH: &str = match cfg!(windows) {
+        true => "cannot start Git's bash, which runs the checks; install Git for Windows",
+        false => "cannot start bash, which runs the checks; install it or put it on PATH",
+    };
+    let (script, mut watch) = Watch::rewrite(command);
+    let ((stdin, mut tie), (printed, stdout), (reports, stderr)) = (pipe()?, pipe()?, pipe()?);
+    let mut shell = Command::new(bash::program().context(NO_BASH)?);
+    shell
+        .args([
+            "-o",
+            "pipefail",
+            "-c",
+            &format!("{TIE_TO_US}{START}"),
+            bash::NAME,
+        ])
         .current_dir(dir)
         .envs(variables.iter().cloned())
+        // The space keeps `eval` from taking a script that starts with `-` for an option.
+        .env("GOALIFY_SCRIPT", format!(" {script}"))
         // Either would let something other than the brief decide what runs.
         .env_remove("BASH_ENV")
         .env_remove("CDPATH")
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let mut tree = ProcessTree::spawn(bash)
-        .context("cannot start bash, which runs the checks; install it or put it on PATH")?;
-    let chunks = read_in_background(reader);
+        .stdin(stdin)
+        .stdout(stdout)
+        .stderr(stderr);
+    let mut tree = ProcessTree::spawn_without_terminal(shell).context(NO_BASH)?;
+    let received = read_in_background(printed, reports);
+    let mut take = |item| match item {
+        Received::Output(chunk) => output(&chunk),
+        Received::Report(line) => watch.note(&line),
+    };
+    let termination = wait(&mut tree, &received, timeout, &mut take, tick)?;
+    // What the check has left running, such as a server for the next check, may stay.
+    let _ = tie.write_all(b"\n");
+    take_the_rest(&received, take);
+    Ok(match (termination, watch.fault()) {
+        (Termination::Exited(_), Some(miss)) => Termination::Faulted(miss),
+        _ => termination,
+    })
+}
+
+fn wait(
+    tree: &mut ProcessTree,
+    received: &Receiver<Received>,
+    timeout: Duration,
+    mut take: impl FnMut(Received),
+    mut tick: impl FnMut(Duration),
+) -> Result<Termination> {
     let started = Instant::now();
     let mut pause = Duration::from_micros(50);
-    let termination = loop {
-        match chunks.recv_timeout(POLL) {
-            Ok(chunk) => output(&chunk),
+    loop {
+        match received.recv_timeout(POLL) {
+            Ok(item) => take(item),
             Err(RecvTimeoutError::Timeout) => {}
             // The output has closed, so bash has probably all but ended.
             Err(RecvTimeoutError::Disconnected) => {
@@ -58,35 +111,44 @@ pub fn run(
             return Err(Interrupted.into());
         }
         if let Some(status) = tree.try_wait()? {
-            break status
+            return Ok(status
                 .code()
-                .map_or(Termination::Signalled, Termination::Exited);
+                .map_or(Termination::Signalled, Termination::Exited));
         }
         if started.elapsed() >= timeout {
             tree.end();
-            break Termination::TimedOut;
+            return Ok(Termination::TimedOut);
         }
         tick(started.elapsed());
-    };
-    let ended = Instant::now();
-    for received in 0.. {
-        // What the pipe and the channel held when bash ended is read however slow we are.
-        let is_backlog = received < 2 * QUEUED;
-        match chunks.recv_timeout(GRACE.saturating_sub(ended.elapsed()).max(POLL)) {
-            Ok(chunk) if is_backlog || ended.elapsed() < GRACE => output(&chunk),
-            _ => break,
-        }
     }
-    Ok(termination)
 }
 
-fn read_in_background(mut reader: std::io::PipeReader) -> Receiver<Vec<u8>> {
+/// Takes what is still on its way once bash has gone.
+fn take_the_rest(received: &Receiver<Received>, mut take: impl FnMut(Received)) {
+    let (ended, mut chunks) = (Instant::now(), 0);
+    while let Ok(item) = received.recv_timeout(GRACE.saturating_sub(ended.elapsed()).max(POLL)) {
+        chunks += usize::from(matches!(item, Received::Output(_)));
+        // What the pipe and the channel held when bash ended is read however slow we are.
+        if chunks > 2 * QUEUED && ended.elapsed() >= GRACE || ended.elapsed() >= 20 * GRACE {
+            break;
+        }
+        take(item);
+    }
+}
+
+/// With nobody listening each thread reads on, so that a daemon is not killed by SIGPIPE.
+fn read_in_background(mut printed: PipeReader, reports: PipeReader) -> Receiver<Received> {
     let (sender, receiver) = sync_channel(QUEUED);
+    let reporter = sender.clone();
     std::thread::spawn(move || {
         let mut buffer = vec![0; 64 * 1024];
-        while let Ok(length @ 1..) = reader.read(&mut buffer) {
-            // With nobody listening it reads on, so that a daemon is not killed by SIGPIPE.
-            let _ = sender.send(buffer[..length].to_vec());
+        while let Ok(length @ 1..) = printed.read(&mut buffer) {
+            let _ = sender.send(Received::Output(buffer[..length].to_vec()));
+        }
+    });
+    std::thread::spawn(move || {
+        for line in BufReader::new(reports).split(b'\n').map_while(Result::ok) {
+            let _ = reporter.send(Received::Report(String::from_utf8_lossy(&line).into()));
         }
     });
     receiver

@@ -1,7 +1,7 @@
 //! What interpreters and launchers say when a program is missing or does not build.
 //! They exit 1 or 2, not 127, yet a program that never started has refused nothing.
 
-use crate::shell::program_name;
+use crate::shell::{Kind, kind, program_name};
 use crate::text::among;
 
 const ANYWHERE: &[&str] = &[
@@ -39,7 +39,7 @@ pub fn shows_in(line: &str, command: &str) -> bool {
     let holds_any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
     let mut parts = line.split(": ");
     let (speaker, place) = (parts.next().unwrap_or(""), parts.next().unwrap_or(""));
-    let is_the_shell = matches!(speaker, "bash" | "/bin/bash" | "sh" | "zsh");
+    let is_the_shell = speaker == super::bash::NAME || kind(speaker) == Some(Kind::Shell);
     let is_a_script = place.trim_start_matches("line ").parse::<u32>().is_ok();
     holds_any(ANYWHERE)
         || uncompiled_python(line).is_some_and(|file| !is_input(file, command))
@@ -57,8 +57,11 @@ fn uncompiled_python(line: &str) -> Option<&str> {
 /// Whether `command` gives the file to a program to look at, as in `lint bad.sh`, and does not run it.
 fn is_input(file: &str, command: &str) -> bool {
     let words: Vec<_> = command.split_whitespace().map(program_name).collect();
-    let runs_the_next =
-        |word: &str| word.starts_with("python") || among("sh bash zsh run && ; |", word);
+    let runs_the_next = |word: &str| {
+        matches!(kind(word), Some(Kind::Shell | Kind::Interpreter))
+            || word.starts_with("python")
+            || among("run && ; |", word)
+    };
     (words.array_windows())
         .any(|[before, word]| *word == program_name(file) && !runs_the_next(before))
 }

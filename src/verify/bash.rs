@@ -1,0 +1,54 @@
+//! Which bash runs the checks, and how it tells that it could not run one.
+
+use std::path::PathBuf;
+
+/// What bash calls itself while it runs a check, so that its complaints can be told from those of
+/// any other shell, such as one that a test starts.
+pub const NAME: &str = "goalify-check";
+
+#[cfg(not(windows))]
+pub fn program() -> Option<PathBuf> {
+    Some("bash".into())
+}
+
+/// Git's bash. A plain `bash` would be found in System32 first, and that one starts WSL.
+#[cfg(windows)]
+pub fn program() -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let usual = [("ProgramFiles", "Git"), ("LOCALAPPDATA", r"Programs\Git")]
+        .into_iter()
+        .filter_map(|(variable, folder)| {
+            Some(PathBuf::from(std::env::var_os(variable)?).join(folder))
+        });
+    // Git puts `cmd` on PATH, and its own shell `mingw64\bin`.
+    let beside_git = std::env::split_paths(&path)
+        .filter(|folder| folder.is_absolute() && folder.join("git.exe").is_file())
+        .flat_map(|folder| [folder.join(".."), folder.join(r"..\..")]);
+    let mut candidates = beside_git.chain(usual).map(|git| git.join(r"bin\bash.exe"));
+    candidates.find(|bash| bash.is_file())
+}
+
+/// Whether `line`, from the output of `command`, is bash saying that it could not run a part as
+/// written. It goes on after many such errors: bash 3.2 does after `shopt -s globstar`.
+pub fn is_a_complaint(line: &str, command: &str) -> bool {
+    const HARMLESS: &[&str] = &[
+        "warning: ",
+        "Broken pipe",
+        "Terminated",
+        "Killed",
+        " kill: ",
+        " wait: ",
+        " type: ",
+        " hash: ",
+    ];
+    // `python x || python3 x` allows for what is missing.
+    const MISSING: &[&str] = &["command not found", "No such file or directory"];
+    let Some(complaint) = line
+        .split_once(NAME)
+        .and_then(|(_, rest)| rest.strip_prefix(':'))
+    else {
+        return false;
+    };
+    let holds_any = |phrases: &[&str]| phrases.iter().any(|phrase| complaint.contains(phrase));
+    !(holds_any(HARMLESS) || holds_any(MISSING) && command.contains("||"))
+}
