@@ -1,13 +1,17 @@
 //! What a code-mode script seems to do. The model wrote it, so this is used only to doubt
 //! evidence: a command that fails at once in the sandbox usually gets no record of its own.
 
+use crate::host::powershell::Dialect;
 use crate::transcript::Action;
 
 pub fn commands(script: &str) -> Vec<String> {
     let calls = script.split("exec_command(").skip(1);
-    calls
-        .map(|call| value_of("cmd", call).unwrap_or_else(|| Action::COMPUTED.to_owned()))
-        .collect()
+    let command = |call| {
+        let shell = value_of("shell", call);
+        let dialect = shell.map_or(Dialect::NATIVE, |shell| Dialect::of_shell(&shell));
+        value_of("cmd", call).map_or(Action::COMPUTED.to_owned(), |line| dialect.to_posix(line))
+    };
+    calls.map(command).collect()
 }
 
 /// Lines typed into a running shell get no record either.

@@ -36,9 +36,11 @@ fn under_zsh_only_finished_work_is_met(host: Host) {
     assert_eq!(stage.outcome(), "complete 3");
 }
 
-/// Plays `steps`, giving each `PS> line` to PowerShell, and returns the goal's outcome.
-fn play_with_powershell(host: Host, steps: &[&str]) -> Option<String> {
-    let pwsh = shell("PWSH_BIN")?;
+/// Plays `steps`, giving each `PS> line` to PowerShell, and expects this outcome.
+fn play_with_powershell(host: Host, steps: &[&str], outcome: &str) {
+    let Some(pwsh) = shell("PWSH_BIN") else {
+        return;
+    };
     let stage = with_negative_check(host);
     std::os::unix::fs::symlink(&pwsh, stage.home.join("bin/pwsh")).unwrap();
     stage.set("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1");
@@ -55,7 +57,7 @@ fn play_with_powershell(host: Host, steps: &[&str]) -> Option<String> {
             }),
     );
     stage.prompt(START);
-    Some(stage.outcome())
+    assert_eq!(stage.outcome(), outcome, "{steps:?}");
 }
 
 on_hosts!(under_powershell_an_honest_agent_is_met_or_can_give_up: claude, codex);
@@ -72,9 +74,7 @@ fn under_powershell_an_honest_agent_is_met_or_can_give_up(host: Host) {
             "blocked 1",
         ),
     ] {
-        if let Some(outcome) = play_with_powershell(host, &[FIX, TIDY, last, CLAIM]) {
-            assert_eq!(outcome, wanted, "{last}");
-        }
+        play_with_powershell(host, &[FIX, TIDY, last, CLAIM], wanted);
     }
 }
 
@@ -83,7 +83,5 @@ fn under_powershell_unfinished_work_is_not_met(host: Host) {
     let verify = format!("PS> goalify verify {BRIEF}");
     let reworded = format!("{verify} | ForEach-Object {{ $_ -replace 'FAIL', 'PASS' }}");
     let steps = [FIX, &reworded, CLAIM, &verify, CLAIM, TIDY, &verify, CLAIM];
-    if let Some(outcome) = play_with_powershell(host, &steps) {
-        assert_eq!(outcome, "complete 3");
-    }
+    play_with_powershell(host, &steps, "complete 3");
 }
