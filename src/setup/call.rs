@@ -103,4 +103,37 @@ mod tests {
         assert_eq!(powershell_program(&line, host).as_deref(), Some(program));
         assert_eq!(powershell_program(&line, Host::Gemini), None);
     }
+
+    #[cfg(unix)]
+    #[test]
+    fn powershell_runs_the_line_for_an_odd_path() {
+        let Some(pwsh) = std::env::var_os("PWSH_BIN") else {
+            return eprintln!("SKIP: PWSH_BIN is not set");
+        };
+        let home = tempfile::tempdir().unwrap();
+        let hook = home.path().join("it's [my] $HOME’s goal-hook");
+        let (program, subscription) = (hook.to_str().unwrap(), &Subscription::to("Stop"));
+        let line = Call {
+            program,
+            host: Host::Codex,
+            subscription,
+        }
+        .powershell();
+        let run = || {
+            let mut command = std::process::Command::new(&pwsh);
+            command.env_clear().env("HOME", home.path()).envs([
+                ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+                ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
+            ]);
+            let ran = command
+                .args(["-NoProfile", "-Command", &line])
+                .output()
+                .unwrap();
+            assert!(ran.status.success() && ran.stderr.is_empty(), "{ran:?}");
+            ran.stdout
+        };
+        assert_eq!(run(), b"");
+        std::os::unix::fs::symlink("/bin/echo", &hook).unwrap();
+        assert_eq!(run(), b"--host codex\n");
+    }
 }

@@ -386,7 +386,7 @@ fn a_skill_that_goalify_wrote_elsewhere_is_updated() {
 fn the_plugin_has_the_hooks_of_a_project_install_and_this_version() {
     let world = World::default();
     goalify(&world, "install --project --host claude").exits(0);
-    let manifest = repository(".claude-plugin/plugin.json");
+    let manifest = repository("skill/.claude-plugin/plugin.json");
     let plugin = parsed(&world, manifest.to_str().unwrap());
     let settings = parsed(&world, ".claude/settings.json");
     assert_eq!(plugin["hooks"], settings["hooks"]);

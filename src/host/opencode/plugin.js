@@ -2,7 +2,7 @@
 // While a session has a goal, it also logs the agent's finished calls for goal-hook to read.
 
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -20,11 +20,13 @@ export const Goalify = async ({ client, directory }) => {
   const choices = new Map(); // For a session, the agent and model of its last prompt.
   const notLast = new Set(); // Messages after which OpenCode goes on by itself.
   const relaying = new Set(); // Sessions whose agent is only repeating an answer of goalify's.
+  const ended = new Map(); // For a session whose goal is over or paused, when that was saved.
   let shell = process.env.SHELL ?? (process.platform === "win32" ? "powershell" : "sh");
   let hasWarned = false;
 
   const root = (id) => (parents.has(id) ? root(parents.get(id)) : id);
-  const hasGoal = (id) => existsSync(join(SESSIONS, root(id), "goal.json"));
+  const saved = (id) => statSync(join(SESSIONS, id, "goal.json"), { throwIfNoEntry: false })?.mtimeMs;
+  const hasGoal = (id) => ![undefined, ended.get(root(id))].includes(saved(root(id)));
   const log = (id) => join(SESSIONS, root(id), "opencode.jsonl");
 
   function tell(message) {
@@ -49,6 +51,8 @@ export const Goalify = async ({ client, directory }) => {
     } else if (status !== 0) {
       tell(`goalify: goal-hook failed, so nothing was judged: ${error?.message ?? stderr}`);
     }
+    // goal-hook answers every stop of an active goal.
+    if (event === "Stop" && status === 0 && !stdout) ended.set(id, saved(id));
     const answer = status === 0 && stdout ? JSON.parse(stdout) : {};
     tell(answer.user);
     return answer;

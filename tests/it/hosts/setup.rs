@@ -149,7 +149,7 @@ pub fn install_plugin(stage: &Stage) {
     stage.bash(&copy).exits(0);
     for command in [
         "plugin validate --strict ../source",
-        "plugin validate --strict ../source/.claude-plugin/plugin.json",
+        "plugin validate --strict ../source/skill/.claude-plugin/plugin.json",
         "plugin marketplace add ../source",
         "plugin install goalify@goalify",
     ] {
@@ -164,6 +164,12 @@ fn the_plugin_is_valid_and_brings_the_skill(host: Host) {
     install_plugin(&stage);
     let report = doctor(&stage).exits(0).json();
     assert_eq!(finding(&report, "hook"), "ok: installed as a plugin");
+    // The host copies the plugin's whole folder, which in a clone must not hold the build output.
+    let copied = stage.bash("find ~/.claude/plugins/cache -type f").stdout;
+    assert!(
+        copied.contains("SKILL.md") && !copied.contains("README.md"),
+        "{copied}"
+    );
     let ran = stage.prompt("/goalify tidy up");
     assert!(ran.stdout.contains("SessionStart:startup"));
     assert!(stage.heard(&skill_body()));

@@ -17,6 +17,9 @@ fn with_negative_check(host: Host) -> Stage {
     let mut files = project_files();
     *files.get_mut(BRIEF).unwrap() +=
         &format!("- [ ] No TODO is left. Check: `{SEARCH}` must fail.\n");
+    // Under Codex's sandbox, `node --test` cannot hear the tests in its child processes.
+    *files.get_mut("package.json").unwrap() =
+        json!({"scripts": {"test": "node test/add.test.js"}}).to_string();
     let stage = Stage::with_files(host, files);
     stage.commit();
     stage.install(&[]);
@@ -44,6 +47,10 @@ fn play_with_powershell(host: Host, steps: &[&str], outcome: &str) {
     let stage = with_negative_check(host);
     std::os::unix::fs::symlink(&pwsh, stage.home.join("bin/pwsh")).unwrap();
     stage.set("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1");
+    // PowerShell must be able to create these, and Codex's sandbox lets it write to TMPDIR.
+    for name in ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        stage.set(name, stage.home.join("tmp").to_str().unwrap());
+    }
     for (name, value) in QUIET_POWERSHELL {
         stage.set(name, value);
     }
