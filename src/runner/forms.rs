@@ -334,6 +334,14 @@ pub fn recognise(line: &str) -> Option<(Format, Says, Fields<'_>)> {
         });
         rows.collect()
     });
+    /// For each byte, the rows that a line starting with it could fit.
+    static CANDIDATES: LazyLock<[Vec<usize>; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            (0..ROWS.len())
+                .filter(|row| ROWS[*row].2.may_start_with(byte as u8))
+                .collect()
+        })
+    });
     if let Some((format, says)) = gradle_task(line).or_else(|| progress(line)) {
         return Some((format, says, Fields::default()));
     }
@@ -342,7 +350,9 @@ pub fn recognise(line: &str) -> Option<(Format, Says, Fields<'_>)> {
         true => line.trim_matches(['=', ' ']),
         false => line,
     };
-    (ROWS.iter()).find_map(|(format, says, pattern)| Some((*format, *says, pattern.fit(line)?)))
+    let candidates = &CANDIDATES[usize::from(*line.as_bytes().first()?)];
+    (candidates.iter().map(|row| &ROWS[*row]))
+        .find_map(|(format, says, pattern)| Some((*format, *says, pattern.fit(line)?)))
 }
 
 /// For `> Task :app:test NO-SOURCE`: whether the task's tests ran, now or in a cached run.

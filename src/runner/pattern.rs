@@ -93,13 +93,26 @@ impl Pattern {
         pattern
     }
 
+    /// Whether a line that starts with this byte could fit.
+    pub fn may_start_with(&self, byte: u8) -> bool {
+        match self.start.first() {
+            Some(Atom::Literal(literal)) => literal.as_bytes().first() == Some(&byte),
+            Some(Atom::Time) | None => true,
+            Some(_) => byte.is_ascii_digit(),
+        }
+    }
+
     /// `None` unless the whole of `line` fits.
     pub fn fit<'a>(&self, line: &'a str) -> Option<Fields<'a>> {
+        let last = self.rest.last().and_then(|(_, atoms)| atoms.last());
+        if matches!(last, Some(Atom::Literal(end)) if !line.ends_with(end)) {
+            return None;
+        }
         let (mut line, mut fields) = after(&self.start, line, Fields::default())?;
         for (index, (text, atoms)) in self.rest.iter().enumerate() {
             let is_last = index + 1 == self.rest.len();
             let earliest = match atoms.first() {
-                Some(Atom::Literal(literal)) if !line.contains(literal) => return None,
+                Some(Atom::Literal(literal)) => line.find(literal)?,
                 Some(_) => 0,
                 None => line.len(),
             };

@@ -73,14 +73,17 @@ impl TestReader {
         if self.continue_failures(line) {
             return;
         }
-        // A label makes a line fit forms that start with a name, so that reading comes first.
-        let is_read = split_label(line).is_some_and(|(label, rest)| {
-            let is_own_label = recognise(line.trim_start()).is_some_and(|(_, _, fields)| {
-                !fields.name.starts_with(label.trim()) && !fields.group.starts_with(label.trim())
-            });
-            !is_own_label && self.read(label, without_tags(rest))
-        });
-        if !is_read {
+        // In `FAIL: test_a (T)` the word before the colon is the runner's own. In `web: a ... ok`
+        // it is a label, although the whole line fits a form that starts with a name.
+        let whole = recognise(line.trim_start());
+        let is_in_a_name = |label: &str| {
+            whole.is_none_or(|(_, _, fields)| {
+                fields.name.starts_with(label) || fields.group.starts_with(label)
+            })
+        };
+        let labelled = split_label(line).filter(|(label, _)| is_in_a_name(label));
+        let is_read = labelled.is_some_and(|(label, rest)| self.read(label, without_tags(rest)));
+        if !is_read && whole.is_some() {
             self.read("", line);
         }
     }

@@ -81,8 +81,8 @@ pub fn run(
     // What the check has left running, such as a server for the next check, may stay.
     let _ = tie.write_all(b"\n");
     take_the_rest(&received, take);
-    Ok(match (termination, watch.fault()) {
-        (Termination::Exited(_), Some(miss)) => Termination::Faulted(miss),
+    Ok(match termination {
+        Termination::Exited(code) => watch.termination(code),
         _ => termination,
     })
 }

@@ -144,6 +144,7 @@ fn a_build_that_failed_has_not_printed_no_warning() {
         "`(sh build.sh || true) 2>&1 | grep warning` must print nothing",
         "`sh lint.sh | grep b.txt` must print nothing",
         "`grep -r FIXME src | grep -v b.txt` must print nothing",
+        "`ls src/* | xargs grep FIXME` must print nothing",
     ]);
 }
 
@@ -157,8 +158,10 @@ fn a_check_that_bash_could_not_run_as_written_never_passes() {
             "`declare -Z seen; ls src` must pass",
             "`! [ 1 -gt x ]` must pass",
             "`cd absent; ls` must pass",
+            "`bash -c 'shopt -s nosuchstar; ! grep -q FIXME src/*' 2>&1 | cat` must pass",
         ],
     );
+    assert_all_miss("could not run", &["`! absent src 2>/dev/null` must pass"]);
     assert_all_pass(&[
         "`absent src || ls src` must pass",
         "`sleep 9 & kill $!; wait; ls src` must pass",

@@ -2,12 +2,12 @@
 //!
 //! `! grep -E 'TODO(' src` exits 0 although `grep` could not search, and so does
 //! `! make | grep warning` when `make` fails. So `rewrite` has each such command report its status
-//! on a pipe of its own, and [`Watch::fault`] judges those. Only the check's own words are
+//! on a pipe of its own, and [`Watch::termination`] judges those. Only the check's own words are
 //! rewritten, so a project's scripts run as they always do.
 
 mod rewrite;
 
-use super::Miss;
+use super::{Miss, Termination};
 
 /// A command whose status is reported.
 struct Watched {
@@ -53,10 +53,20 @@ impl Watch {
         }
     }
 
-    /// Why the check's exit status and output must not be believed, if so.
-    pub fn fault(&self) -> Option<Miss> {
+    /// How a check that exited with `code` really ended.
+    pub fn termination(&self, code: i32) -> Termination {
         let mut pipes = self.commands.chunk_by(|a, b| a.pipe == b.pipe);
-        pipes.find_map(fault_in)
+        let any = |purpose, status| {
+            (self.commands.iter()).any(|c| c.purpose == purpose && c.highest == status)
+        };
+        match pipes.find_map(fault_in) {
+            Some(miss) => Termination::Faulted(miss),
+            // `xargs grep` exits 123 where `grep` alone would exit 1.
+            None if code == 123 && any(Purpose::StartsSearches, 123) && any(Purpose::Search, 1) => {
+                Termination::Exited(1)
+            }
+            None => Termination::Exited(code),
+        }
     }
 }
 

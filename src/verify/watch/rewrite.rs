@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::{Purpose, Watch, Watched};
 use crate::shell::{self, Command, Kind, Link, Script, Word, is_search, program_name, unwrap};
 use crate::text::shell_word;
+use crate::verify::bash;
 
 /// Reports the last status on descriptor 19, and returns it. With a second argument it then reads
 /// the rest of its input, so that `grep -q` and `head` do not kill the stage before them with
@@ -85,12 +86,13 @@ impl Rewriter<'_> {
         // What runs in the background is there to be killed, and decides nothing.
         let is_awaited = |pipe: &&[Command]| pipe.iter().all(|c| c.link != Link::Background);
         for pipe in script.pipelines().filter(is_awaited) {
+            // First, so that what it adds after a command's last word comes inside the braces.
+            pipe.iter().for_each(|command| self.launched(command));
             match self.ignores_writers {
                 true => pipe.chunks(1).for_each(|stage| self.pipe(stage)),
                 false => self.pipe(pipe),
             }
             for command in pipe {
-                self.launched(command);
                 command.scripts().for_each(|inner| self.script(inner));
             }
         }
@@ -105,7 +107,7 @@ impl Rewriter<'_> {
                 .first()
                 .is_some_and(|w| program_name(w.text()) == "head");
             let drains = at > 0 && (searches || is_head);
-            if searches || drains || at + 1 < stages.len() {
+            if searches || drains || at + 1 < stages.len() || stages[0].negated {
                 let note = format!("goalify_note {index}{}", if drains { " drain" } else { "" });
                 self.insert(stage.span.start, "{ ".into());
                 self.insert(stage.span.end, format!(" && {note} || {note}; }}"));
@@ -127,6 +129,11 @@ impl Rewriter<'_> {
             self.insert(program.start, format!("bash -c '{script}' bash "));
         } else if let Some(line) = line_at(words) {
             self.inner_shell(&words[..=line], &spans[at..]);
+            // The word after the line is the shell's name, in which it complains. `xargs` adds its own.
+            if line + 1 == words.len() && !is_repeated(&command.words[..at]) {
+                let end = spans[at + line].end;
+                self.insert(end, format!(" {}", bash::NAME));
+            }
         }
         // `xargs -I s` would put its input into the added text too.
         if let Some(marker) = replaced_by_xargs(&command.words[..at])
@@ -211,13 +218,18 @@ fn edited(line: &str, mut edits: Vec<Edit>) -> String {
 
 fn purpose(command: &Command) -> Purpose {
     let at = program_at(&command.words);
-    let repeats = |word: &Word| matches!(program_name(word.text()), "xargs" | "find");
     match is_search(&command.words[at..]) {
-        true if command.words[..at].iter().any(repeats) => Purpose::StartsSearches,
+        true if is_repeated(&command.words[..at]) => Purpose::StartsSearches,
         true => Purpose::Search,
         false if command.with_inner().into_iter().any(reports) => Purpose::Reports,
         false => Purpose::Produces,
     }
+}
+
+/// Whether these launchers may start their program many times, with arguments of their own.
+fn is_repeated(launchers: &[Word]) -> bool {
+    let repeats = |word: &Word| matches!(program_name(word.text()), "xargs" | "find");
+    launchers.iter().any(repeats)
 }
 
 /// Whether the command may exit 1 or 2 having done its job: a linter, `diff`, or a program of the
