@@ -42,7 +42,7 @@ pub fn is_a_complaint(line: &str, command: &str) -> bool {
         " hash: ",
     ];
     // `python x || python3 x` allows for what is missing.
-    const MISSING: &[&str] = &["command not found", "No such file or directory"];
+    const MISSING: &[&str] = &["not found", "No such file or directory"];
     let Some(complaint) = line
         .split_once(NAME)
         .and_then(|(_, rest)| rest.strip_prefix(':'))

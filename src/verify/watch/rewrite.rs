@@ -158,19 +158,15 @@ impl Rewriter<'_> {
         if rewritten.is_none() && !needs_pipefail {
             return;
         }
-        let with_pipefail = match name {
-            // Not every `sh` has `pipefail`. The option has `echo` read `\n` as theirs does.
-            "sh" | "dash" => "bash -O xpg_echo".into(),
-            _ => shell.literal().map_or(shell.text().into(), shell_word),
-        };
         // Long options, such as `--login`, must come first.
-        let long = words[1..]
-            .iter()
-            .take_while(|w| w.text().starts_with("--"))
-            .count();
-        self.edits
-            .push((spans[0].clone(), with_pipefail.into_owned()));
-        self.insert(spans[long].end, " -o pipefail".into());
+        let is_long = |word: &&Word| word.text().starts_with("--");
+        let options = spans[words[1..].iter().take_while(is_long).count()].end;
+        if matches!(name, "sh" | "dash") {
+            // Not every `sh` has `pipefail`. The option has `echo` read `\n` as theirs does.
+            self.edits.push((spans[0].clone(), "bash".into()));
+            self.insert(options, " -O xpg_echo".into());
+        }
+        self.insert(options, " -o pipefail".into());
         let place = spans[words.len() - 1].clone();
         self.edits.extend(rewritten.map(|line| (place, line)));
     }
@@ -270,7 +266,7 @@ fn program_at(words: &[Word]) -> usize {
 
 /// Where the line stands in `bash -ec LINE`.
 fn line_at(words: &[Word]) -> Option<usize> {
-    (shell::kind(words.first()?.text()) == Some(Kind::Shell)).then_some(())?;
+    (shell::kind(words.first()?.literal()?) == Some(Kind::Shell)).then_some(())?;
     let (mut at, mut has_a_line) = (1, false);
     while let Some(option) = words.get(at)?.text().strip_prefix(['-', '+']) {
         let is_short = !option.starts_with('-');
