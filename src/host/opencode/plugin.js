@@ -8,6 +8,7 @@ import { join } from "node:path";
 
 const TIMEOUT_MS = 30_000;
 const SESSIONS = join(process.env.GOALIFY_HOME || join(homedir(), ".goalify"), "sessions");
+const IS_HEADLESS = process.argv.includes("run");
 const NOT_FOUND = "goalify: goal-hook was not found, so goals are not enforced";
 
 export const Goalify = async ({ client, directory }) => {
@@ -21,6 +22,7 @@ export const Goalify = async ({ client, directory }) => {
   const notLast = new Set(); // Messages after which OpenCode goes on by itself.
   const relaying = new Set(); // Sessions whose agent is only repeating an answer of goalify's.
   const ended = new Map(); // For a session whose goal is over or paused, when that was saved.
+  const notices = new Map(); // For a session, what the user is still to be told.
   let shell = process.env.SHELL ?? (process.platform === "win32" ? "powershell" : "sh");
   let hasWarned = false;
 
@@ -29,10 +31,9 @@ export const Goalify = async ({ client, directory }) => {
   const hasGoal = (id) => ![undefined, ended.get(root(id))].includes(saved(root(id)));
   const log = (id) => join(SESSIONS, root(id), "opencode.jsonl");
 
-  function tell(message) {
-    if (!message) return;
-    if (process.argv.includes("run")) process.stderr.write(`${message}\n`);
-    client.tui.showToast({ body: { message, variant: "info", duration: 15_000 } }).catch(() => {});
+  function tell(id, message) {
+    if (message && IS_HEADLESS) process.stderr.write(`${message}\n`);
+    else if (message) notices.set(root(id), message);
   }
 
   function ask(event, id, fields) {
@@ -46,15 +47,15 @@ export const Goalify = async ({ client, directory }) => {
     const options = { input, cwd: directory, timeout: TIMEOUT_MS, encoding: "utf8", windowsHide: true };
     const { error, status, stdout, stderr } = spawnSync(HOOK, ["--host", "opencode"], options);
     if (error?.code === "ENOENT") {
-      if (!hasWarned) tell(NOT_FOUND);
+      if (!hasWarned) tell(id, NOT_FOUND);
       hasWarned = true;
     } else if (status !== 0) {
-      tell(`goalify: goal-hook failed, so nothing was judged: ${error?.message ?? stderr}`);
+      tell(id, `goalify: goal-hook failed, so nothing was judged: ${error?.message ?? stderr}`);
     }
     // goal-hook answers every stop of an active goal.
     if (event === "Stop" && status === 0 && !stdout) ended.set(id, saved(id));
     const answer = status === 0 && stdout ? JSON.parse(stdout) : {};
-    tell(answer.user);
+    tell(id, answer.user);
     return answer;
   }
 
@@ -73,8 +74,19 @@ export const Goalify = async ({ client, directory }) => {
   async function stop(id) {
     if (relaying.delete(id)) return;
     const { send_back: text } = ask("Stop", id, {});
-    if (!text) return;
-    const body = { ...choices.get(id), noReply: true, parts: [{ type: "text", text }] };
+    if (text) await post(id, { text });
+  }
+
+  // The latest notice joins the conversation, so the agent's own claim is not the last word.
+  // That must wait until the loop has ended. The model is not sent an `ignored` part.
+  async function idle(id) {
+    const text = notices.get(id);
+    notices.delete(id);
+    if (text) await post(id, { text, ignored: true });
+  }
+
+  async function post(id, part) {
+    const body = { ...choices.get(id), noReply: true, parts: [{ type: "text", ...part }] };
     await client.session.prompt({ path: { id }, body });
   }
 
@@ -85,7 +97,7 @@ export const Goalify = async ({ client, directory }) => {
     "chat.message": async ({ sessionID }, { message, parts }) => {
       choices.set(sessionID, { agent: message.agent, model: message.model });
       relaying.delete(sessionID);
-      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
       if (parents.has(sessionID) || !typed.length) return;
       const prompt = typed.map((part) => part.text).join("\n");
       const { context, instead } = ask("UserPromptSubmit", sessionID, { prompt });
@@ -114,6 +126,7 @@ export const Goalify = async ({ client, directory }) => {
       const { info, part } = properties;
       if (type.startsWith("session.") && info?.parentID) parents.set(info.id, info.parentID);
       if (type === "message.updated" && info.summary === true) notLast.add(info.id);
+      if (type === "session.idle") await idle(properties.sessionID);
       if (type !== "message.part.updated") return;
       if (part.type === "tool") notLast.add(part.messageID);
       // A call's part is sent again with each piece of output, and when old output is pruned.

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::drivers::codex::{AppServer, CONFIG};
 use super::model::Step;
 use super::stage::{CLAIM, FIX, START, Stage, VERIFY, project_files};
+use super::terminal::Terminal;
 use crate::doctor::finding;
 use crate::install::{copy_binaries, snapshot};
 use crate::world::{Ran, repository};
@@ -182,5 +183,22 @@ fn user_and_project_hooks_count_a_stop_once(host: Host) {
     stage.goalify(&["install", "--host", stage.name()]).exits(0);
     stage.install(&["--project"]);
     stage.plays([CLAIM, FIX, VERIFY, CLAIM]).prompt(START);
+    assert_eq!(stage.outcome(), "complete 2");
+}
+
+on_hosts!(the_interface_enforces_a_goal_and_shows_the_verdict: copilot, opencode);
+fn the_interface_enforces_a_goal_and_shows_the_verdict(host: Host) {
+    let stage = Stage::ready(host);
+    stage.plays([CLAIM, FIX, VERIFY, CLAIM]);
+    let ready = if host == Host::Copilot {
+        "commands"
+    } else {
+        "Ask anything"
+    };
+    let terminal = Terminal::open(&stage, ready);
+    terminal.submit(START, || stage.requests() > 0);
+    terminal.wait_for("Goal met");
+    terminal.submit("Thanks", || stage.heard("Thanks"));
+    assert_eq!(stage.requests(), 5);
     assert_eq!(stage.outcome(), "complete 2");
 }
