@@ -158,7 +158,7 @@ pub struct UnannouncedGoal {
     pub condition: String,
     /// Where in the transcript it was set.
     pub offset: u64,
-    /// Tells it from the same condition set another time.
+    /// A hash that differs if the same condition is set a second time.
     pub key: u64,
 }
 

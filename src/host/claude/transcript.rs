@@ -146,7 +146,7 @@ fn tokens(message: &Message) -> Option<Event> {
 pub fn action(tool: &str, input: Field, cwd: Option<PathBuf>) -> Action {
     let input: Input = input.object();
     let action = match tool {
-        // It watches a WebSocket.
+        // A monitor with no command watches a WebSocket.
         "Monitor" if !input.command.is_present() => Some(Action::Read),
         "Bash" | "Monitor" | "PowerShell" => input.command.text().map(|line| Action::Shell {
             command: Dialect::of_shell(tool).to_posix(line),

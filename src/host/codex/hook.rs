@@ -69,8 +69,8 @@ impl Protocol for Codex {
         SlashGoal::Text
     }
 
-    /// The record comes just before the goal's first turn, so the first hook of that turn
-    /// finds it near the end. No more than the end is read, as most sessions have no goal.
+    /// Codex writes `thread_goal_updated` just before the goal's first turn, so that turn's first
+    /// hook finds it near the end of the file. Only the end is read, as most sessions have no goal.
     fn unannounced_goal(&self, transcript: &Path) -> Option<UnannouncedGoal> {
         const REACH: u64 = 256 * 1024;
         let mut transcript = Transcript::open(transcript).ok()?;

@@ -123,7 +123,7 @@ fn events<'a>(record: &Record, older_item: impl Fn() -> Option<Item<'a>>) -> Vec
     event.map(|event| Timed { at, event }).into_iter().collect()
 }
 
-/// These are written on completion, with the time of their start.
+/// Codex writes an item only when it completes, but the record holds its start time too.
 fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
     let (action, ending) = match item.kind.parse() {
         Some("CommandExecution" | "exec_command_end") => {
@@ -210,7 +210,8 @@ pub fn shell(command: Field, cwd: Field, dialect: Dialect) -> Action {
     line.map_or(Action::Unknown, |command| Action::Shell { command, cwd })
 }
 
-/// The user's own shell may be installed anywhere, but a relative path is a project's script.
+/// Whether `shell -c line` means what it would in bash. A real shell can be at any absolute path,
+/// such as `/opt/local/bin/zsh`, but `./scripts/sh` is one of the project's scripts.
 fn reads_as_bash(shell: &str, line: &str) -> bool {
     let name = program_name(shell);
     // To a plain `sh`, `a &> file` puts `a` in the background.
@@ -308,8 +309,8 @@ fn patched(patch: &str) -> Action {
     }
 }
 
-/// The host writes a header, then `Output:`. Only the header says how the call ended,
-/// and its last word on that is taken, since one version starts it with the command.
+/// The host writes a header, then `Output:`. The exit code is taken from the header's last such
+/// line, since one version starts the header with the command, which could imitate that line.
 fn call_output(payload: &Payload) -> impl Iterator<Item = Event> {
     let text = match payload.kind.parse() {
         Some("function_call_output") => payload.output.joined_text(),

@@ -77,7 +77,8 @@ impl Format for Gemini {
         "\"tokens\""
     }
 
-    /// They are in a folder named for the session, whose id starts as the main file's name ends.
+    /// Subagents' files are in a folder named for the session: `1a2b3c4d-…/` for
+    /// `session-DATE-1a2b3c4d.jsonl`.
     fn side_transcripts(&self, main: &Path, _: &[String]) -> Vec<PathBuf> {
         let stem = main.file_stem().unwrap_or_default().to_string_lossy();
         let (Some((_, id)), Some(chats)) = (stem.rsplit_once('-'), main.parent()) else {

@@ -10,11 +10,11 @@ use similar::TextDiff;
 use crate::project;
 use crate::text::LIMIT;
 
-/// By real path, since two hosts may reach one file through links.
+/// The planned changes, keyed by real path, since two hosts may reach one file through links.
 #[derive(Default)]
 pub struct Changes(BTreeMap<PathBuf, Change>);
 
-/// `None` is no file.
+/// A file's text before and after. `None` means that the file does not exist.
 pub struct Change {
     pub before: Option<String>,
     pub after: Option<String>,

@@ -121,7 +121,7 @@ impl<'a> Plan<'a> {
         unhooked.into_iter().map(report).collect()
     }
 
-    /// For a user who asked to uninstall from a place where goalify is not.
+    /// A hint for a user who uninstalls from one scope while goalify is in the other, or a plugin.
     fn installed_elsewhere(&self, host: Host) -> Option<&'static str> {
         let (other, hint) = match self.scope {
             Scope::User => (
@@ -244,7 +244,7 @@ impl<'a> Plan<'a> {
         if self.changes.iter().next().is_none() {
             return Ok(());
         }
-        // Saved first too, so that a failure halfway can still be undone.
+        // `install.json` is written before the changes too, so a failure halfway can be undone.
         self.save_undo()?;
         self.changes.apply()?;
         for file in std::mem::take(&mut self.removed) {

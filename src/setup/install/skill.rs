@@ -69,7 +69,8 @@ impl Plan<'_> {
         hosts.filter(move |&other| real(&self.skill_folder(other)) == folder)
     }
 
-    /// A shared folder gets its first reader's flavour, so that installs do not undo each other.
+    /// Hosts that share a folder all write the flavour of the first of them in [`Host::ALL`].
+    /// Otherwise an install for Codex would undo one for Claude Code.
     fn skill_files(&self, host: Host) -> Result<Vec<(PathBuf, String)>> {
         let first = self.readers(host).next().unwrap_or(host);
         let skills = hosts::of(host).skills_folder(self.places, self.scope);
@@ -79,7 +80,7 @@ impl Plan<'_> {
             .collect())
     }
 
-    /// Includes files that this version's skill no longer has.
+    /// The skill files that an earlier install wrote, with any that this version's skill no longer has.
     fn written_before(&self, host: Host) -> Vec<PathBuf> {
         let folder = real(&self.skill_folder(host));
         let written = self.undo.skill_files.keys();
