@@ -82,6 +82,14 @@ impl Check {
     }
 }
 
+/// The code span with which `text` begins, as [`code_span`] writes it, and what follows it.
+pub(super) fn leading_code(text: &str) -> Option<(&str, &str)> {
+    match text.strip_prefix("`` ") {
+        Some(inner) => inner.split_once(" ``"),
+        None => text.strip_prefix('`')?.split_once('`'),
+    }
+}
+
 /// `code` between as many backticks as Markdown needs.
 pub(super) fn code_span(code: &str) -> String {
     match code.contains('`') {

@@ -3,96 +3,72 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::command::Role;
 use super::front_matter::{Demand, Wording};
 use super::layout::blocks;
 use super::layout::entry::{Entry, Form, Part, Rank};
 use super::layout::outline::{self, Outline};
 use super::layout::prose::Prose;
-use super::reading::decide::{self, Decision, Ground};
-use super::reading::doubt::Doubt;
-use super::reading::{self, Introduction, Line, Reading};
-use super::vocabulary::wordings::{Cue, NOT_CRITERIA};
+use super::reading::{self, Decision, Doubt, Ground, Reading};
+use super::vocabulary::phrases::NOT_CRITERIA;
 use super::{Check, Expect};
-use crate::text::{clip, one_line, tail};
+use crate::text::{clip, code_line, one_line, tail};
 
 pub struct Draft {
     pub text: String,
     pub start: usize,
     pub rank: Rank,
-    /// Whether it is a `Run:` line among the steps of a plan.
-    pub is_step: bool,
-    /// Whether it is an item of a list or a row of a table.
-    pub is_listed: bool,
-    /// Whether it is taken for a criterion by its shape, with no heading that says so.
-    pub is_inferred: bool,
+    pub form: Form,
     pub decisions: Vec<Decision>,
     /// A sub-item or a sentence that asks for something and has no command.
-    pub unchecked_point: Option<Range<usize>>,
+    pub further_demand: Option<Range<usize>>,
 }
 
 impl Draft {
     fn new(entry: &Entry, text: &str, start: usize, mut decisions: Vec<Decision>) -> Self {
-        match Runs::of(entry) {
-            Runs::Any => {}
-            Runs::OnlyExplicit => decisions.retain(|one| one.ground() == Some(Ground::Explicit)),
-            Runs::None => decisions.clear(),
-        }
-        // "Validation" may head a design, which says what a program does.
-        for decision in decisions.iter_mut().filter(|_| entry.rank < Rank::Named) {
-            if decision.ground() == Some(Ground::Described) && decision.role == Role::Other {
-                decision.outcome = Err(Doubt::Unasked);
+        match Runner::of(entry) {
+            Runner::Machine => {}
+            Runner::PerhapsPerson => {
+                for plain in decisions
+                    .iter_mut()
+                    .filter(|one| one.ground != Ground::Explicit)
+                {
+                    plain.checks = Err(Doubt::ByHand);
+                }
             }
+            Runner::Person => decisions.clear(),
         }
         Self {
-            text: one_line(text, usize::MAX),
+            text: code_line(text, usize::MAX),
             start,
             rank: entry.rank,
-            is_step: entry.form == Form::Step,
-            is_listed: matches!(entry.form, Form::Item(_) | Form::Row),
-            is_inferred: false,
+            form: entry.form,
             decisions,
-            unchecked_point: None,
+            further_demand: None,
         }
     }
 
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
-        let accepted = self
-            .decisions
-            .iter()
-            .filter_map(|decision| decision.outcome.as_ref().ok());
-        accepted.flat_map(|accepted| &accepted.checks)
+        (self.decisions.iter()).flat_map(|decision| decision.checks.iter().flatten())
     }
 
     pub fn has_checks(&self) -> bool {
         self.checks().next().is_some()
     }
-
-    pub fn expects_only_failure(&self) -> bool {
-        self.has_checks() && self.checks().all(|check| check.expect == Expect::Failure)
-    }
 }
 
 pub fn all(outline: &Outline, source: &str) -> Vec<Draft> {
-    let mut introductions: Vec<Introduction> = Vec::new();
-    let mut drafts = Vec::new();
-    for entry in &outline.entries {
-        let introduction = entry
-            .introduced_by
-            .map(|index| introductions[index].clone());
-        let mut reading = match is_worth_reading(entry) {
-            true => reading::read(entry, source, &introduction.unwrap_or_default()),
-            false => Reading::default(),
-        };
-        introductions.push(std::mem::take(&mut reading.introduction));
-        drafts.extend(of_entry(entry, reading));
-    }
-    drafts
+    let of = |entry: &Entry| {
+        let above = entry.introduced_by.map(|index| &outline.entries[index]);
+        let introduction = above.and_then(|above| proses(above).last());
+        let reading = reading::read(entry, source, introduction.map_or("", |prose| &prose.text));
+        of_entry(entry, reading)
+    };
+    outline.entries.iter().flat_map(of).collect()
 }
 
 /// Adds the criteria of the front matter, less the commands that the text is sure to run already.
 pub fn add_front_matter(drafts: &mut Vec<Draft>, demands: Vec<Demand>) {
-    let sure = drafts.iter().filter(|draft| draft.rank > Rank::Incidental);
+    let sure = drafts.iter().filter(|draft| draft.rank >= Rank::Proof);
     let known: HashSet<String> = (sure.flat_map(Draft::checks))
         .filter(|check| **check == Check::new(&check.command, Expect::Success))
         .map(|check| check.command.clone())
@@ -101,18 +77,17 @@ pub fn add_front_matter(drafts: &mut Vec<Draft>, demands: Vec<Demand>) {
         match wording {
             Wording::Command(text) | Wording::Markdown(text) if known.contains(&text) => {}
             Wording::Command(command) => drafts.push(Draft {
-                text: format!("`{}` passes", one_line(&command, usize::MAX)),
+                text: format!("`{}` passes", code_line(&command, usize::MAX)),
                 start: source.start,
                 rank: Rank::Proof,
-                is_step: false,
-                is_listed: false,
-                is_inferred: false,
-                decisions: decide::alone(command, source).into_iter().collect(),
-                unchecked_point: None,
+                form: Form::Paragraph,
+                decisions: vec![reading::alone(command, source)],
+                further_demand: None,
             }),
             Wording::Markdown(text) => drafts.extend(of_value(&text, &source)),
         }
     }
+    drafts.sort_by_key(|draft| draft.start);
 }
 
 /// The drafts in a value of the front matter, all of which point at its key.
@@ -122,7 +97,7 @@ fn of_value(text: &str, key: &Range<usize>) -> Vec<Draft> {
     let mut drafts = all(&outline::read(&blocks::read(&tagged, 0..0)), &tagged);
     for draft in &mut drafts {
         draft.start = key.start;
-        draft.unchecked_point = draft.unchecked_point.take().map(|_| key.clone());
+        draft.further_demand = draft.further_demand.take().map(|_| key.clone());
         for decision in &mut draft.decisions {
             decision.source = key.clone();
         }
@@ -134,53 +109,36 @@ fn proses<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Prose> {
     entry.parts.iter().filter_map(|part| part.prose())
 }
 
-/// A step counts only if it says what to expect.
-fn is_worth_reading(entry: &Entry) -> bool {
-    entry.form != Form::Step
-        || proses(entry).any(|prose| {
-            prose.is_verdict() || prose.has_check() || prose.text.contains("Expected:")
-        })
-}
-
-/// An item or a row is one criterion. Elsewhere each line of a code block is one.
+/// An item or a row is one criterion. Elsewhere each command of a code block is one.
 fn of_entry(entry: &Entry, reading: Reading) -> Vec<Draft> {
-    let Reading {
-        mut decisions,
-        lines,
-        ..
-    } = reading;
+    let decisions = reading.decisions;
     let separator = if entry.form == Form::Row { " | " } else { " " };
     let words = join(proses(entry).map(|prose| prose.text.as_str()), separator);
-    let is_code_block = entry.form == Form::Paragraph && decisions.is_empty() && !lines.is_empty();
-    if is_code_block && !entry.by_hand {
+    let is_code_block = !decisions.is_empty() && decisions.iter().all(|one| one.line.is_some());
+    let stands_alone = matches!(entry.form, Form::Paragraph | Form::Step { .. });
+    if is_code_block && stands_alone && !entry.by_hand {
         let label = one_line(&words, 120);
-        let of_line = |line: Line| {
-            let text = format!("{label} {}", line.text);
-            Draft::new(
-                entry,
-                &text,
-                line.start,
-                line.decision.into_iter().collect(),
-            )
+        let of_line = |decision: Decision| {
+            let text = format!("{label} {}", decision.line.as_deref().unwrap_or_default());
+            Draft::new(entry, &text, decision.source.start, vec![decision])
         };
-        return lines.into_iter().map(of_line).collect();
+        return decisions.into_iter().map(of_line).collect();
     }
-    let has_commands = !decisions.is_empty() || !lines.is_empty();
-    if !has_commands && (entry.form == Form::Step || is_no_criterion(entry, &words)) {
+    if decisions.is_empty() && (entry.form.is_step() || is_no_criterion(entry, &words)) {
         return Vec::new();
     }
     let first = proses(entry).next().map(|prose| prose.source.start);
-    let worded = first.or(lines.first().map(|line| line.start)).map(|start| {
-        let code = lines.iter().map(|line| line.text.as_str());
-        (join([words.as_str()].into_iter().chain(code), " "), start)
-    });
+    let worded = first
+        .or(decisions.first().map(|one| one.source.start))
+        .map(|start| {
+            let lines = decisions.iter().filter_map(|one| one.line.as_deref());
+            (join([words.as_str()].into_iter().chain(lines), " "), start)
+        });
     let Some((text, start)) = worded.or_else(|| scenario(entry)) else {
         return Vec::new();
     };
-    decisions.extend(lines.into_iter().filter_map(|line| line.decision));
-    let last_words = proses(entry).last().filter(|_| reading.says_more);
     vec![Draft {
-        unchecked_point: unchecked_point(entry).or(last_words.map(|prose| prose.source.clone())),
+        further_demand: reading.further_demand.filter(|_| entry.form != Form::Task),
         ..Draft::new(entry, &text, start, decisions)
     }]
 }
@@ -189,17 +147,17 @@ fn join<'a>(parts: impl Iterator<Item = &'a str>, separator: &str) -> String {
     parts.collect::<Vec<_>>().join(separator)
 }
 
-/// Which of an entry's commands may be checks.
+/// Who is meant to run an entry's commands.
 #[derive(Clone, Copy)]
-enum Runs {
-    Any,
-    /// It seems to be for a person, but "Manual entry works" may as well name a feature.
-    OnlyExplicit,
+enum Runner {
+    Machine,
+    /// "Manual entry works" may as well name a feature, so the explicit form still counts.
+    PerhapsPerson,
     /// It is marked `Manual:` or `(manual)`.
-    None,
+    Person,
 }
 
-impl Runs {
+impl Runner {
     fn of(entry: &Entry) -> Self {
         let first = entry.parts.first().and_then(|part| part.prose());
         let text = first.map_or("", |prose| &prose.text);
@@ -207,11 +165,11 @@ impl Runs {
         let label = start.split_once([':', ')', ']']);
         let label = label.map_or("", |(label, _)| label.trim_start_matches(['(', '[']));
         if label.trim_end() == "manual" || end == "(manual)" {
-            Self::None
+            Self::Person
         } else if entry.by_hand || label.starts_with("manual ") || start.starts_with("manually ") {
-            Self::OnlyExplicit
+            Self::PerhapsPerson
         } else {
-            Self::Any
+            Self::Machine
         }
     }
 }
@@ -247,15 +205,4 @@ fn scenario(entry: &Entry) -> Option<(String, usize)> {
     let text = join(code.lines.iter().map(|line| line.text.as_str()), " ");
     let start = code.lines.first()?.source.start;
     (reading::is_readable(code) && text.contains(char::is_alphanumeric)).then_some((text, start))
-}
-
-fn unchecked_point(entry: &Entry) -> Option<Range<usize>> {
-    entry.parts.iter().skip(1).find_map(|part| match part {
-        Part::Point(prose) if prose.spans.is_empty() && prose.label().is_none() => {
-            let cue = prose.opening().map(|(_, cue)| cue);
-            let is_field = matches!(cue, Some(Cue::After | Cue::When | Cue::Expected | Cue::And));
-            (!is_field).then(|| prose.source.clone())
-        }
-        _ => None,
-    })
 }

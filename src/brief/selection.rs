@@ -2,164 +2,163 @@
 
 use std::collections::HashSet;
 
-use super::command::Role;
 use super::draft::Draft;
-use super::layout::entry::Rank;
+use super::layout::entry::{Form, Rank};
 use super::lines::Lines;
-use super::reading::doubt::Doubt;
-use super::{Check, Criterion, Expect};
+use super::reading::{Decision, Doubt, Ground};
+use super::{Check, Criterion, Expect, PassedOver};
 use crate::finding::Finding;
 use crate::seal::distinct_checks;
-use crate::text::one_line;
+use crate::text::code_line;
 
-pub fn criteria(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Criterion> {
-    let mut drafts = without_red_steps(choose(drafts, lines, findings));
-    refuse_contradictions(&mut drafts);
-    if let Some(first) = drafts
-        .iter()
-        .find(|draft| draft.is_inferred && draft.rank < Rank::Proof)
-    {
-        findings.push(Finding::warning(
-            "no heading names this as the definition of done, but it reads as one and is taken for one",
-            "to leave no doubt, put the criteria and their checks under `## Definition of done`",
-            lines.place(first.start..first.start),
-        ));
-    }
-    let numbered = drafts.into_iter().zip(1..);
-    numbered
-        .map(|(draft, number)| criterion(draft, number, lines, findings))
-        .collect()
+#[derive(Default)]
+pub struct Selection {
+    pub criteria: Vec<Criterion>,
+    pub passed_over: Vec<PassedOver>,
+    pub findings: Vec<Finding>,
 }
 
-/// Steps and sections on testing count unless a named definition of done has checks of its own.
-fn choose(drafts: Vec<Draft>, lines: &Lines, findings: &mut Vec<Finding>) -> Vec<Draft> {
-    let is_incidental = |draft: &Draft| draft.rank == Rank::Incidental;
+/// The error is an explicit `Check:` that cannot be a check.
+pub fn select(drafts: Vec<Draft>, lines: &Lines) -> Result<Selection, Finding> {
+    let (mut kept, left) = choose(drafts);
+    refuse_contradictions(&mut kept);
+    for decision in kept.iter().flat_map(|draft| &draft.decisions) {
+        if let (Ground::Explicit, Err(doubt)) = (decision.ground, &decision.checks) {
+            return Err(Finding::error(
+                format!("this `Check:` cannot be run, because {}", doubt.reason()),
+                doubt.help(&decision.code),
+                lines.place(decision.source.clone()),
+            ));
+        }
+    }
+    let mut selection = Selection::default();
+    let checks = kept.iter().flat_map(Draft::checks);
+    let mut known: HashSet<String> = checks.map(|check| check.command.clone()).collect();
+    for draft in kept {
+        selection.add(draft, lines);
+    }
+    let outside = left.iter().flat_map(|draft| &draft.decisions);
+    let unknown = outside.filter(|one| one.checks.is_ok() && known.insert(one.code.clone()));
+    for (index, decision) in unknown.enumerate() {
+        // A plan may name dozens of commands on the way, so only the first gets a warning.
+        let warning = selection.pass_over(decision, &Doubt::Outside, None, lines);
+        selection.findings.extend((index == 0).then_some(warning));
+    }
+    Ok(selection)
+}
+
+/// The drafts that are criteria, and the others.
+fn choose(drafts: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
     let any = |test: &dyn Fn(&Draft) -> bool| drafts.iter().any(test);
+    let has_suite =
+        |draft: &Draft| (draft.decisions.iter()).any(|one| one.is_suite && one.checks.is_ok());
+    let has_ground = |draft: &Draft, ground| draft.decisions.iter().any(|one| one.ground == ground);
     let is_complete = any(&|draft| draft.rank == Rank::Named)
-        && any(&|draft| !is_incidental(draft) && draft.has_checks());
+        && any(&|draft| draft.rank >= Rank::Proof && draft.has_checks());
+    let hints_hold = any(&|draft| draft.rank == Rank::Hinted && has_suite(draft));
     // Words on testing are criteria only where there is nothing better.
-    let has_sections = any(&|draft| !is_incidental(draft) || draft.is_step);
-    let has_steps = any(&|draft| is_incidental(draft) && (draft.has_checks() || draft.is_step));
-    let (kept, left): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|draft| {
-        !is_incidental(draft)
-            || (!is_complete && has_steps && (draft.has_checks() || draft.is_step || !has_sections))
-    });
-    let known: HashSet<&str> = kept
-        .iter()
-        .flat_map(Draft::checks)
-        .map(|check| check.command.as_str())
-        .collect();
-    let mut outside = left.iter().flat_map(|draft| &draft.decisions);
-    if let Some(first) =
-        outside.find(|decision| decision.outcome.is_ok() && !known.contains(decision.code.as_str()))
-    {
-        findings.push(Finding::warning(
-            format!("`{}` is outside the definition of done, so it is not a check", one_line(&first.code, 60)),
-            "if it has to hold at the end, add it to the definition of done; so too for others like it",
-            lines.place(first.source.clone()),
-        ));
-    }
-    kept
-}
-
-/// The commands that some criterion expects to succeed, each with its folder.
-fn passing(drafts: &[Draft]) -> HashSet<(String, Option<String>)> {
-    let checks = drafts.iter().flat_map(Draft::checks);
-    checks
-        .filter(|check| check.expect == Expect::Success)
-        .map(command_in_folder)
-        .collect()
-}
-
-fn command_in_folder(check: &Check) -> (String, Option<String>) {
-    (check.command.clone(), check.dir.clone())
+    let are_all_on_testing = !any(&|draft| draft.rank >= Rank::Proof)
+        && any(&|draft| !draft.form.is_step() && draft.has_checks());
+    let is_criterion = |draft: &Draft| match (draft.rank, draft.form) {
+        _ if has_ground(draft, Ground::Explicit) => true,
+        (Rank::Named | Rank::Proof, _) => true,
+        (Rank::Hinted, _) => hints_hold,
+        _ if is_complete => false,
+        (_, Form::Step { .. }) if is_red_step(draft) => false,
+        (_, Form::Step { is_asked }) => {
+            has_ground(draft, Ground::Expected) || (is_asked && has_suite(draft))
+        }
+        _ => draft.has_checks() || are_all_on_testing,
+    };
+    drafts.into_iter().partition(is_criterion)
 }
 
 /// "Watch the test fail" is a step on the way, and not the end state.
-fn without_red_steps(mut drafts: Vec<Draft>) -> Vec<Draft> {
-    let passing = passing(&drafts);
-    drafts.retain(|draft| {
-        let runs_a_suite = draft
-            .decisions
-            .iter()
-            .all(|decision| decision.role == Role::Suite);
-        let turns_green = draft
-            .checks()
-            .all(|check| passing.contains(&command_in_folder(check)));
-        !(draft.is_step && draft.expects_only_failure() && (runs_a_suite || turns_green))
-    });
-    drafts
+fn is_red_step(draft: &Draft) -> bool {
+    let is_red = |decision: &Decision| match &decision.checks {
+        Ok(checks) => checks.iter().all(|check| check.expect == Expect::Failure),
+        Err(doubt) => *doubt == Doubt::Failing,
+    };
+    draft.decisions.iter().all(is_red)
 }
 
 /// No work could make a command both pass and fail.
 fn refuse_contradictions(drafts: &mut [Draft]) {
-    let passing = passing(drafts);
-    let clashes = |check: &Check| {
-        check.expect == Expect::Failure && passing.contains(&command_in_folder(check))
-    };
+    let run = |check: &Check| (check.command.clone(), check.dir.clone());
+    let checks = drafts.iter().flat_map(Draft::checks);
+    let passing: HashSet<_> = checks
+        .filter(|check| check.expect == Expect::Success)
+        .map(run)
+        .collect();
+    let clashes = |check: &Check| check.expect == Expect::Failure && passing.contains(&run(check));
     for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
-        if decision
-            .outcome
-            .as_ref()
-            .is_ok_and(|accepted| accepted.checks.iter().any(clashes))
-        {
-            decision.outcome = Err(Doubt::Contradicted);
+        if decision.checks.iter().flatten().any(clashes) {
+            decision.checks = Err(Doubt::Contradicted);
         }
     }
 }
 
-fn criterion(draft: Draft, number: usize, lines: &Lines, findings: &mut Vec<Finding>) -> Criterion {
-    let is_manual = !draft.has_checks();
-    if let Some(point) = draft.unchecked_point.filter(|_| !is_manual) {
-        findings.push(Finding::warning(
-            format!("criterion {number} is decided by its commands alone, and they may not prove all its words"),
-            "give each further demand an item of its own: `- [ ] Manual: …`",
-            lines.place(point),
-        ));
-    }
-    let (effect, or_else) = match is_manual {
-        true => (
-            "is manual",
-            "To keep the criterion manual, start it with `Manual:`",
-        ),
-        false => (
-            "can be met without it",
-            "Or give it an item of its own that starts with `Manual:`",
-        ),
-    };
-    let mut checks = Vec::new();
-    for decision in draft.decisions {
-        let place = lines.place(decision.source);
-        match decision.outcome {
-            Ok(accepted) => {
-                if let Some(caveat) = accepted.caveat {
-                    let (message, help) = caveat.explain(&decision.code);
-                    findings.push(Finding::warning(message, help, place.clone()));
+impl Selection {
+    fn add(&mut self, draft: Draft, lines: &Lines) {
+        let number = self.criteria.len() + 1;
+        let run: HashSet<&str> = draft.checks().flat_map(Check::commands).collect();
+        let mut checks = Vec::new();
+        for decision in &draft.decisions {
+            match &decision.checks {
+                Ok(found) => checks.extend(found.iter().map(|check| Check {
+                    place: lines.place(decision.source.clone()),
+                    ..check.clone()
+                })),
+                Err(_) if run.contains(decision.code.as_str()) => {}
+                Err(doubt) => {
+                    let mut warning = self.pass_over(decision, doubt, Some(number), lines);
+                    let effect = if run.is_empty() {
+                        "is manual"
+                    } else {
+                        "can be met without it"
+                    };
+                    warning.message += &format!("; criterion {number} {effect}");
+                    warning.help += "\nTo leave it to a person, start its item with `Manual:`";
+                    self.findings.push(warning);
                 }
-                checks.extend(accepted.checks.into_iter().map(|check| Check {
-                    place: place.clone(),
-                    ..check
-                }));
-            }
-            // A forbidden command leaves no gap beside a check.
-            Err(Doubt::Forbidden) if !is_manual => {}
-            Err(doubt) => {
-                let (reason, help) = doubt.explain(&decision.code);
-                let code = one_line(&decision.code, 60);
-                findings.push(Finding::warning(
-                    format!("`{code}` is not run, because {reason}; criterion {number} {effect}"),
-                    format!("{help}\n{or_else}"),
-                    place,
-                ));
             }
         }
+        if let Some(demand) = draft.further_demand.clone().filter(|_| !run.is_empty()) {
+            self.findings.push(Finding::warning(
+                format!("criterion {number} is decided by its commands alone, and they may not prove all its words"),
+                "give each further demand an item of its own: `- [ ] Manual: …`",
+                lines.place(demand),
+            ));
+        }
+        let mut criterion = Criterion {
+            number,
+            line: lines.number(draft.start),
+            text: draft.text,
+            checks,
+        };
+        criterion.checks = distinct_checks(std::slice::from_ref(&criterion));
+        self.criteria.push(criterion);
     }
-    let mut criterion = Criterion {
-        number,
-        line: lines.number(draft.start),
-        text: draft.text,
-        checks,
-    };
-    criterion.checks = distinct_checks(std::slice::from_ref(&criterion));
-    criterion
+
+    /// Records that a command is not run, and returns the warning about it.
+    fn pass_over(
+        &mut self,
+        decision: &Decision,
+        doubt: &Doubt,
+        criterion: Option<usize>,
+        lines: &Lines,
+    ) -> Finding {
+        let (command, reason) = (decision.code.clone(), doubt.reason());
+        let warning = Finding::warning(
+            format!("`{}` is not run, because {reason}", code_line(&command, 60)),
+            doubt.help(&command),
+            lines.place(decision.source.clone()),
+        );
+        self.passed_over.push(PassedOver {
+            command,
+            reason,
+            criterion,
+        });
+        warning
+    }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::criterion::leading_code;
 use super::lines::Lines;
 use crate::finding::Finding;
 use crate::text::one_line;
@@ -14,10 +15,15 @@ const FIRST_CRITERION: &str =
 
 /// A new brief with both placeholders, and a box for each of `criteria` below the second.
 pub fn blank(title: &str, criteria: &[String]) -> Result<String> {
-    let criteria = criteria.iter().map(String::as_str);
-    let boxes = [FIRST_CRITERION].into_iter().chain(criteria);
-    let lines: Vec<String> = boxes.map(|words| format!("- [ ] {words}")).collect();
-    filled(title, DESCRIPTION, &lines)
+    filled(title, DESCRIPTION, &opening_lines(criteria))
+}
+
+/// A box for the placeholder that asks for a first check, and one for each of `criteria`.
+pub fn opening_lines(criteria: &[String]) -> Vec<String> {
+    let boxes = [FIRST_CRITERION]
+        .into_iter()
+        .chain(criteria.iter().map(String::as_str));
+    boxes.map(|words| format!("- [ ] {words}")).collect()
 }
 
 /// A new brief. `description` and the `lines` of the definition of done are Markdown.
@@ -42,6 +48,21 @@ pub fn escaped(words: &str) -> String {
         escaped.push(c);
     }
     escaped
+}
+
+/// As [`escaped`], but the code spans stay.
+pub fn escaped_around_code(mut words: &str) -> String {
+    let mut text = String::new();
+    while let Some(at) = words.find('`')
+        && let Some((_, after)) = leading_code(&words[at..])
+    {
+        text.extend([
+            &escaped(&words[..at]),
+            &words[at..words.len() - after.len()],
+        ]);
+        words = after;
+    }
+    text + &escaped(words)
 }
 
 pub(super) fn placeholders(text: &str, lines: &Lines) -> Vec<Finding> {

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console;
-use crate::brief::Expect;
+use crate::brief::{Check, Expect, Hiding, explicit_form, without_the_brief};
 use crate::condition::{Findings, cross_check};
 use crate::exit::Exit;
 use crate::finding::{Finding, Place, Severity};
-use crate::project::BriefFile;
+use crate::project::{BriefFile, GOAL_FOLDER};
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
 use crate::text::{Source, count, one_line, plain_spaces, printable};
@@ -79,12 +79,12 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(ok))
 }
 
-/// The reader's findings, and a warning for each check that cannot fail, placeholder that is left
-/// or `protect` glob that protects nothing.
+/// The reader's findings and the placeholders that are left, with a warning for each check that
+/// cannot fail, search that reads the brief and `protect` glob that protects nothing.
 pub fn lint(file: &BriefFile) -> Vec<Finding> {
     let checks = distinct_checks(&file.brief.criteria);
     let by_status = checks.iter().filter(|c| c.expect == Expect::Success);
-    let toothless = by_status.filter_map(|check| {
+    let always_passing = by_status.filter_map(|check| {
         let why = check.commands().find_map(cannot_fail)?;
         Some(Finding::warning(
             format!("this check cannot fail: {why}"),
@@ -93,10 +93,30 @@ pub fn lint(file: &BriefFile) -> Vec<Finding> {
         ))
     });
     let mut findings = file.brief.findings.clone();
-    findings.extend(toothless.chain(file.brief.placeholders.clone()));
+    findings.extend(always_passing.chain(file.brief.placeholders.clone()));
+    findings.extend(checks.iter().filter_map(|check| self_match(file, check)));
     findings.extend(idle_globs(file));
     findings.sort_by_key(|finding| finding.place.line);
     findings
+}
+
+/// `grep -rn oldName .` finds `oldName` in the brief itself, and later in its archived copy.
+fn self_match(file: &BriefFile, check: &Check) -> Option<Finding> {
+    let path = file.path.as_ref()?.strip_prefix(&file.root).ok()?;
+    let name = path.file_name()?.to_string_lossy();
+    let brief = match path.starts_with(GOAL_FOLDER) {
+        true => Hiding::Folder(GOAL_FOLDER),
+        false => Hiding::File(&name),
+    };
+    let mended = without_the_brief(&check.command, brief).filter(|_| check.dir.is_none())?;
+    Some(Finding::warning(
+        "this search also reads the brief, where it will find its own pattern",
+        format!(
+            "leave the brief out: {}",
+            explicit_form(&mended, &check.expect)
+        ),
+        check.place.clone(),
+    ))
 }
 
 fn idle_globs(file: &BriefFile) -> Vec<Finding> {

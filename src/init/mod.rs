@@ -1,6 +1,7 @@
 //! Starts a brief, with the checks that the project already has.
 
 mod checks;
+mod from_plan;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -8,15 +9,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use crate::brief::{Check, Expect, explicit_form, template};
+use crate::brief::{Brief, Check, Expect, explicit_form, template};
+use crate::finding::Refusal;
 use crate::project::GOAL_FOLDER;
-use crate::text::slug;
+use crate::seal::distinct_checks;
+use crate::text::{Source, slug};
+use checks::Purpose;
 
 #[derive(Serialize)]
 pub struct Started {
     pub path: PathBuf,
     /// The commands that were filled in.
     pub checks: Vec<String>,
+    /// The commands of a plan that were left in comments, for the user to confirm.
+    pub to_confirm: Vec<String>,
 }
 
 /// The test, type, lint, format and build commands that the project's own files show it to have.
@@ -29,15 +35,41 @@ pub fn project_checks(root: &Path) -> Vec<Check> {
 
 /// Writes `.goal/<slug>.md` under `root`, unless it exists.
 pub fn start(root: &Path, title: &str) -> Result<Started> {
-    let found = checks::find(root);
-    let criteria = found.iter().map(|(purpose, command)| {
+    let text = template::blank(title, &project_criteria(root))?;
+    write(root, title, &text, Vec::new())
+}
+
+/// As [`start`], with the criteria of the plan at `path`. The title is the plan's, unless one is given.
+pub fn start_from(root: &Path, path: &Path, title: Option<&str>) -> Result<Started> {
+    let source = Source::read(path)?;
+    let plan = Brief::parse_plan(&source).map_err(|finding| Refusal::new(&finding, &source))?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let title = title.or(plan.title.as_deref()).unwrap_or(&stem);
+    let absolute =
+        fs_err::canonicalize(path).context("the plan must be a file, for the brief to point at")?;
+    let shown = absolute
+        .strip_prefix(root)
+        .unwrap_or(&absolute)
+        .to_string_lossy();
+    let text = from_plan::brief(&plan, &shown, title, project_criteria(root))?;
+    let doubtful = plan.passed_over.iter().map(|one| one.command.clone());
+    write(root, title, &text, doubtful.collect())
+}
+
+fn project_criteria(root: &Path) -> Vec<String> {
+    let criterion = |(purpose, command): (Purpose, String)| {
         format!(
             "{} {}",
             purpose.words(),
-            explicit_form(command, &Expect::Success)
+            explicit_form(&command, &Expect::Success)
         )
-    });
-    let text = template::blank(title, &criteria.collect::<Vec<_>>())?;
+    };
+    checks::find(root).into_iter().map(criterion).collect()
+}
+
+fn write(root: &Path, title: &str, text: &str, to_confirm: Vec<String>) -> Result<Started> {
+    let source = Source::new("the new brief", text);
+    let brief = Brief::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?;
     let folder = root.join(GOAL_FOLDER);
     fs_err::create_dir_all(&folder)?;
     let name = slug(title, 60).unwrap_or_else(|| "brief".to_owned());
@@ -51,6 +83,11 @@ pub fn start(root: &Path, title: &str) -> Result<Started> {
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .with_context(|| format!("cannot write {}", path.display()))?,
     }
-    let checks = found.into_iter().map(|(_, command)| command).collect();
-    Ok(Started { path, checks })
+    let checks = distinct_checks(&brief.criteria).into_iter();
+    let checks = checks.map(|check| check.command).collect();
+    Ok(Started {
+        path,
+        checks,
+        to_confirm,
+    })
 }

@@ -19,6 +19,12 @@ pub enum Kind {
     FileTool,
     /// Runs the rest of its line: `timeout`, `npx`. See [`super::unwrap`].
     Launcher,
+    /// Rewrites source files, unless a flag says otherwise: `black`, `prettier`.
+    Formatter,
+    /// Keeps running: `uvicorn`, `nodemon`.
+    Server,
+    /// Talks to a server or a database: `curl`, `psql`.
+    Client,
     /// Any other, where the arguments say what it does: `cargo`, `git`, `sed`.
     Tool,
 }
@@ -52,20 +58,32 @@ const PROGRAMS: &[(Kind, &str)] = &[
          tflint tox tsc typos unittest vale vitest vue-tsc vulture yamllint",
     ),
     (
+        Kind::Formatter,
+        "black clang-format dotnet-format gofmt gofumpt goimports isort prettier rustfmt stylua",
+    ),
+    (
+        Kind::Server,
+        "gunicorn http-server jupyter live-server nodemon open storybook streamlit uvicorn \
+         xdg-open",
+    ),
+    (
+        Kind::Client,
+        "aws az curl fly gcloud gh kubectl mongosh mysql psql redis-cli rsync sqlite3 ssh vercel \
+         wget",
+    ),
+    (
         Kind::Tool,
-        "alembic ansible ansible-lint ansible-playbook ant apt apt-get astro awk aws az bazel biome \
-         black brew buf bun bundle cabal cargo cdk clang clang-format clang-tidy clojure cmake \
-         colcon composer conda corepack coverage cross crystal curl cypress dart dbt deno direnv \
-         django-admin docker docker-compose dotnet dotnet-format drizzle-kit dune elixir elm expo \
-         fastlane fd find flask flutter fly forge g++ gcc gcloud gem gh ghc git gitleaks gleam go \
-         godot gofmt gofumpt goimports goreleaser gunicorn hardhat hatch helm hugo idf.py isort \
-         javac jekyll kubeconform kubectl kustomize lake lein lerna mage maturin meson mill mise mix \
-         mkdocs molecule moon msbuild mysql next ng nginx nim nix nix-build nodemon npm nuxt nx opam \
+        "alembic ansible ansible-lint ansible-playbook ant apt apt-get astro awk bazel biome brew \
+         buf bun bundle cabal cargo cdk clang clang-tidy clojure cmake colcon composer conda \
+         corepack coverage cross crystal cypress dart dbt deno direnv django-admin docker \
+         docker-compose dotnet drizzle-kit dune elixir elm expo fastlane fd find flask flutter \
+         forge g++ gcc gem ghc git gitleaks gleam go godot goreleaser hardhat hatch helm hugo \
+         idf.py javac jekyll kubeconform kustomize lake lein lerna mage maturin meson mill mise \
+         mix mkdocs molecule moon msbuild next ng nginx nim nix nix-build npm nuxt nx opam \
          openspec openssl packer pdm pio pip pip3 pipenv pipx pixi playwright pnpm podman poetry \
-         pre-commit prettier prisma promtool protoc psql pulumi rails rebar3 redis-cli rsync ruff \
-         rush rustc rustfmt rustup sbt sed semgrep sort sphinx-build sqlfluff sqlite3 ssh stack \
-         storybook streamlit supabase swift terraform tofu tree trivy tuist turbo twine uniq uv \
-         uvicorn vercel vite wasm-pack webpack wget wrangler xcodebuild xcrun yarn yq zig",
+         pre-commit prisma promtool protoc pulumi rails rebar3 ruff rush rustc rustup sbt sed \
+         semgrep sort sphinx-build sqlfluff stack supabase swift terraform tofu tree trivy tuist \
+         turbo twine uniq uv vite wasm-pack webpack wrangler xcodebuild xcrun yarn yq zig",
     ),
 ];
 
@@ -98,5 +116,8 @@ pub(super) fn git_subcommand<'a>(arguments: &'a [&'a str]) -> &'a [&'a str] {
 /// `grep` for `/usr/bin/grep`, and for `C:\bin\grep.exe`.
 pub fn program_name(word: &str) -> &str {
     let file = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    file.strip_suffix(".exe").unwrap_or(file)
+    let mut stems = [".exe", ".cmd", ".bat"]
+        .iter()
+        .filter_map(|end| file.strip_suffix(end));
+    stems.next().unwrap_or(file)
 }

@@ -21,7 +21,7 @@ pub fn cases() -> Vec<Source> {
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     paths.sort();
-    assert_eq!(paths.len(), 30);
+    assert_eq!(paths.len(), 37);
     paths
         .iter()
         .map(|path| Source::read(path).unwrap())

@@ -30,7 +30,7 @@ fn a_heading_may_take_any_form() {
         "##Definition of done",
     ] {
         let text = format!(
-            "# Title\n\nRun `make old`.\n\n{heading}\n\n- `make test` passes\n- It looks right\n\n</details>\n"
+            "# Title\n\nSee `make old`.\n\n{heading}\n\n- `make test` passes\n- It looks right\n\n</details>\n"
         );
         assert_eq!(reading(&text), "make test / manual", "{heading}");
     }
@@ -49,7 +49,7 @@ fn labels_open_and_close_criteria() {
         ),
         (
             "**Done when**\n- `make a`\n\n**Manual:**\n- `make b`\n\n**Automated:**\n- `make c`",
-            "make a / manual / make c",
+            "make a / manual / make c !",
         ),
         (
             "Fix it. The task is done when `make test` passes.",
@@ -174,7 +174,7 @@ fn an_introduction_speaks_for_its_list() {
         ),
         (
             "## Done when\n\n- The docs show this:\n  ```sh\n  make a\n  ```",
-            "manual",
+            "manual !",
         ),
         (
             "## Done when\n\n```sh\nmake a\n# optional, slow\nmake b\n```",
@@ -195,10 +195,7 @@ fn a_code_block_is_read_as_a_shell_would() {
         fence("python -c \"\nimport a # b\n\""),
         "python -c \"\nimport a # b\n\""
     );
-    assert_eq!(
-        fence("for f in *.sh; do\n  bash -n $f\ndone"),
-        "for f in *.sh; do\n  bash -n $f\ndone"
-    );
+    assert_eq!(fence("for f in *.sh; do\n  bash -n $f\ndone"), "manual !");
     assert_eq!(
         fence("rg a\nrg b\n\n# Expected: no output"),
         "rg a EMPTY / rg b EMPTY"
@@ -222,11 +219,11 @@ fn words_below_a_code_block_may_be_its_verdict() {
         below("Both commands should print nothing."),
         "rg a EMPTY / rg b EMPTY"
     );
+
     assert_eq!(
-        below("The second command must find no matches."),
-        "rg a / rg b EMPTY"
+        below("The page must be empty."),
+        "manual / manual / manual !"
     );
-    assert_eq!(below("The page must be empty."), "rg a / rg b / manual");
 }
 
 #[test]
@@ -314,4 +311,33 @@ fn open_tasks_are_the_unticked_boxes_outside_the_criteria() {
          ## Definition of done\n\n- [ ] Gates:\n  - [ ] `npm test` passes\n- [ ] It reads well\n",
     );
     assert_eq!(brief.open_tasks, ["Write `docs`", "Link them"]);
+}
+
+#[test]
+fn a_command_that_needs_an_earlier_line_of_its_block_is_not_run_without_it() {
+    let fence = |lines: &str| reading(&format!("## Verification\n\n```bash\n{lines}\n```"));
+    assert_eq!(
+        fence("npm run dev &\n./probe x  # exits 0\nnpm test"),
+        "manual / manual / npm test !"
+    );
+    assert_eq!(
+        fence("mkdir demo && cd demo\nnpm test"),
+        "manual / manual !"
+    );
+    assert_eq!(fence("cd <project>\nnpm test"), "manual / manual !");
+    assert_eq!(fence("go vet ./...: exit 0"), "manual !");
+}
+
+#[test]
+fn a_program_of_several_lines_keeps_them() {
+    let program = "python -c \"\nimport a\nassert a.b\n\"";
+    assert_eq!(
+        reading(&format!("<verify>\n`{program}` succeeds\n</verify>")),
+        program
+    );
+    let spaced = program.replace("a\n", "a\n\n");
+    assert_eq!(
+        reading(&format!("<verify><automated>{spaced}</automated></verify>")),
+        spaced
+    );
 }

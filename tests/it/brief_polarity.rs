@@ -12,6 +12,7 @@ fn read(item: &str) -> (String, bool) {
         None if plain == "manual" => plain,
         None if plain.ends_with(" FAILS") => "fail",
         None if plain.ends_with(" EMPTY") => "empty",
+        None if plain.ends_with(" NO NEW FAILURES") => "no-new",
         None => "pass",
     };
     (label.to_owned(), plain != read)

@@ -16,7 +16,7 @@ fn describe(check: &Check) -> String {
         .map(|dir| format!(" @{dir}"))
         .unwrap_or_default();
     let expect = match &check.expect {
-        Expect::NoNewFailures => "no new failures".into(),
+        Expect::NoNewFailures => " NO NEW FAILURES".into(),
         Expect::Success => String::new(),
         Expect::Failure => " FAILS".into(),
         Expect::Empty => " EMPTY".into(),
@@ -66,18 +66,13 @@ fn the_explicit_form_has_one_reading() {
          Check: `npm ci` must pass. ==> npm ci
          `npm ci` must pass. ==> manual !
          Install check: `npm ci` must pass. ==> manual !
-         Check: `npm ci` must pass or be skipped. ==> manual !
-         Check: `npm run dev` must pass. ==> manual !
-         Check: `frob <name>` must pass. ==> manual !
          `npm run lint` passes. Check: `npm test` must pass. ==> npm test !
-         `npm run dev` starts. Check: `./smoke.sh` must pass. ==> ./smoke.sh
+         `npm run dev` starts. Check: `./smoke.sh` must pass. ==> ./smoke.sh !
          The `slug` helper works. Check: `npm test` must pass. ==> npm test
-         Check: `frob` must pass (about a minute). ==> manual !
-         Check: `npm test` in `<folder>` must pass. ==> manual !
          Check: `a` or `b` must pass. Check: `a` or `c` must pass. ==> a OR b AND a OR c
          Manual entry works. Check: `npm test` must pass. ==> npm test
          Manually set dates parse. Check: `npm test` must pass. ==> npm test
-         Manual test: `npm test` passes on a phone. ==> manual
+         Manual test: `npm test` passes on a phone. ==> manual !
          Manual: it is quick. Check: `npm test` must pass. ==> manual
          Manual: `npm test` passes on a phone. ==> manual
          **Manual:** `npm run dev` looks right. ==> manual",
@@ -111,20 +106,20 @@ fn a_search_is_never_read_the_wrong_way_round() {
          `rg old src` does not match ==> rg old src EMPTY
          `rg old src` does not find anything ==> rg old src EMPTY
          `rg old src` returns none ==> rg old src EMPTY
-         `rg old src` returns zero ==> rg old src EMPTY
+         `rg old src` returns zero ==> manual !
          `rg old src` exits 1 ==> rg old src FAILS
          `rg old src` is clean ==> rg old src EMPTY
          `rg new src` is not empty ==> rg new src
          `grep -q old a.txt` finds nothing ==> grep -q old a.txt FAILS
          `grep -c old a.txt` shows no matches ==> grep -c old a.txt PRINTS 0
          `grep -r old . | wc -l` is 0 ==> grep -r old . | wc -l PRINTS 0
-         `grep -r new . | wc -l` returns >= 1 ==> grep -r new . | wc -l
+         `grep -r new . | wc -l` returns >= 1 ==> manual !
          `grep -c new a.txt` gives 1+ ==> grep -c new a.txt
          `grep -c old a.txt` gives at most 3 ==> manual !
          `! grep -q old a.txt` prints nothing ==> ! grep -q old a.txt
-         No output from `rg old src` ==> rg old src EMPTY
-         No callers remain: `rg old src` ==> rg old src EMPTY !
-         The helper is removed (`rg old src`) ==> rg old src EMPTY !
+         No output from `rg old src` ==> manual !
+         No callers remain: `rg old src` ==> rg old src EMPTY
+         The helper is removed (`rg old src`) ==> manual !
          The guard is not removed (`rg guard src`) ==> manual !
          `rg old src` returns 0 ==> manual !
          `rg old src` shows only the changelog ==> manual !
@@ -137,7 +132,7 @@ fn a_search_is_never_read_the_wrong_way_round() {
 }
 
 #[test]
-fn expectations_combine_from_their_words() {
+fn a_phrase_says_what_is_expected() {
     assert_items(
         r#"`npm test` passes for empty input ==> npm test
          `npm test` has no failing tests ==> npm test
@@ -150,8 +145,7 @@ fn expectations_combine_from_their_words() {
          `./conv bad.csv` exits with code 1 ==> ./conv bad.csv FAILS
          `./conv bad.csv` does not exit 0 ==> ./conv bad.csv FAILS
          `./conv ok.csv` exits 0 and prints `done` ==> ./conv ok.csv PRINTS done
-         `cargo test one` → exit 0, `1 passed`. ==> cargo test one PRINTS 1 passed
-         Unlike `make a`, `make b` passes ==> make b
+         Unlike `make a`, `make b` passes ==> make b !
          After `./prepare x`, `make b` must pass ==> make b !
          `npm.cmd run check` passes ==> npm.cmd run check
          `npm audit --prod` exits 0 ==> npm audit --prod
@@ -159,26 +153,23 @@ fn expectations_combine_from_their_words() {
          `node tools/send-digest.js` succeeds ==> manual !
          `git merge-base --is-ancestor v1 HEAD` succeeds ==> git merge-base --is-ancestor v1 HEAD
          `make a`, `make b` and the slow `make c` are not run ==> manual !
-         `grep -q slug a.ts` — imports the helper (not a copy) ==> grep -q slug a.ts !
-         `grep -q slug a.ts` — the helper is gone ==> grep -q slug a.ts FAILS
+         `grep -q slug a.ts` — the helper is gone ==> manual !
          `grep slug a.ts` — helper moved (not a copy) ==> manual !
-         A look at the logs + `make a` ==> make a !
-         `make site` — `tsc` compiles cleanly ==> make site !
-         New cases are passing in `pytest tests/a.py` ==> pytest tests/a.py
+         `make site` — `tsc` compiles cleanly ==> manual !
          `frob check --strict` ==> frob check --strict
          `go run .` starts on port 8080 ==> manual !
          `./conv ok.csv` prints `a` and `b` ==> ./conv ok.csv PRINTS a AND ./conv ok.csv PRINTS b
          `./conv ok.csv` prints "3 rows" ==> ./conv ok.csv PRINTS 3 rows
          `./conv --version` prints 1.2.0 ==> ./conv --version PRINTS 1.2.0
-         `./conv ok.csv` → {"rows":3} ==> ./conv ok.csv PRINTS {"rows":3}
-         `./conv --help` mentions `--json` ==> ./conv --help PRINTS --json
+         `./conv ok.csv` → {"rows":3} ==> manual !
+         `./conv --help` mentions `--json` ==> manual !
          `./conv --help` does not show `--xml` ==> manual !
          Bad input is rejected: `./conv bad.csv` ==> manual !
          `./conv x` fails when the file is missing ==> manual !
          Run `make` and expect `libx.a` to build without warnings ==> make !
          `cargo fmt --check` reports no changes ==> cargo fmt --check
          `test -f a && echo PASS || echo FAIL` ==> test -f a && echo PASS || echo FAIL PRINTS PASS
-         `npm test` passes and no output from `rg old` ==> npm test AND rg old EMPTY"#,
+         `npm test` passes and no output from `rg old` ==> npm test !"#,
     );
 }
 
@@ -186,8 +177,7 @@ fn expectations_combine_from_their_words() {
 fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
     assert_items(
         "`pytest --cov` passes with coverage ≥ 80% ==> pytest --cov !
-         `npm run schema` reports the new fields ==> npm run schema !
-         `./conv bad.csv` exits 3 ==> ./conv bad.csv FAILS !
+         `npm run schema` reports the new fields ==> manual !
          `./conv bad.csv` fails and prints `bad row` ==> ./conv bad.csv FAILS !
          `npm test` passes and the page looks right ==> npm test !
          `npm test` passes and `npm run dev` starts ==> npm test !
@@ -202,7 +192,6 @@ fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
          `ls out/` shows `a.txt b.txt` ==> manual !
          `make test` → `pytest -q` and the rest pass ==> make test !
          `./paint --demo` opens a window ==> manual !
-         `frob --help` prints the new banner ==> frob --help !
          `./tools/check.ps1` passes ==> ./tools/check.ps1
          `git log` shows two commits, and nothing is pushed ==> manual !
          `frob` exits 0 ==> manual !
@@ -223,9 +212,9 @@ fn folders_and_alternatives_stay_with_their_command() {
          `rg old src` finds nothing in `src/` ==> rg old src EMPTY
          Tests in `src/a/` pass: `npm test` ==> npm test
          `npm test` or `yarn test` passes in `web/` ==> npm test OR yarn test @web
-         `make test` (or `just test`) passes ==> make test OR just test
+         `make test` (or `just test`) passes ==> make test !
          `make test` or `make deploy` passes ==> make test
-         `cargo test` inside `nix develop` passes ==> cargo test",
+         `cargo test` inside `nix develop` passes ==> cargo test !",
     );
 }
 
@@ -235,8 +224,8 @@ fn what_is_only_named_is_not_run() {
         "The page loads quickly ==> manual
          `node >= 20` is enforced ==> manual
          `Not Found` shows for `./src/app.ts` ==> manual
-         `scripts/check.sh` is executable ==> manual
-         `./check.sh` contains `set -e` ==> manual
+         `scripts/check.sh` is executable ==> manual !
+         `./check.sh` contains `set -e` ==> manual !
          CI runs `npm test` on every push ==> manual !
          The `npm run e2e` script exists ==> manual !
          `cargo bench` is not run ==> manual !
@@ -260,9 +249,8 @@ fn an_objective_gives_the_check_that_it_names() {
          get `pytest -q` passing without touching `conftest.py` ==> pytest -q
          fix the failing `npm test` ==> npm test
          fix `cargo clippy` warnings ==> cargo clippy
-         fix the errors from `tsc --noEmit` ==> tsc --noEmit
-         fix the bug that makes `npm test` fail ==> npm test
-         `npm test` fails, fix it ==> npm test
+         fix the bug that makes `npm test` fail ==> manual !
+         `npm test` fails, fix it ==> manual !
          don't break `npm test` ==> npm test
          rename `foo` to `bar` ==> manual
          fix the typo near `npm test` in the guide ==> manual !
@@ -280,16 +268,12 @@ fn what_is_not_demanded_is_not_run() {
          `cargo bench` (optional) ==> manual !
          `npm test` passes with optional fields ==> npm test
          ~~`cargo deny check` passes~~ ==> manual !
-         Optional fields load: `pytest -k opt` ==> pytest -k opt
-         Odd input (e.g. tabs) loads: `pytest -k odd` ==> pytest -k odd
-         `npm test` (e.g. the parser suite) passes ==> npm test
          The previously failing `pytest -k tz` passes ==> pytest -k tz
          The README mentions it: `grep -n json README.md` ==> grep -n json README.md
          Known issue: `make asan` is broken ==> manual !
          There is no need to run `make dist` ==> manual !
          The README shows `make demo` ==> manual !
          `make old` no longer exists ==> manual !
-         `make ci` includes the new step ==> manual !
          `ls dist/` lists a wheel ==> manual !
          `pnpm e2e` は実行しない ==> manual !
          Não executar `make e2e` ==> manual !
@@ -302,14 +286,15 @@ fn what_is_not_demanded_is_not_run() {
 
 #[test]
 fn commands_that_change_things_or_keep_running_are_manual() {
-    let manual = "npm install; pip install -e .; npx prisma migrate deploy; pnpm db:generate; git push; \
+    let manual = "npm install; npm ci; npm version patch; brew reinstall shellcheck; docker rmi test; \
+        git worktree add ../test; pip install -e .; npx prisma migrate deploy; pnpm db:generate; git push; \
         make test deploy; rm -rf test; kubectl delete ns test; ./scripts/deploy.sh; eslint --fix .; \
         npm run lint:fix; cargo fmt; go mod download; sudo make test; bash -c 'git push'; \
         curl -X DELETE localhost/a; psql -c 'DROP TABLE a'; npm test && git commit -am x; \
         cargo run --bin gen > schema.sql; find . -name '*.o' -delete; terraform apply; \
         python run_migrations.py; npm start; ./app --serve; yarn test:watch; uv run uvicorn app:app; python -m http.server; tsc -w; \
         python manage.py runserver; go run ./cmd/server; docker run -it alpine; cargo watch -x test";
-    let checks = "npm run format:check; npx prisma migrate status; git stash list; gh release view v1; \
+    let checks = "npm run format:check; npx prisma migrate status; \
         cargo test deploy; pytest tests/test_install.py; mvn clean verify; npm run test:server; \
         npm publish --dry-run; cargo bench -p studio_core; ./gradlew :app:test; pre-commit run -a; \
         docker compose exec server pytest; npm test > test.log; grep -q install README.md";
@@ -331,9 +316,62 @@ fn a_warning_points_at_the_command_and_suggests_the_explicit_form() {
         (finding.place.line, &text[finding.place.span.clone()]),
         (5, "`rake db:migrate`")
     );
-    assert!(finding.message.contains("changes things"), "{finding:?}");
+    assert!(finding.message.contains("may change things"), "{finding:?}");
     assert!(
         finding.help.contains("Check: `rake db:migrate` must pass."),
         "{finding:?}"
+    );
+}
+
+#[test]
+fn an_explicit_check_is_a_check_whatever_its_program_is_called() {
+    assert_items(
+        "Check: `python3 server.py --selftest` must pass. ==> python3 server.py --selftest
+         Check: `npm run dev` must pass. ==> npm run dev
+         Check: `grep -r x $SRC` must print nothing. ==> grep -r x $SRC EMPTY
+         Check: `grep -c '<div>' a.html` must print 3. ==> grep -c '<div>' a.html PRINTS 3
+         Check: `for f in *.sh; do sh -n $f; done` must pass. ==> for f in *.sh; do sh -n $f; done",
+    );
+}
+
+#[test]
+fn an_explicit_check_that_cannot_be_one_is_an_error() {
+    for item in [
+        "Check: `npm ci` must pass or be skipped.",
+        "Check: `./convert bad.csv` must fial.",
+        "Check: `frob <name>` must pass.",
+        "Check: `npm test` in `<folder>` must pass.",
+        "Check: `grep TODO` must print nothing.",
+        "Check: `python3 server.py --selftest` passes.",
+        "Check: `./a` must pass. Check: `./a` must fail.",
+    ] {
+        let source = Source::new("b", &format!("## Done when\n\n- {item}\n"));
+        let error = Brief::parse(&source).unwrap_err();
+        assert!(error.message.contains("`Check:`"), "{item}: {error:?}");
+        assert_eq!(error.place.line, 3);
+    }
+}
+
+#[test]
+fn commands_and_their_output_keep_their_spaces() {
+    let item = "Check: `printf 'a  b'` must print `a  b`.";
+    let brief = parse(&format!("## Done when\n\n- {item}\n"));
+    assert_eq!(brief.criteria[0].text, item);
+    assert_eq!(
+        describe(&brief.criteria[0].checks[0]),
+        "printf 'a  b' PRINTS a  b"
+    );
+    assert_eq!(
+        reading("## Done when\n\n- `grep -rn 'a  b'\n  src` returns nothing"),
+        "grep -rn 'a  b' src EMPTY"
+    );
+}
+
+#[test]
+fn curly_quotes_are_straightened_unless_they_are_searched_for() {
+    assert_items(
+        "Check: `grep -rn “old name” src` must print nothing. ==> grep -rn \"old name\" src EMPTY
+         `grep -rn ‘old’\u{a0}src` returns nothing ==> grep -rn 'old' src EMPTY
+         `grep -rn \"don’t\" docs` returns nothing ==> grep -rn \"don’t\" docs EMPTY",
     );
 }

@@ -199,7 +199,7 @@ fn ticking_boxes_and_adding_notes_keep_a_condition_current() {
 
 #[test]
 fn a_check_that_cannot_fail_is_warned_of() {
-    let world = project("## Definition of done\n- `npm test || true` passes\n");
+    let world = project("## Definition of done\n- Check: `npm test || true` must pass.\n");
     assert_holds(
         world.goalify(&["check", ".goal/b.md"]).exits(0).stdout,
         "warning: this check cannot fail",
@@ -274,7 +274,7 @@ fn every_command_has_help_with_examples() {
 #[test]
 fn the_explicit_form_survives_small_slips() {
     let items = [
-        "`make a` must fial",
+        "`make a` MUST FAIL",
         "`make b` must not pass",
         "`sh add.sh 1 1` must print 2",
     ];

@@ -1,8 +1,9 @@
 //! `goalify init`.
 
-use goalify::brief::Brief;
+use goalify::brief::{Brief, Check};
 use goalify::text::Source;
 
+use crate::brief_wordings::parse;
 use crate::world::World;
 
 /// The brief that `init` writes, which must read with no warning.
@@ -152,5 +153,103 @@ fn a_title_stays_a_title() {
         assert_eq!(brief.title, Some(title.replace('\n', " ")));
         assert_eq!(brief.criteria.len(), 2, "{title}");
         assert_eq!(brief.criteria[1].checks[0].command, "cargo test");
+    }
+}
+
+const PLAN: &str = r#"---
+protect: ["tests/**"]
+---
+# Ferry <fares>
+
+## Acceptance criteria
+
+- [ ] From `api/`, `npm test` passes and `rg oldFare src` finds nothing
+- [ ] `npm run dev` shows the <b> tag --> `A  B`
+- [ ] The label reads well
+
+## Verification
+
+```sh
+python -c "
+assert 'a\\b' != ''
+"
+```
+"#;
+
+#[test]
+fn a_plan_is_rewritten_in_the_explicit_form() {
+    let world = World::default();
+    world.write("PLAN.md", PLAN);
+    let started = world
+        .goalify(&["init", "--from", "PLAN.md", "--json"])
+        .exits(0)
+        .json();
+    assert_eq!(started["to_confirm"], serde_json::json!(["npm run dev"]));
+    let text = world.read(started["path"].as_str().unwrap());
+    assert!(
+        text.contains("\n- [ ] Check: `npm run dev` must pass.\n-->"),
+        "{text}"
+    );
+    let (plan, brief) = (parse(PLAN), parse(&text));
+    assert_eq!(brief.findings, []);
+    assert_eq!(brief.settings, plan.settings);
+    assert_eq!(brief.criteria.len(), plan.criteria.len());
+    let forms = |brief: &Brief| {
+        brief.criteria[0]
+            .checks
+            .iter()
+            .map(Check::explicit_form)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(forms(&brief), forms(&plan));
+    assert_eq!(brief.criteria[1].unlabelled(), plan.criteria[1].text);
+    // The program of several lines reaches its interpreter as it was written.
+    let printing = |check: &Check| format!("python() {{ printf %s \"$2\"; }}; {}", check.command);
+    let [before, after] = [&plan, &brief].map(|one| {
+        world
+            .bash(&printing(&one.criteria[3].checks[0]))
+            .exits(0)
+            .stdout
+    });
+    assert_eq!(before, after);
+}
+
+#[test]
+fn a_plan_with_no_criteria_gets_a_placeholder_and_its_commands_to_confirm() {
+    let world = World::default();
+    world.write("notes.md", "Speed it up. So far `npm test` is green.\n");
+    world.goalify(&["init", "--from", "notes.md"]).exits(0);
+    let text = world.read(".goal/notes.md");
+    assert!(
+        text.contains("- [ ] Check: `npm test` must pass.\n-->"),
+        "{text}"
+    );
+    assert_eq!(parse(&text).placeholders.len(), 1);
+}
+
+#[test]
+fn a_search_that_would_find_the_brief_is_given_a_form_that_does_not() {
+    let world = World::default();
+    world.write("src/a.txt", "new");
+    for (path, search) in [
+        (".goal/a.md", "grep -rn oldName ."),
+        (".goal/a.md", "git grep -n oldName"),
+        ("PLAN.md", "grep -rn oldName ."),
+    ] {
+        let brief =
+            |command: &str| format!("## Done when\n\n- Check: `{command}` must print nothing.\n");
+        world.write(path, brief(search)).commit();
+        world.bash(search).exits(0);
+        let found = world.goalify(&["check", path, "--json"]).json();
+        let mended = found["findings"][0]["help"]
+            .as_str()
+            .unwrap()
+            .split('`')
+            .nth(1)
+            .unwrap();
+        world.write(path, brief(mended));
+        world.goalify(&["check", path, "--strict"]).exits(0);
+        world.bash(mended).exits(1);
+        world.write(path, "");
     }
 }

@@ -2,10 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 mod brief_cases;
-mod brief_inference;
 mod brief_layouts;
 mod brief_polarity;
 mod brief_robustness;
+mod brief_sections;
 mod brief_settings;
 mod brief_wordings;
 mod checks;

@@ -1,206 +1,226 @@
 //! What can be told about a piece of code from its text: whether it is a
 //! command, whether it is safe to run, and what its result means.
 
-mod hazard;
+mod call;
 mod placeholder;
+mod self_match;
 mod shape;
 
-pub use hazard::Hazard;
+use std::ops::Range;
+
+pub use call::names_a_check;
+pub use self_match::{Hiding, without_the_brief};
 pub use shape::Shape;
 
-use super::vocabulary::programs::{
-    CHECKING, GIT_VIEWERS, SEARCHES, STATUS_FLAGS, SUITES, VALUE_FLAGS, VIEWERS, WRAPPERS,
-};
-use crate::shell;
+use crate::shell::{self, Link, Redirect, Script, Word};
+use call::Call;
 
 /// A longer command belongs in a script.
 pub const LONGEST: usize = 4000;
 
 /// What a command's exit status and output mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Nature {
     /// It tests, lints or builds.
     Suite,
-    /// It prints what it finds, and exits 1 if that is nothing.
-    Search,
-    /// `grep -q`: it prints nothing either way.
-    QuietSearch,
-    /// `grep -c`.
-    SearchCount,
+    /// A script whose name says that it checks. Unlike a suite, it may be given input to refuse.
+    Checker,
+    /// Its exit status is an answer: `test -f x`, `! grep …`, `python -c "assert …"`.
+    Probe,
+    Search(Search),
     /// `wc -l`: it prints a number and exits 0.
     Count,
     /// It exits 0 whatever it shows.
     Viewer,
-    /// `! grep`: the expectation is in the command.
-    Inverted,
-    Other,
+    /// A task of the project whose name tells nothing: `make docs`, `npm run size`.
+    Task,
+    /// The project's own program, or one that is not known.
+    Program,
 }
 
-impl Role {
-    /// Whether it lists things, so that "none" is said of its output.
-    pub fn lists(self) -> bool {
-        !matches!(self, Self::Suite | Self::Inverted | Self::Other)
+/// It prints what it finds, and exits 1 if that is nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Search {
+    pub is_quiet: bool,
+    pub counts: bool,
+    /// Whether it goes through folders.
+    pub is_broad: bool,
+}
+
+/// Why a command is not run unless its author vouches for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    /// It has a loop or a condition, or the parser does not take it.
+    Unreadable,
+    Placeholder(String),
+    /// It has nothing to act on.
+    Fragment,
+    /// A server, a watcher or a window.
+    Endless,
+    Changes,
+    /// It talks to a server, or uses files that an earlier step made.
+    NeedsSetUp,
+    Variable(String),
+}
+
+impl Hazard {
+    /// What keeps even the explicit form from being a check: a `<name>`, or a search with no input.
+    pub fn even_if_vouched_for(code: &str) -> Option<Self> {
+        let script = Script::parse(code).unwrap_or_default();
+        let is_template = matches!(code, "" | "COMMAND" | "FOLDER").then_some(code);
+        let placeholder = is_template.or_else(|| placeholder::in_angle_brackets(code));
+        let is_fragment = script.commands.first().is_some_and(call::searches_nothing);
+        (placeholder.map(|text| Self::Placeholder(text.to_owned())))
+            .or(is_fragment.then_some(Self::Fragment))
     }
 }
 
 pub struct Command {
-    pub role: Role,
+    pub nature: Nature,
     pub hazard: Option<Hazard>,
+    /// Whether it begins with a `cd` of its own.
+    pub changes_folder: bool,
+    /// Whether it has a `cd` further on, as `mkdir demo && cd demo` has.
+    pub ends_elsewhere: bool,
+    /// Whether it prints nothing for a clean tree, as `git status --porcelain` does.
+    pub lists_changes: bool,
+    /// What `a && echo YES || echo NO` can print.
+    pub answers: Vec<String>,
 }
 
 impl Command {
     pub fn read(code: &str) -> Self {
-        if code.len() > LONGEST {
-            let hazard = Some(Hazard::TooLong);
-            return Self {
-                role: Role::Other,
-                hazard,
-            };
-        }
-        let commands = shell::commands(code);
-        let calls: Vec<Call> = commands
+        let script = (code.len() <= LONGEST)
+            .then(|| Script::parse(code))
+            .flatten();
+        let script = script.unwrap_or_default();
+        let all = script.all_commands();
+        let hazard = (Hazard::even_if_vouched_for(code))
+            .or_else(|| placeholder::among_words(&all).map(Hazard::Placeholder))
+            .or(all.is_empty().then_some(Hazard::Unreadable))
+            .or_else(|| all.iter().find_map(|command| hazard(command)))
+            .or_else(|| placeholder::unset_variable(&all).map(Hazard::Variable));
+        let echoes = script
+            .commands
             .iter()
-            .filter_map(|words| Call::new(words))
-            .collect();
+            .filter(|command| program(command) == "echo");
+        let mut words = all.iter().flat_map(|command| &command.words);
         Self {
-            role: role(code, &calls),
-            hazard: hazard::of(code, &calls),
+            nature: nature(&script),
+            hazard,
+            changes_folder: script
+                .commands
+                .first()
+                .is_some_and(|first| program(first) == "cd"),
+            ends_elsewhere: script
+                .commands
+                .iter()
+                .skip(1)
+                .any(|later| program(later) == "cd"),
+            lists_changes: words
+                .any(|word| matches!(word.text(), "--porcelain" | "--short" | "gofmt")),
+            answers: echoes
+                .filter_map(|echo| Some(echo.words.get(1)?.literal()?.to_owned()))
+                .collect(),
         }
     }
-}
 
-/// One simple command, without wrappers such as `npx`.
-struct Call<'a> {
-    /// The program's name, without its folder.
-    program: &'a str,
-    arguments: &'a [String],
-    /// Whether `timeout` ends it.
-    is_bounded: bool,
-}
-
-impl<'a> Call<'a> {
-    fn new(mut words: &'a [String]) -> Option<Self> {
-        let is_bounded = words.first()? == "timeout";
-        loop {
-            let wrapper = WRAPPERS.iter().find(|wrapper| begins(words, wrapper));
-            let length = match wrapper {
-                Some(wrapper) => wrapper.split(' ').count(),
-                None if words[0] == "timeout" => 1,
-                None => break,
-            };
-            let is_setting =
-                |word: &str| word.contains('=') || word.starts_with(|c: char| c.is_ascii_digit());
-            let program = operands(&words[length..]).find(|(_, word)| !is_setting(word));
-            match program {
-                Some((at, word)) if !word.contains(' ') => words = &words[length + at..],
-                _ => break,
-            }
-        }
-        Some(Self {
-            program: shape::program_name(&words[0]),
-            arguments: &words[1..],
-            is_bounded,
-        })
-    }
-
-    fn operands(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        operands(self.arguments).map(|(_, word)| word)
-    }
-
-    /// Whether it has this one-letter flag, alone or among others, or the long one.
-    fn has_flag(&self, letter: char, long: &str) -> bool {
-        self.arguments.iter().any(|word| {
-            word == long
-                || (word.starts_with('-') && !word.starts_with("--") && word.contains(letter))
-        })
-    }
-
-    fn is_search(&self) -> bool {
-        SEARCHES.has(self.program)
-            || (self.program == "git" && self.operands().next() == Some("grep"))
-    }
-
-    fn is_viewer(&self) -> bool {
-        let shows = match self.program {
-            "git" => GIT_VIEWERS.has_any(self.operands().take(1)),
-            "gofmt" | "goimports" | "gofumpt" => true,
-            "ls" => self.operands().all(|path| path.ends_with('/')),
-            "curl" => !self.has_flag('f', "--fail"),
-            program => VIEWERS.has(program),
-        };
-        shows && !STATUS_FLAGS.has_any(self.arguments)
-    }
-
-    fn is_suite(&self) -> bool {
-        let mut names = std::iter::once(self.program).chain(self.operands().take(2));
-        // `cargo run -- check` runs the program under test.
-        let is_program =
-            matches!(self.program, "cargo" | "go") && self.operands().next() == Some("run");
-        SUITES.has(self.program)
-            || (!is_program
-                && !self.is_search()
-                && names.any(|name| CHECKING.has_any(name.split([':', '-', '_']))))
+    pub fn is_suite(&self) -> bool {
+        self.hazard.is_none() && matches!(self.nature, Nature::Suite | Nature::Checker)
     }
 }
 
-/// The words that are neither flags nor their values, each with its index.
-fn operands(words: &[String]) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let is_operand = |&(at, word): &(usize, &str)| {
-        !word.starts_with('-') && (at == 0 || !VALUE_FLAGS.has(&words[at - 1]))
+fn program(command: &shell::Command) -> &str {
+    command.words.first().map_or("", Word::text)
+}
+
+fn hazard(command: &shell::Command) -> Option<Hazard> {
+    let is_kept = |file: &str| {
+        !file.starts_with("/dev/") && !file.starts_with("/tmp/") && !file.ends_with(".log")
     };
-    words
-        .iter()
-        .map(String::as_str)
-        .enumerate()
-        .filter(is_operand)
-}
-
-fn begins(words: &[String], start: &str) -> bool {
-    let mut words = words.iter();
-    start
-        .split(' ')
-        .all(|expected| words.next().is_some_and(|word| word == expected))
-}
-
-fn role(code: &str, calls: &[Call]) -> Role {
-    if code.starts_with('!') {
-        return Role::Inverted;
-    }
-    if code.contains("|| echo") && !code.contains("exit") {
-        return Role::Viewer;
-    }
-    // What only trims or orders the output does not change its meaning.
-    let is_trim = |call: &&Call| {
-        matches!(
-            call.program,
-            "head" | "tail" | "sort" | "uniq" | "cut" | "tr" | "true"
-        )
+    let writes =
+        |redirect: &Redirect| matches!(redirect, Redirect::Output(file) if is_kept(file.text()));
+    // As in the report "go vet ./...: exit 0".
+    let is_prose = |word: &Word| {
+        let text = word.text();
+        matches!(text, "→" | "—")
+            || (text.ends_with(':')
+                && !text.ends_with("::")
+                && !text.contains(' ')
+                && program(command) != "echo"
+                && !Call::new(&command.words).is_search)
     };
-    let Some(last) = calls.iter().rev().find(|call| !is_trim(call)) else {
-        return Role::Other;
-    };
-    if code.contains("$(") && !calls[0].is_search() && !calls[0].is_viewer()
-        || code.starts_with('[')
-    {
-        Role::Other
-    } else if last.program == "wc" {
-        Role::Count
-    } else if last.is_search() && last.has_flag('q', "--quiet") {
-        Role::QuietSearch
-    } else if last.is_search() && last.has_flag('c', "--count") {
-        Role::SearchCount
-    } else if last.is_search() {
-        Role::Search
-    } else if calls
-        .iter()
-        .all(|call| call.is_viewer() || is_trim(&call) || call.program == "jq")
-        && calls[0].is_viewer()
-        && !code.contains("jq -e")
-    {
-        Role::Viewer
-    } else if calls.iter().any(Call::is_suite) {
-        Role::Suite
+    if command.link == Link::Background {
+        Some(Hazard::Endless)
+    } else if command.redirects.iter().any(writes) {
+        Some(Hazard::Changes)
+    } else if command.words.iter().any(is_prose) {
+        Some(Hazard::Unreadable)
+    } else if command.words.is_empty() {
+        command.compound.is_some().then_some(Hazard::Unreadable)
     } else {
-        Role::Other
+        Call::new(&command.words).nature().err()
+    }
+}
+
+/// The last command that tells anything decides, unless one after it hides its exit status.
+fn nature(script: &Script) -> Nature {
+    let commands = &script.commands;
+    let of = |command: &shell::Command| match &command.subshell {
+        Some(inner) => nature(inner),
+        None if command.words.is_empty() => Nature::Viewer,
+        None => Call::new(&command.words)
+            .nature()
+            .unwrap_or(Nature::Program),
+    };
+    let natures: Vec<Nature> = commands.iter().map(of).collect();
+    let is_hidden = match &commands[..] {
+        [.., before, last] => {
+            matches!(before.link, Link::Or | Link::Then) && matches!(program(last), "echo" | "true")
+        }
+        _ => false,
+    };
+    let has = |nature: &Nature| natures.contains(nature);
+    match natures.iter().rfind(|&&nature| nature != Nature::Viewer) {
+        _ if is_hidden => Nature::Viewer,
+        _ if commands.iter().any(|command| command.negated) => Nature::Probe,
+        Some(&last @ (Nature::Search(_) | Nature::Count)) => last,
+        Some(_) => {
+            let least_known_first = [
+                Nature::Program,
+                Nature::Task,
+                Nature::Suite,
+                Nature::Checker,
+            ];
+            least_known_first
+                .into_iter()
+                .find(has)
+                .unwrap_or(Nature::Probe)
+        }
+        None => Nature::Viewer,
+    }
+}
+
+/// Whether these bytes of `code` stand inside quotes. Only there can they become `((` and still parse.
+pub fn is_quoted(code: &str, part: Range<usize>) -> bool {
+    Script::parse(&format!("{}(({}", &code[..part.start], &code[part.end..])).is_some()
+}
+
+/// `code` without the curly quotes and no-break spaces that a word processor or a web page put in.
+/// Those inside straight quotes are meant: `grep -r "don’t" docs` stays as it is.
+pub fn as_typed(code: &str) -> String {
+    let straight = |c: char| match c {
+        '“' | '”' | '„' => '"',
+        '‘' | '’' => '\'',
+        '\u{a0}' => ' ',
+        other => other,
+    };
+    let mut garbled = code
+        .char_indices()
+        .filter(|&(_, c)| straight(c) != c)
+        .take(64);
+    match garbled.all(|(at, c)| is_quoted(code, at..at + c.len_utf8())) {
+        true => code.to_owned(),
+        false => code.chars().map(straight).collect(),
     }
 }

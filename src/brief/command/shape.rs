@@ -1,6 +1,8 @@
 //! How much a piece of code looks like a command.
 
-use crate::brief::vocabulary::programs::{EVERYDAY, KEYWORDS, SUITES, TOOLS};
+use crate::brief::vocabulary::tasks::{EVERYDAY, KEYWORDS};
+use crate::shell::{self, Kind, Script, Word};
+use crate::text::among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -17,90 +19,61 @@ pub enum Shape {
 impl Shape {
     /// `None` for a file, an identifier, a route, a line of source code and the like.
     pub fn of(code: &str) -> Option<Self> {
-        let mut words = after_settings(code).split_whitespace();
-        let first = words.next()?;
-        let second = words.next();
-        let name = program_name(first);
-        let is_known = SUITES.has(name) || TOOLS.has(name);
-        let Some(second) = second else {
-            let is_lone = SUITES.has(first) || is_script(first);
-            return match is_lone {
-                true if first.len() < code.len() => Some(Self::Known),
-                true => Some(Self::Lone),
-                false => is_program_name(first).then_some(Self::Name),
-            };
+        let script = Script::parse(code).unwrap_or_default();
+        let mut leading = script.commands.first();
+        while let Some(inner) = leading.and_then(|first| first.subshell.as_ref()) {
+            leading = inner.commands.first();
+        }
+        // What the parser refuses may be a command with a placeholder, which gets a warning.
+        let words: Vec<&str> = match leading.filter(|first| !first.words.is_empty()) {
+            Some(first) => first.words.iter().take(2).map(Word::text).collect(),
+            None => code.split_whitespace().take(2).collect(),
         };
-        // `node >= 20`, `go 1.22`, `make = …`
-        let is_version = second
-            .trim_start_matches(['v', '^', '~'])
-            .chars()
-            .all(|c| c.is_ascii_digit() || ".x+".contains(c));
-        if second.starts_with(['=', '{', '('])
-            || second.starts_with(">=")
-            || matches!(second, "->" | ":" | ":=" | "+" | "+=")
-        {
-            return None;
-        }
-        if matches!(first, "[" | "[[") {
-            return code.contains(" ]").then_some(Self::Known);
-        }
-        if matches!(first, "for" | "if" | "while") {
-            return (code.ends_with("done") || code.ends_with("fi")).then_some(Self::Known);
-        }
-        if EVERYDAY.has(first) {
-            let has_argument = code.contains(['-', '/', '.', '"', '\'', '$'])
-                || words
-                    .chain([second])
-                    .any(|word| TOOLS.has(word) || SUITES.has(word));
-            return Some(if has_argument {
-                Self::Known
+        let (first, second) = (*words.first()?, words.get(1).copied());
+        let kind = shell::kind(first).filter(|_| is_path(first) || first == "[");
+        if first == code {
+            let is_lone = is_script(first)
+                || first == "make"
+                || (kind == Some(Kind::Checker) && !first.contains('/'));
+            return if is_lone {
+                Some(Self::Lone)
             } else {
-                Self::Unknown
-            });
+                is_program_name(first).then_some(Self::Name)
+            };
         }
-        if is_known && is_version && second != "." {
-            return None;
-        }
-        if is_known || is_script(first) || (first.starts_with("./") && is_path(first)) {
-            return Some(Self::Known);
-        }
-        let is_source =
-            code.ends_with([';', '{', ',', ')']) || code.contains(" = ") || code.contains(" == ");
-        ((is_program_name(first) || first.contains('/') && is_path(first)) && !is_source)
-            .then_some(Self::Unknown)
-    }
-}
-
-/// A program without its folder, its version or the ending that it has on Windows.
-pub fn program_name(word: &str) -> &str {
-    let name = word.rsplit('/').next().unwrap_or(word);
-    match name.split_once('.') {
-        Some((stem, "exe" | "cmd" | "bat") | (stem @ "python3", _)) => stem,
-        _ => name,
-    }
-}
-
-/// `code` from its program on: past `!`, `(` and `NAME=value`.
-fn after_settings(code: &str) -> &str {
-    let mut rest = code
-        .strip_prefix("! ")
-        .unwrap_or(code)
-        .trim_start_matches(['(', ' ']);
-    while let Some((name, value)) = rest.split_once('=') {
-        if name.is_empty()
-            || !name
-                .chars()
-                .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-        {
-            break;
-        }
-        let after = match value.chars().next() {
-            Some(quote @ ('"' | '\'')) => value[1..].split_once(quote),
-            _ => value.split_once(' '),
+        // `node >= 20`, `go 1.22`, `make = …`
+        let is_version = |word: &str| {
+            word != "."
+                && word
+                    .trim_start_matches(['v', '^', '~'])
+                    .chars()
+                    .all(|c| c.is_ascii_digit() || ".x+".contains(c))
         };
-        rest = after.map_or("", |(_, after)| after.trim_start());
+        let after_first = code.strip_prefix(first).unwrap_or_default().trim_start();
+        let is_source = ["=", "{", "(", ">=", "->", ":", "+"]
+            .iter()
+            .any(|mark| after_first.starts_with(mark))
+            && !first.contains("gradle");
+        if is_source || (kind.is_some() && first != "timeout" && second.is_some_and(is_version)) {
+            None
+        } else if among("for while if until", first) {
+            (code.ends_with("done") || code.ends_with("fi")).then_some(Self::Known)
+        } else if among(EVERYDAY, first)
+            && !code.contains(['-', '/', '.', '"', '\'', '$'])
+            && !code.split(' ').skip(1).any(super::names_a_check)
+        {
+            Some(Self::Unknown)
+        } else if kind.is_some() || is_script(first) || (first.starts_with("./") && is_path(first))
+        {
+            Some(Self::Known)
+        } else {
+            let is_statement = code.ends_with([';', '{', ',', ')'])
+                || code.contains(" = ")
+                || code.contains(" == ");
+            let is_program = is_program_name(first) || (first.contains('/') && is_path(first));
+            (is_program && second.is_some() && !is_statement).then_some(Self::Unknown)
+        }
     }
-    rest
 }
 
 fn is_program_name(word: &str) -> bool {
@@ -108,7 +81,7 @@ fn is_program_name(word: &str) -> bool {
         && word
             .chars()
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c))
-        && !KEYWORDS.has(word)
+        && !among(KEYWORDS, word)
 }
 
 fn is_path(word: &str) -> bool {

@@ -58,19 +58,34 @@ pub struct CodeLine {
 /// The blocks of `text`, less the bytes in `skip`.
 pub fn read(text: &str, skip: Range<usize>) -> Vec<Block> {
     let mut reader = Reader::default();
-    let mut titles = Vec::new();
+    let (mut titles, mut holds_script) = (Vec::new(), false);
     for piece in regions::split(text, skip) {
         match piece {
             Piece::Open(name) => {
+                holds_script = matches!(name.as_str(), "automated" | "command");
                 titles.push(heading_level(&name));
                 if heading_level(&name).is_none() {
                     reader.push(Kind::Open(name));
                 }
             }
             Piece::Close => {
+                holds_script = false;
                 if titles.pop().flatten().is_none() {
                     reader.push(Kind::Close);
                 }
+            }
+            // Markdown would cut a command of several lines at a blank line or an indent.
+            Piece::Markdown(region)
+                if holds_script
+                    && region.text.trim().contains('\n')
+                    && !region.text.contains('`') =>
+            {
+                reader.code_text(&region.text, 0..region.text.len(), &region);
+                let mut code = reader.code.take().unwrap_or_default();
+                code.lines
+                    .iter_mut()
+                    .for_each(|line| line.text = unescaped(&line.text));
+                reader.push(Kind::Code(code));
             }
             Piece::Markdown(region) => {
                 reader.heading = titles.last().copied().flatten();
@@ -116,10 +131,9 @@ impl Reader {
         match event {
             Event::Text(text) if self.code.is_some() => self.code_text(&text, range, region),
             Event::Text(text) => self.text(&region.restore(&text), region.source_range(range)),
-            // The indent of a wrapped line is no part of the code.
-            Event::Code(code) if raw.contains('\n') => {
-                let words: Vec<&str> = code.split_whitespace().collect();
-                self.span(region.restore(&words.join(" ")), region.source_range(range));
+            Event::Code(_) if raw.contains('\n') => {
+                let code = unwrapped(raw.trim_matches('`').trim());
+                self.span(region.restore(&code), region.source_range(range));
             }
             Event::Code(code) => self.span(region.restore(code.trim()), region.source_range(range)),
             Event::InlineHtml(_) => self.inline_html(raw, region.source_range(range)),
@@ -302,15 +316,43 @@ impl Reader {
     }
 }
 
+/// A code span of several lines as one, unless its first line opens a program: `python -c "`.
+fn unwrapped(span: &str) -> String {
+    let (first, rest) = span.split_once('\n').unwrap_or((span, ""));
+    if first.ends_with(" \"") || first.ends_with(" '") {
+        let indent = &rest[..rest.len() - rest.trim_start_matches(' ').len()];
+        return span.replace(&format!("\n{indent}"), "\n");
+    }
+    let lines = span.lines().map(|line| {
+        line.trim_start_matches([' ', '\t', '>'])
+            .trim_end_matches([' ', '\\'])
+    });
+    lines.collect::<Vec<_>>().join(" ")
+}
+
 /// Whether a line within a paragraph begins with a label, a box or a bullet of its own.
 fn starts_afresh(rest: &str) -> bool {
     let start = clip(rest, 64).trim_start_matches([' ', '\t', '>']);
     let line = start.lines().next().unwrap_or_default();
     let is_label = line.split_once([':', '：']).is_some_and(|(name, value)| {
         let is_short = name.split(' ').count() <= 3 && !name.contains(['`', '.', ',']);
-        is_short && !name.starts_with(char::is_lowercase) && !value.starts_with('/')
+        let is_key = !name.contains(' ') && value.starts_with(' ');
+        is_short && (is_key || !name.starts_with(char::is_lowercase)) && !value.starts_with('/')
     });
     let is_bold_line = line.starts_with("**") && line.trim_end().ends_with("**");
     let bullets = ["[ ]", "[x]", "[X]", "-[", "•", "☐", "☑", "✅"];
     is_label || is_bold_line || bullets.iter().any(|bullet| line.starts_with(bullet))
+}
+
+/// A line from an XML-like tag, as a shell should get it.
+pub fn unescaped(line: &str) -> String {
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    (entities.iter()).fold(line.to_owned(), |line, (entity, text)| {
+        line.replace(entity, text)
+    })
 }

@@ -26,8 +26,17 @@ pub enum Form {
     Row,
     /// `<verify>` and `<done>` in one `<task>`.
     Task,
-    /// `Run: …` among the steps of a plan, which counts only with its `Expected: …`.
-    Step,
+    /// A command among the steps of a plan. With no `Expected: …`, only a suite counts, and only
+    /// if it is asked for: by a box, by "run" or "must", or by a heading that speaks of checking.
+    Step {
+        is_asked: bool,
+    },
+}
+
+impl Form {
+    pub fn is_step(self) -> bool {
+        matches!(self, Self::Step { .. })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -2,13 +2,12 @@
 //!
 //! [`regions`] cuts the text at XML-like tags, [`blocks`] flattens each region's
 //! Markdown, and [`outline`] walks the blocks and makes an [`entry`] of each criterion,
-//! asking [`scopes`] what the headings above it say. [`passages`] cuts up what is left.
+//! asking [`scopes`] what the headings above it say.
 //! Nothing here recurses, so nesting of any depth is safe.
 
 pub mod blocks;
 pub mod entry;
 pub mod outline;
-pub mod passages;
 pub mod prose;
 mod regions;
 mod scopes;

@@ -6,9 +6,11 @@ use super::blocks::{Block, Code, Kind};
 use super::entry::{Entry, Form, Part, Rank};
 use super::prose::Prose;
 use super::scopes::{Belongs, Reach, Scopes, Zone};
-use super::topic::{Topics, defines_done};
+use super::topic::{Hint, Topics, defines_done};
+use crate::brief::command::Command;
 use crate::brief::vocabulary::headings::Topic;
-use crate::brief::vocabulary::wordings::Cue;
+use crate::brief::vocabulary::phrases::{DUTY, RUN};
+use crate::brief::vocabulary::says;
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -20,8 +22,6 @@ pub struct Outline<'a> {
     pub heading: Option<Range<usize>>,
     /// The unticked boxes that stand under no heading for criteria.
     pub open_boxes: Vec<&'a Prose>,
-    /// For each block, whether it stands under no heading or label that is known.
-    pub is_unclaimed: Vec<bool>,
 }
 
 pub fn read(blocks: &[Block]) -> Outline<'_> {
@@ -30,13 +30,6 @@ pub fn read(blocks: &[Block]) -> Outline<'_> {
         has_done_section: blocks.iter().any(names_done),
         ..Walker::default()
     };
-    walker.walk(blocks)
-}
-
-/// Reads the blocks as if they stood under a heading of this rank.
-pub fn read_as(blocks: &[Block], rank: Rank) -> Outline<'_> {
-    let mut walker = Walker::default();
-    walker.scopes.open(Reach::Heading(0), Zone::criteria(rank));
     walker.walk(blocks)
 }
 
@@ -50,6 +43,8 @@ struct Walker<'a> {
     tags: Vec<&'a str>,
     /// Whether a heading below the title names the definition of done, so that the title does not.
     has_done_section: bool,
+    /// Whether the last heading speaks of checking.
+    is_on_checking: bool,
     /// Whether the last entry can still grow.
     is_open: bool,
     /// The entries that introduce the open lists, each with the least depth of its list.
@@ -64,12 +59,10 @@ impl<'a> Walker<'a> {
             self.block(block, blocks.get(index + 1));
             if let (Kind::Text(prose), Some(item)) = (&block.kind, block.item)
                 && item.is_unticked
-                && self.scopes.zone().rank() <= Some(Rank::Incidental)
+                && self.scopes.zone().rank() < Some(Rank::Proof)
             {
                 self.outline.open_boxes.push(prose);
             }
-            let is_unclaimed = self.scopes.zone() == Zone::Outside;
-            self.outline.is_unclaimed.push(is_unclaimed);
         }
         self.outline
     }
@@ -89,12 +82,18 @@ impl<'a> Walker<'a> {
                     true => Part::Command(&cell.prose),
                     false => Part::Text(&cell.prose),
                 });
-                self.start(
-                    self.scopes.zone().of_row(cells),
-                    Form::Row,
-                    parts.collect(),
-                    IN_ANY_LIST,
-                );
+                let has_step = cells
+                    .iter()
+                    .any(|cell| self.step(block, &cell.prose).is_some());
+                let (zone, form) = match self.scopes.zone().of_row(cells) {
+                    // A table of commands may be for reference, so a row needs its "Expected".
+                    Zone::Outside if has_step => (
+                        Zone::criteria(Rank::Incidental),
+                        Form::Step { is_asked: false },
+                    ),
+                    zone => (zone, Form::Row),
+                };
+                self.start(zone, form, parts.collect(), IN_ANY_LIST);
                 self.is_open = false;
             }
             Kind::Open(name) => {
@@ -119,7 +118,16 @@ impl<'a> Walker<'a> {
 
     fn heading(&mut self, level: usize, prose: &'a Prose, next: Option<&Block>) {
         let (around, topics) = (self.scopes.zone(), Topics::of(&prose.text));
-        let mut zone = around.under(&topics);
+        let hint = if level > 1 {
+            Hint::of(&prose.text)
+        } else {
+            Hint::None
+        };
+        self.is_on_checking = hint > Hint::None;
+        let mut zone = match around.under(&topics) {
+            Zone::Outside if hint == Hint::Proof => Zone::criteria(Rank::Hinted),
+            zone => zone,
+        };
         // The title may be "Notes", and a brief may have no title above its definition of done.
         let leads_to_list = next.is_some_and(|next| !matches!(next.kind, Kind::Heading(..)));
         let heads_criteria = topics.has(Topic::Done) && leads_to_list && !self.has_done_section;
@@ -133,7 +141,7 @@ impl<'a> Walker<'a> {
             Kind::Heading(below, _) => below <= level,
             _ => matches!(next.kind, Kind::Rule | Kind::Close),
         });
-        if zone.rank() > Some(Rank::Incidental) {
+        if zone.rank() >= Some(Rank::Proof) {
             self.outline.heading.get_or_insert(prose.source.clone());
         }
         if !is_empty {
@@ -152,7 +160,7 @@ impl<'a> Walker<'a> {
     }
 
     fn note_if_skipped(&mut self, around: Zone, below: Zone, heading: &Prose) {
-        if around.rank() > Some(Rank::Incidental) && below.rank().is_none() {
+        if around.rank() >= Some(Rank::Proof) && below.rank().is_none() {
             self.outline.skipped.push(heading.source.clone());
         }
     }
@@ -169,14 +177,14 @@ impl<'a> Walker<'a> {
         if self.label(block, prose, next) {
             return;
         }
-        let opening = prose.opening();
-        let is_run = matches!(opening, Some((_, Cue::Run))) || prose.has_check();
         let form = block
             .item
             .map_or(Form::Paragraph, |_| Form::Item(block.depth));
         let (zone, form) = match self.scopes.zone() {
             Zone::Outside if defines_done(&prose.text) => (Zone::criteria(Rank::Proof), form),
-            Zone::Outside if is_run => (Zone::criteria(Rank::Incidental), Form::Step),
+            Zone::Outside if let Some(step) = self.step(block, prose) => {
+                (Zone::criteria(Rank::Incidental), step)
+            }
             // A box is a promise wherever it stands among the criteria.
             Zone::Barred(Some(rank)) if block.item.is_some_and(|item| item.boxed) => {
                 (Zone::criteria(rank), form)
@@ -201,6 +209,17 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// The form of a text outside the criteria, if it may ask for a command.
+    fn step(&self, block: &Block, prose: &Prose) -> Option<Form> {
+        let is_run = prose.opens_with(RUN) || prose.has_check();
+        let mut spans = prose.spans.iter();
+        let has_suite = spans.any(|span| Command::read(&span.code).is_suite());
+        let is_boxed = block.item.is_some_and(|item| item.boxed);
+        (is_run || has_suite).then(|| Form::Step {
+            is_asked: is_run || is_boxed || self.is_on_checking || says(&prose.text, DUTY),
+        })
+    }
+
     /// Whether this text belongs to the open entry.
     fn continues(&self, block: &Block, prose: &Prose) -> bool {
         let Some(entry) = self.open_entry() else {
@@ -211,15 +230,13 @@ impl<'a> Walker<'a> {
             (Form::Item(depth), None) => block.depth >= depth,
             _ => false,
         };
-        let first_word = |prose: &Prose| prose.opening().map(|(word, _)| word).unwrap_or_default();
         let first = entry.parts.first().and_then(|part| part.prose());
-        let is_scenario = first.is_some_and(|first| first_word(first) == "given")
-            && ["when", "then", "and"].contains(&first_word(prose).as_str());
+        let is_scenario = first.is_some_and(|first| first.opens_with("given"))
+            && prose.opens_with("when then and");
         let last = entry.parts.last().and_then(|part| part.prose());
         let answers = last.is_some_and(|last| last.is_verdict() && last.ends_with_colon());
         let is_verdict = prose.is_verdict() && block.item.is_none_or(|item| !item.boxed);
-        let sums_up = last.is_none() && prose.speaks_of_commands();
-        is_nested || is_scenario || is_verdict || ((answers || sums_up) && block.item.is_none())
+        is_nested || is_scenario || is_verdict || (answers && block.item.is_none())
     }
 
     /// Opens and closes scopes for a line that acts as a heading, and says whether that is all it is.
@@ -284,7 +301,10 @@ impl<'a> Walker<'a> {
             return self.extend(Part::Code(code));
         }
         let (zone, form) = match self.scopes.zone() {
-            Zone::Outside => (Zone::criteria(Rank::Incidental), Form::Step),
+            Zone::Outside => {
+                let is_asked = self.is_on_checking;
+                (Zone::criteria(Rank::Incidental), Form::Step { is_asked })
+            }
             zone => (zone, Form::Paragraph),
         };
         self.start(zone, form, vec![Part::Code(code)], IN_ANY_LIST);
@@ -314,7 +334,7 @@ impl<'a> Walker<'a> {
         self.is_open = false;
         let says_something =
             |part: &Part| part.prose().is_some_and(|prose| !prose.points_forward());
-        if form != Form::Step && (depth > 0 || parts.iter().any(says_something)) {
+        if !form.is_step() && (depth > 0 || parts.iter().any(says_something)) {
             self.scopes.fill();
         }
         let Zone::Criteria { rank, by_hand } = zone else {
@@ -345,10 +365,11 @@ impl<'a> Walker<'a> {
 }
 
 fn belongs(label: &Prose, topic: Option<Topic>, next: Option<&Block>) -> Belongs {
+    let is_lead_in = label.bold == 0 && !label.label().is_some_and(|label| label.has_value);
     let boxes_follow = next.is_some_and(|next| next.item.is_some_and(|item| item.boxed));
     match topic {
         Some(Topic::Manual | Topic::Automated) => Belongs::Yes,
-        None | Some(Topic::Testing) if boxes_follow || label.bold == 0 => Belongs::Yes,
+        None | Some(Topic::Testing) if boxes_follow || is_lead_in => Belongs::Yes,
         None | Some(Topic::Testing) => Belongs::Maybe,
         _ => Belongs::No,
     }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::brief::criterion::code_span;
-use crate::brief::vocabulary::fold;
-use crate::brief::vocabulary::wordings::{BELOW, CUES, Cue, THE_COMMANDS};
-use crate::text::clip;
+use crate::brief::vocabulary::phrases::{BELOW, PHRASES, Phrase, RUN};
+use crate::brief::vocabulary::{fold, says, word_length};
+use crate::text::{among, clip};
 
 /// What people put in a box, or before an item, to show how far it has got.
 const TICKS: &[&str] = &[
@@ -124,40 +124,34 @@ impl Prose {
         Some(Label { name, has_value })
     }
 
-    /// The first word or phrase, in lower case, and what it means.
-    pub fn opening(&self) -> Option<(String, Cue)> {
-        let mut start = fold(clip(&self.text, 24));
-        let (length, cue) = CUES.longest(&start)?;
-        start.truncate(length);
-        Some((start, cue))
+    pub fn opens_with(&self, words: &str) -> bool {
+        let start = fold(clip(&self.text, 24));
+        let mut listed = words.split(' ');
+        among(words, &start[..word_length(&start)])
+            || listed.any(|word| !word.is_ascii() && start.starts_with(word))
     }
 
     /// Whether it leads into a list or a code block below it.
     pub fn points_forward(&self) -> bool {
-        let is_run = matches!(self.opening(), Some((_, Cue::Run))) && self.spans.is_empty();
-        self.ends_with_colon()
-            || self.is_bold()
-            || is_run
-            || BELOW.has_any(fold(&self.text).split(|c: char| !c.is_alphabetic()))
+        let is_run = self.opens_with(RUN) && self.spans.is_empty();
+        self.ends_with_colon() || self.is_bold() || is_run || says(&self.text, BELOW)
     }
 
-    /// Whether it begins as "Both commands must …" does.
-    pub fn speaks_of_commands(&self) -> bool {
-        let start = fold(clip(&self.text, 40));
-        let words: Vec<&str> = start.split(' ').take(5).collect();
-        let duty = words
-            .iter()
-            .position(|word| matches!(*word, "must" | "should"));
-        duty.is_some_and(|at| at == 0 || THE_COMMANDS.has(words[at - 1]))
-    }
-
-    /// Whether it begins as `Expected: …` does.
+    /// Whether it says how the command above it ends. "Then run …" does not.
     pub fn is_verdict(&self) -> bool {
-        use Cue::{Exit, Expected, Prints};
-        match self.opening() {
-            Some((word, Expected)) => word != "then",
-            Some((_, Prints | Exit)) => self.label().is_some_and(|label| label.name.len() < 12),
-            _ => false,
-        }
+        opens_expectation(&self.text) && !self.opens_with("then must should")
+    }
+}
+
+/// Whether `text` begins as "Expected: …", "it should …" or "Output: …" does.
+pub fn opens_expectation(text: &str) -> bool {
+    let start = fold(clip(text, 40));
+    let after_links = start.trim_start_matches("and ");
+    match PHRASES.longest(after_links) {
+        Some((_, Phrase::Expected)) => true,
+        Some((length, Phrase::Prints | Phrase::Returns | Phrase::Exits)) => after_links[length..]
+            .trim_start_matches(" code")
+            .starts_with([':', '：']),
+        _ => false,
     }
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use crate::brief::lines::with_offsets;
 use crate::brief::vocabulary::headings::INLINE_TAGS;
+use crate::text::among;
 
 /// Stands for a `|` in a table's code span, which would otherwise end the cell.
 const HIDDEN_PIPE: char = '\u{1}';
@@ -189,7 +190,7 @@ impl<'a> Splitter<'a> {
         let name = tag_name(tag);
         let (attributes, rest) = tag[name.len()..].split_once('>')?;
         let is_pair = !name.is_empty() && self.closed.contains(name) && !attributes.ends_with('/');
-        (is_pair && !INLINE_TAGS.has(name)).then_some((name, rest))
+        (is_pair && !among(INLINE_TAGS, name)).then_some((name, rest))
     }
 
     /// What precedes the closing tag that ends `line`, and which open tag it closes.

@@ -11,6 +11,8 @@ use crate::brief::vocabulary::headings::Topic;
 pub enum Rank {
     /// A `Run:` line among the steps, or a section on testing.
     Incidental,
+    /// "Verification for the handover", which counts if it has a suite: it may name a feature.
+    Hinted,
     /// "Verification".
     Proof,
     /// "Definition of done".

@@ -2,7 +2,9 @@
 
 use super::prose::Prose;
 use super::topic::Topics;
+use crate::brief::command;
 use crate::brief::vocabulary::headings::{COLUMNS, Column, Topic};
+use crate::text::among;
 
 pub struct Cell {
     pub prose: Prose,
@@ -43,7 +45,7 @@ impl Table {
         let sentence = |(column, mut prose): (Column, Prose)| {
             match column {
                 Column::Folder => prose.replace_start(0, "From the folder "),
-                Column::ExitCode => prose.replace_start(0, "Exit code: "),
+                Column::ExitCode => prose.replace_start(0, "Expected: exit "),
                 Column::Expected => prose.replace_start(0, "Expected: "),
                 _ => {}
             }
@@ -60,7 +62,9 @@ impl Table {
 fn column(header: &str) -> Column {
     let header = header.to_lowercase();
     let words = || header.split(|c: char| !c.is_alphanumeric());
-    let named = COLUMNS.iter().find(|(_, names)| names.has_any(words()));
+    let named = COLUMNS
+        .iter()
+        .find(|(_, names)| words().any(|word| among(names, word)));
     // "Done when" and "Exit criteria" hold the criteria themselves.
     let holds_criteria = Topics::of(&header).main() == Some(Topic::Done);
     let is_a_tick = words().all(str::is_empty) && header != "#" && !header.is_empty();
@@ -79,18 +83,11 @@ pub fn unescape_pipes(code: &str) -> String {
             || (word.starts_with('-') && !word.starts_with("--") && word.contains(['E', 'P']))
     };
     let is_plain_grep = code.contains("grep ") && !code.split(' ').any(is_extended);
-    let mut quote = None;
-    let mut unescaped = String::new();
-    for c in code.chars() {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
-            (_, '|') if unescaped.ends_with('\\') && !(is_plain_grep && quote.is_some()) => {
-                unescaped.pop();
-            }
-            _ => {}
-        }
-        unescaped.push(c);
-    }
-    unescaped
+    let pipes = code.match_indices(r"\|").map(|(at, _)| at);
+    let is_an_or = |at: usize| is_plain_grep && command::is_quoted(code, at..at + 2);
+    let backslashes: Vec<usize> = pipes.take(64).filter(|&at| !is_an_or(at)).collect();
+    let kept = code
+        .char_indices()
+        .filter(|(at, _)| !backslashes.contains(at));
+    kept.map(|(_, c)| c).collect()
 }

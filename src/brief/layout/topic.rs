@@ -1,9 +1,8 @@
 //! What a heading, a label or a tag is about.
 
-use crate::brief::vocabulary::headings::{NO_DEMAND, ORDERS, TERMS, Topic};
-use crate::brief::vocabulary::wordings::{CUES, Cue};
-use crate::brief::vocabulary::{fold, is_unspaced, word_length};
-use crate::text::clip;
+use crate::brief::vocabulary::headings::{ORDERS, TERMS, Topic};
+use crate::brief::vocabulary::{fold, says, word_length};
+use crate::text::{among, clip};
 
 /// A longer line is a sentence.
 const LONGEST: usize = 200;
@@ -72,48 +71,40 @@ impl Topics {
     }
 }
 
-/// What a heading or a lead-in suggests, when only some of its words are known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a heading suggests, when only some of its words are known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hint {
     None,
-    /// It speaks of checking somewhere: "Build and test", "Input validation".
+    /// It speaks of checking somewhere: "Build and test", "Step 2: Verify the build".
     Checking,
     /// It, or a part of it, begins with a word for proof: "Verification before the handover".
     Proof,
-    /// It tells, forbids or waives: "Current status", "Do not run".
-    Against,
 }
 
 impl Hint {
-    pub fn of(text: &str) -> Self {
-        let text = fold(clip(text, LONGEST)).replace(" and ", "&");
-        let mut starts = text.char_indices().map(|(at, _)| at);
-        let rules_out = |at: usize| {
-            let cue = CUES.longest(&text[at..]).map(|(_, cue)| cue);
-            !text[..at].ends_with(|c: char| c.is_alphabetic() && !is_unspaced(c))
-                && matches!(cue, Some(Cue::Forbid | Cue::Waived | Cue::Fail))
-        };
-        if starts.any(rules_out) || NO_DEMAND.has_any(text.split(|c: char| !c.is_alphabetic())) {
-            return Self::Against;
-        }
+    pub fn of(heading: &str) -> Self {
+        let heading = fold(clip(heading, LONGEST)).replace(" and ", "&");
         let of_part = |part: &str| {
             let part = part.trim_matches(|c: char| !c.is_alphabetic());
-            let topic = |text| TERMS.longest(text).map(|(_, topic)| topic);
-            let last = part.rsplit(' ').next().and_then(topic);
-            let checks =
-                |topic: &Topic| matches!(topic, Topic::Done | Topic::Proof | Topic::Testing);
-            match (topic(part), last) {
-                (Some(Topic::Barred | Topic::Manual), _) | (_, Some(Topic::Barred)) => {
-                    Self::Against
+            let is_order = among(ORDERS, &part[..word_length(part)]);
+            let (topics, _) = terms(part);
+            let checks = |topic: &Topic| matches!(topic, Topic::Proof | Topic::Testing);
+            match TERMS.longest(part) {
+                _ if topics.contains(&Topic::Barred) || topics.contains(&Topic::Manual) => {
+                    Self::None
                 }
-                // "Verify the build" is a step on the way.
-                (Some(Topic::Proof), _) if !ORDERS.has_any(part.split(' ').take(1)) => Self::Proof,
-                _ if terms(part).0.iter().any(checks) => Self::Checking,
+                Some((_, Topic::Proof)) if !is_order => Self::Proof,
+                _ if topics.iter().any(checks) => Self::Checking,
                 _ => Self::None,
             }
         };
-        let parts = text.split([':', '：', '—', '–', '&', '/', '+']);
-        parts.map(of_part).max().unwrap_or(Self::None)
+        let parts = heading.split([':', '：', '—', '–', '&', '/', '+']);
+        let is_red_step = says(&heading, "fail fails failing red");
+        parts
+            .map(of_part)
+            .max()
+            .filter(|_| !is_red_step)
+            .unwrap_or(Self::None)
     }
 }
 

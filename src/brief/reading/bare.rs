@@ -1,76 +1,63 @@
-//! Commands written without backticks. Only one whose end is plain is taken.
+//! Commands written without backticks, as in "npm test passes". Only one whose end is plain is found.
 
-use super::tokens::{self, Kind, Site, Token};
-use crate::brief::command::{self, Command, Role, Shape};
-use crate::brief::vocabulary::fold;
-use crate::brief::vocabulary::wordings::{CUES, Cue, ENGLISH, NOUNS};
+use super::mention::{Mention, REACH, Setting};
+use crate::brief::command::{self, Shape};
+use crate::brief::vocabulary::phrases::{BARE_ENDS, ENGLISH};
+use crate::brief::vocabulary::{fold, is_unspaced};
+use crate::shell::{Script, Word};
+use crate::text::{among, clip};
 
-/// The tokens of a line of the source, which starts at `offset`, if it holds a command.
-pub fn tokens(line: &str, offset: usize, is_for_commands: bool) -> Option<Vec<Token<'_>>> {
+/// The command in a line of the source that starts at `offset`. It may follow an id, a label or a verb.
+pub fn mention(line: &str, offset: usize, setting: Setting) -> Option<Mention> {
+    let line = line.trim_end();
     if line.len() > command::LONGEST {
         return None;
     }
-    let line = line.trim_end();
     let start = line.len() - after_numbering(line).len();
     let after_label = line[start..].find(": ").map(|at| start + at + 2);
-    let after = |verb: &str| {
-        let opening = line[start..].get(..verb.len());
-        opening
-            .filter(|opening| opening.eq_ignore_ascii_case(verb))
-            .map(|_| start + verb.len())
+    let after_verb = |verb: &str| {
+        fold(&line[start..])
+            .starts_with(verb)
+            .then_some(start + verb.len())
     };
     // In "make npm test pass", `make` is the verb.
-    let after_make = after("make ").filter(|_| line.trim_end_matches('.').ends_with(" pass"));
-    [after_make, Some(start), after_label, after("run ")]
-        .into_iter()
-        .flatten()
-        .find_map(|at| {
-            let rest = line[at..].trim_start_matches(['*', ' ']);
-            let rest = rest.strip_prefix("$ ").unwrap_or(rest);
-            let from = line.len() - rest.len();
-            let (code, tail) = split(rest)?;
-            let is_set_off = is_for_commands || Some(at) == after_label;
-            let is_command = match Shape::of(code)? {
-                Shape::Known | Shape::Lone => {
-                    is_set_off || (!tail.is_empty() && is_no_phrase(code))
-                }
-                Shape::Unknown => is_for_commands && code.contains(" -"),
-                Shape::Name => false,
-            };
-            let site = Site {
-                start: offset + from,
-                end: offset + from + code.len(),
-                is_for_commands,
-                is_bare: true,
-            };
-            let mut tokens = tokens::of_text(&line[start..from]);
-            tokens.push(Token::new(Kind::Code(site), code));
-            tokens.extend(tokens::of_text(tail));
-            is_command.then_some(tokens)
+    let after_make = after_verb("make ").filter(|_| line.trim_end_matches('.').ends_with(" pass"));
+    let starts = [after_make, Some(start), after_label, after_verb("run ")];
+    let found = starts.into_iter().flatten().find_map(|at| {
+        let rest = line[at..].trim_start_matches(['*', ' ', '$']);
+        let from = line.len() - rest.len();
+        let (code, tail) = split(rest)?;
+        Some(Mention {
+            code: command::as_typed(code),
+            source: offset + from..offset + from + code.len(),
+            setting,
+            lead: clip(&line[start..from], REACH).replace('*', ""),
+            tail: clip(tail, REACH).to_owned(),
+            ..Mention::default()
         })
-}
-
-/// Whether the line is a command and nothing else.
-pub fn is_command_alone(line: &str) -> bool {
-    line.len() <= command::LONGEST
-        && split(line.trim()).is_some_and(|(code, tail)| {
-            tail.is_empty() && Shape::of(code) == Some(Shape::Known) && is_no_phrase(code)
+    });
+    // In a place for commands, what only looks like one is still worth a warning.
+    let code = &line[start..];
+    let is_likely = setting == Setting::Slot
+        && !code.split(' ').take(2).any(|word| among(ENGLISH, word))
+        && (Shape::of(code) == Some(Shape::Known)
+            || (Shape::of(code).is_some() && code.contains(" -")));
+    found.or_else(|| {
+        is_likely.then(|| Mention {
+            code: code.to_owned(),
+            source: offset + start..offset + line.len(),
+            setting: Setting::Aside,
+            ..Mention::default()
         })
+    })
 }
 
-/// "Docker image builds" and "python tests pass" begin with a program, but are English.
-fn is_no_phrase(code: &str) -> bool {
-    code.contains([' ', '/']) && code.contains(['-', '/', '.', ':'])
-        || (Command::read(code).role == Role::Suite && !NOUNS.has_any(code.split(' ')))
-}
-
-/// `line` past a box and an id such as `#3` or `AC-2.`
+/// `line` past a box, a tick and an id such as `#3` or `AC-2.`
 fn after_numbering(line: &str) -> &str {
-    let line = ["[ ]", "[x]", "[X]"]
-        .iter()
-        .fold(line.trim_start(), |line, tick| {
-            line.trim_start_matches(tick)
-        });
+    let marks = ["[ ]", "[x]", "[X]", "✓", "✔", "✅", "- "];
+    let line = (marks.iter()).fold(line, |line, mark| {
+        line.trim_start().trim_start_matches(mark)
+    });
     let is_id = |word: &str| {
         word.contains(|c: char| c.is_ascii_digit())
             && !word.starts_with(char::is_lowercase)
@@ -82,47 +69,44 @@ fn after_numbering(line: &str) -> &str {
     }
 }
 
-/// The command, and the verdict after it. `None` if the words are a sentence.
+/// The command with which `text` begins, and the words after it.
 fn split(text: &str) -> Option<(&str, &str)> {
-    let folded = fold(text);
-    let mut quote = None;
-    for (at, c) in text.char_indices() {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
-            (None, ' ') => {
-                let rest = &folded[at + 1..];
-                let word = rest.split(' ').next().unwrap_or_default();
-                if starts_verdict(rest, word) {
-                    return Some((text[..at].trim_end_matches([',', ' ']), &text[at + 1..]));
-                }
-                if ENGLISH.has(word) || text[..at].ends_with(',') {
-                    return None;
-                }
-            }
-            (None, _) if !c.is_ascii() => return None,
-            _ => {}
+    let ends_command = |&at: &usize| {
+        let next = text[at + 1..]
+            .split([' ', '.', ','])
+            .next()
+            .unwrap_or_default();
+        among(BARE_ENDS, next) || next.starts_with(|c| c == '(' || is_unspaced(c))
+    };
+    let ends = text
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .filter(ends_command);
+    let is_full_stop = |rest: &&str| rest.ends_with(char::is_alphanumeric);
+    let whole = text.strip_suffix('.').filter(is_full_stop).unwrap_or(text);
+    // An end inside quotes leaves a command that does not parse.
+    let (code, script) = (ends.take(8).chain([whole.len()])).find_map(|end| {
+        let code = text[..end].trim_end_matches([' ', ',']);
+        Some((code, Script::parse(code)?))
+    })?;
+    let tail = &whole[code.len().min(whole.len())..];
+    let words: Vec<&str> = (script.commands.iter())
+        .flat_map(|command| command.words.iter().map(Word::text))
+        .collect();
+    let is_prose = |word: &&str| among(ENGLISH, word) || word.ends_with(',');
+    // "Docker image builds" and "jest configured" begin with a program, but are English.
+    let is_plain = match Shape::of(code)? {
+        Shape::Known if code.contains(" -") => !words.iter().take(2).any(is_prose),
+        Shape::Known => {
+            let is_marked = code.contains(['/', '.', ':', '-', '&', '|']);
+            !words.iter().any(is_prose)
+                && (is_marked
+                    || words
+                        .last()
+                        .is_some_and(|last| command::names_a_check(last)))
         }
-    }
-    let is_sentence_end =
-        text.ends_with('.') && text[..text.len() - 1].ends_with(char::is_alphanumeric);
-    quote
-        .is_none()
-        .then(|| (&text[..text.len() - usize::from(is_sentence_end)], ""))
-}
-
-/// A cue that could be an argument, as in `make clean` or `docker compose exec`, is no verdict.
-fn starts_verdict(rest: &str, word: &str) -> bool {
-    let is_verb = |length: usize| rest[..length].ends_with('s') || !rest[..length].is_ascii();
-    match CUES.longest(rest) {
-        Some((length, Cue::Pass | Cue::Fail | Cue::Exit | Cue::Prints | Cue::Returns)) => {
-            is_verb(length) || matches!(rest, "pass" | "green") || word == "->"
-        }
-        _ => {
-            matches!(
-                word,
-                "must" | "should" | "is" | "still" | "runs" | "—" | "–" | "#"
-            ) || word.starts_with('(') && rest.ends_with(')') && !rest.contains(['&', '|'])
-        }
-    }
+        Shape::Lone => !tail.is_empty(),
+        Shape::Unknown | Shape::Name => false,
+    };
+    is_plain.then_some((code, tail))
 }

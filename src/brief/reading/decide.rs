@@ -1,365 +1,348 @@
-//! Whether one command, with the words around it, is a check.
+//! Whether a command in plain wording is a check, and what is expected of it.
+//!
+//! A command that tests, lints or builds must pass unless the words beside it say otherwise.
+//! Any other needs a whole phrase from the table. What is left is a doubt, and never a guess.
 
-use std::ops::Range;
-
-use super::context::{self, Stance};
-use super::doubt::{Caveat, Doubt};
-use super::expectation;
-use super::explicit::{Explicit, is_attempted};
+use super::doubt::Doubt;
 use super::folder;
-use super::introduction::Introduction;
-use super::polarity::{self, Sentence};
-use super::tokens::{Kind, REACH, Token, significant};
-use super::verdict::{Status, Verdict};
-use crate::brief::command::{Command, Hazard, Role, Shape};
-use crate::brief::vocabulary::wordings::{Cue, ON_SCREEN};
+use super::mention::{Mention, SetUp, Setting};
+use super::phrase::{Output, Status, Wanted, warns};
+use crate::brief::command::{Command, Hazard, Nature, Search, Shape};
+use crate::brief::layout::prose::opens_expectation;
+use crate::brief::vocabulary::phrases::Caution::{
+    Condition, Denial, Exception, Failure, Fault, Limit, Quotation, Waiver,
+};
+use crate::brief::vocabulary::phrases::{FALSE_OFFERS, OFFERS, PASSING, RUN};
+use crate::brief::vocabulary::{fold, says, words};
 use crate::brief::{Check, Expect};
+use crate::text::among;
 
-/// A piece of code that is worth a check or a warning.
-pub struct Decision {
-    pub code: String,
-    pub source: Range<usize>,
-    pub role: Role,
-    pub outcome: Result<Accepted, Doubt>,
-}
-
-pub struct Accepted {
-    /// Their places are not yet set.
-    pub checks: Vec<Check>,
-    pub caveat: Option<Caveat>,
-    pub ground: Ground,
-}
-
-/// Why a command is taken for a check, from the weakest reason to the strongest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ground {
-    /// The words go on to say what it does: "`./import a.csv` reads each row".
-    Described,
-    /// It is given to be run, and nothing is said of its result.
-    Offered,
-    Verdict,
-    Explicit,
-}
-
-impl Decision {
-    /// `None` if it is no check.
-    pub fn ground(&self) -> Option<Ground> {
-        self.outcome.as_ref().ok().map(|accepted| accepted.ground)
-    }
-}
-
-/// A command in plain words.
-pub struct Plain<'t, 'a> {
-    pub code: String,
-    pub source: Range<usize>,
-    /// Whether it stands where only commands do, as in a shell block.
-    pub is_for_commands: bool,
-    pub alternatives: &'t [&'a str],
-    pub dir: Option<&'t str>,
-    pub topic: &'t [Token<'a>],
-    pub tail: &'t [Token<'a>],
-    pub introduction: &'t Introduction<'a>,
-}
-
-pub fn explicit(code: &str, source: Range<usize>, form: &Explicit) -> Decision {
-    let commands = std::iter::once(&code).chain(&form.alternatives);
-    let mut hazards = commands.filter_map(|code| Command::read(code).hazard);
-    let hazard = hazards.find(|hazard| !hazard.is_the_authors_choice());
-    // The author vouches for a folder such as `app/[id]`.
-    let gap = form.dir.filter(|dir| dir.starts_with('<'));
-    let outcome = match hazard.or(gap.map(|dir| Hazard::Placeholder(dir.to_owned()))) {
-        Some(hazard) => Err(Doubt::Hazard(hazard)),
-        None => Ok(Accepted {
-            checks: vec![check(
-                code,
-                form.expect.clone(),
-                form.dir,
-                &form.alternatives,
-            )],
-            caveat: None,
-            ground: Ground::Explicit,
-        }),
+/// The checks that `mention` asks for: one, or one for each text that it must print.
+/// `heading` is the line that introduces its list or code block.
+pub fn checks(mention: &Mention, command: &Command, heading: &str) -> Result<Vec<Check>, Doubt> {
+    let (own_folder, tail) = folder::opening(&mention.tail).unwrap_or(("", &mention.tail));
+    let mut wanted = wanted(mention, tail, heading);
+    // In "finds nothing in `src/`", the folder is what is searched.
+    let last_folder = folder::opening(wanted.rest).filter(|_| wanted.output.is_none());
+    wanted.rest = last_folder.map_or(wanted.rest, |(_, rest)| rest);
+    let wording = Wording {
+        mention,
+        heading,
+        wanted: &wanted,
     };
-    Decision {
-        code: code.to_owned(),
-        source,
-        role: Role::Other,
-        outcome,
-    }
-}
-
-/// A command that is given with no words around it.
-pub fn alone(code: String, source: Range<usize>) -> Option<Decision> {
-    plain(Plain {
-        code,
-        source,
-        is_for_commands: true,
-        alternatives: &[],
-        dir: None,
-        topic: &[],
-        tail: &[],
-        introduction: &Introduction::default(),
-    })
-}
-
-/// `None` if it is a name or a phrase after all.
-pub fn plain(plain: Plain) -> Option<Decision> {
-    // A comment in a code block may be of any length.
-    let topic = &plain.topic[plain.topic.len().saturating_sub(REACH)..];
-    let tail = &plain.tail[..plain.tail.len().min(REACH)];
-    let [topic, tail] = [topic, tail].map(|words| polarity::simplify(words, &plain.code));
-    let plain = Plain {
-        topic: &topic,
-        tail: &tail,
-        ..plain
+    wording.refuse(command)?;
+    let expectations = match command.nature {
+        Nature::Suite => vec![wording.of_suite()?],
+        Nature::Checker | Nature::Probe => wording.of_probe()?,
+        Nature::Search(search) => wording.of_search(search)?,
+        Nature::Viewer | Nature::Count => wording.of_viewer(command)?,
+        Nature::Task if wording.is_bare() => vec![wording.of_suite()?],
+        Nature::Task | Nature::Program => wording.of_program()?,
     };
-    let command = Command::read(&plain.code);
-    let mends = command.role == Role::Suite && context::asks_to_mend(plain.topic, plain.tail);
-    let stance = plain.shared_stance(command.role).unwrap_or_else(|| {
-        match context::stance(plain.topic, plain.tail) {
-            stance @ (Stance::Forbidden | Stance::Waived) => stance,
-            _ if plain.is_for_commands || mends => Stance::Offered,
-            stance => stance,
-        }
-    });
-    let verdict = match mends {
-        true => Verdict::success(),
-        false => plain.own_verdict(command.role, stance),
-    };
-    let outcome = match plain.standing(stance, &verdict, &command) {
-        Standing::Name => return None,
-        Standing::Doubtful(doubt) => Err(doubt),
-        Standing::Command => plain.accept(&command, stance, &verdict, mends),
-    };
-    Some(Decision {
-        code: plain.code,
-        source: plain.source,
-        role: command.role,
-        outcome,
-    })
-}
-
-/// What a piece of code turns out to be.
-enum Standing {
-    Command,
-    Doubtful(Doubt),
-    /// A name or a phrase, which is not worth a warning.
-    Name,
-}
-
-impl<'t, 'a> Plain<'t, 'a> {
-    /// After "The README has the flag:", a search is the proof and not the quotation.
-    fn shared_stance(&self, role: Role) -> Option<Stance> {
-        let stance = self.introduction.stance;
-        stance.filter(|&stance| stance != Stance::Mentioned || !role.lists())
-    }
-
-    fn own_verdict(&self, role: Role, stance: Stance) -> Verdict<'a> {
-        let mut verdict = Verdict::read(self.tail, role, &self.code);
-        let last_word = (self.tail.iter()).rfind(|word| !word.is_slight() && !word.ends_sentence());
-        // "Expected:" leads to a list, which may say anything of a program that is no suite.
-        let is_cut_short = role != Role::Suite
-            && last_word.is_some_and(|word| word.says("expected"))
-            && !verdict.is_stated()
-            && !verdict.has_other_words;
-        let is_only_told = verdict.status == Some(Status::Failure)
-            && context::only_tells_of_failure(self.topic, self.tail, stance);
-        if is_cut_short || is_only_told {
-            verdict.status = Some(Status::Unclear);
-        }
-        verdict
-    }
-
-    /// The checks for code that is surely a command, unless it is unsafe or its result is unclear.
-    fn accept(
-        &self,
-        command: &Command,
-        stance: Stance,
-        own: &Verdict<'a>,
-        mends: bool,
-    ) -> Result<Accepted, Doubt> {
-        let role = command.role;
-        // "These print nothing" is not said of a suite in the list.
-        let fits = |shared: &&Verdict| !shared.is_empty || role.lists() || role == Role::Other;
-        let shared = self.introduction.verdict.as_ref().filter(fits);
-        let verdict = shared.filter(|_| !own.is_stated()).unwrap_or(own);
-        let is_watched = role == Role::Other
-            && !verdict.is_stated()
-            && self.tail.iter().any(|word| word.is_among(ON_SCREEN));
-        if let Some(hazard) = (command.hazard.clone()).or(is_watched.then_some(Hazard::Endless)) {
-            return Err(Doubt::Hazard(hazard));
-        }
-        if !mends {
-            self.sentence(role).confirm(verdict)?;
-        }
-        let expectation = expectation::read(verdict, self.topic, role, &self.code)?;
-        let dir = self.folder(role)?;
-        let is_safe = |code: &&str| Command::read(code).hazard.is_none();
-        let alternatives: Vec<&str> = self.alternatives.iter().copied().filter(is_safe).collect();
-        let expects = expectation.expects.into_iter();
-        Ok(Accepted {
-            checks: (expects.map(|expect| check(&self.code, expect, dir, &alternatives))).collect(),
-            caveat: expectation.caveat,
-            ground: self.ground(stance, verdict),
-        })
-    }
-
-    fn sentence(&self, role: Role) -> Sentence<'_, 'a> {
-        Sentence {
-            topic: self.topic,
-            code: &self.code,
-            role,
-            tail: self.tail,
-            is_under_failure: self.introduction.speaks_of_failure,
-        }
-    }
-
-    fn folder(&self, role: Role) -> Result<Option<&'t str>, Doubt> {
-        let dir = (self.dir)
-            .or_else(|| folder::after(self.tail, role))
-            .or_else(|| folder::before(self.topic))
-            .or(self.introduction.dir);
-        match dir {
-            Some(gap) if gap.contains(['<', '{', '$', '[']) || gap.contains("path/to") => {
-                Err(Doubt::Hazard(Hazard::Placeholder(gap.to_owned())))
-            }
-            // A command that goes to its folder itself must not go there twice.
-            _ if self.dir.is_none() && self.code.starts_with("cd ") => Ok(None),
-            dir => Ok(dir),
-        }
-    }
-
-    /// The less a piece of code looks like a command, the more its words must show that it is one.
-    fn standing(&self, stance: Stance, verdict: &Verdict, command: &Command) -> Standing {
-        use Stance::{Embedded, Forbidden, Means, Mentioned, Offered, Subject, Waived};
-        let cue = self.next_word().and_then(Token::cue);
-        let has_verdict =
-            verdict.is_stated() && cue.is_some_and(|cue| !matches!(cue, Cue::And | Cue::In));
-        let verb = self
-            .tail
+    let dir = (mention.dir.as_deref())
+        .or(Some(own_folder).filter(|folder| !folder.is_empty()))
+        .or(last_folder.map(|(folder, _)| folder))
+        .or(folder::announced(&mention.lead))
+        .or(folder::announced(heading))
+        .filter(|_| !command.changes_folder || mention.dir.is_some());
+    let is_safe = |other: &&String| Command::read(other).hazard.is_none();
+    let check = |expect| Check {
+        dir: dir.map(|dir| dir.trim_end_matches('/').to_owned()),
+        alternatives: mention
+            .alternatives
             .iter()
-            .find(|token| !token.is_slight() && !token.is(Cue::Not));
-        let is_a_file = verb.is_some_and(|verb| verb.is(Cue::Holds));
-        let can_prove = !matches!(command.role, Role::Other | Role::Viewer);
-        let is_put_as_command =
-            self.is_for_commands || cue == Some(Cue::Exit) || is_attempted(self.topic, self.tail);
-        let shape = match Shape::of(&self.code) {
-            Some(Shape::Name) if is_put_as_command => {
-                return Standing::Doubtful(Doubt::Unknown);
-            }
-            _ if self.is_for_commands => Shape::Known,
-            Some(shape) => shape,
-            None => return Standing::Name,
+            .filter(is_safe)
+            .cloned()
+            .collect(),
+        ..Check::new(&mention.code, expect)
+    };
+    Ok(expectations.into_iter().map(check).collect())
+}
+
+/// The nearest words that say how the command ends: its own, a later "Expected:", or a line above.
+fn wanted<'a>(mention: &'a Mention, tail: &'a str, heading: &'a str) -> Wanted<'a> {
+    let own = Wanted::read(tail);
+    let comment = Some(&mention.lead).filter(|_| mention.setting == Setting::Block);
+    match &mention.expected {
+        _ if own.status.is_some() => own,
+        Some(expected) => Wanted::read(expected),
+        None if own.is_stated() || warns(tail, &[Failure, Denial]) => own,
+        None => (comment.and_then(|comment| Wanted::announced(comment)))
+            .or_else(|| Wanted::announced(heading))
+            .unwrap_or(own),
+    }
+}
+
+struct Wording<'a> {
+    mention: &'a Mention,
+    heading: &'a str,
+    wanted: &'a Wanted<'a>,
+}
+
+impl Wording<'_> {
+    fn refuse(&self, command: &Command) -> Result<(), Doubt> {
+        let Mention { lead, tail, .. } = self.mention;
+        let needs_set_up = match self.mention.set_up {
+            SetUp::None => false,
+            SetUp::Skipped => !command.is_suite(),
+            SetUp::Elsewhere => true,
         };
-        match (shape, stance) {
-            (Shape::Known, Forbidden) => Standing::Doubtful(Doubt::Forbidden),
-            (Shape::Known, Waived) => Standing::Doubtful(Doubt::Waived),
-            // "`make ci` includes the new step" is about its recipe.
-            (Shape::Known, _)
-                if is_a_file && command.role == Role::Suite && !verdict.is_stated() =>
-            {
-                Standing::Doubtful(Doubt::Mentioned)
-            }
-            (Shape::Known, Offered | Subject) => Standing::Command,
-            (Shape::Known, Means) if self.stands_alone() && can_prove => Standing::Command,
-            (Shape::Known, Embedded) if command.role == Role::Suite && self.is_said_to_pass() => {
-                Standing::Command
-            }
-            (Shape::Known, Embedded) if verdict.status.is_some() => Standing::Command,
-            (Shape::Known, _) if has_verdict => Standing::Command,
-            (Shape::Known, _) => Standing::Doubtful(Doubt::Mentioned),
-            (Shape::Name, _) | (_, Forbidden | Waived | Mentioned) => Standing::Name,
-            (Shape::Unknown, _) => self.standing_of_unknown(stance, verdict, command),
-            (Shape::Lone, _) if is_a_file => Standing::Name,
-            (Shape::Lone, Offered | Subject | Means)
-                if self.stands_alone() || verdict.is_stated() =>
-            {
-                Standing::Command
-            }
-            (Shape::Lone, _) if has_verdict => Standing::Command,
-            (Shape::Lone, Subject | Embedded) if self.tail.iter().any(polarity::is_failure) => {
-                Standing::Doubtful(Doubt::Unclear)
-            }
-            (Shape::Lone, Subject) if self.code.starts_with("./") => {
-                Standing::Doubtful(Doubt::Unknown)
-            }
-            (Shape::Lone, _) => Standing::Name,
-        }
-    }
-
-    /// A program that is not known needs two signs of being run, or a verdict that fits nothing else.
-    fn standing_of_unknown(
-        &self,
-        stance: Stance,
-        verdict: &Verdict,
-        command: &Command,
-    ) -> Standing {
-        let has_flag = self.code.contains(" -");
-        let last_word = self.topic.iter().rfind(|token| !token.is_slight());
-        let is_run = last_word.is_some_and(|word| word.is(Cue::Run));
-        let is_sure = self.next_word().is_some_and(|word| {
-            matches!(word.cue(), Some(Cue::Pass | Cue::Exit | Cue::NoOutput))
-                || word.text.starts_with("print")
-        });
-        let is_put_forward = matches!(stance, Stance::Offered | Stance::Subject);
-        let is_for_proof = command.role == Role::Suite || self.is_said_to_pass();
-        let describes_itself = self.code.ends_with(" --help") || self.code.ends_with(" --version");
-        let is_command = (describes_itself && stance == Stance::Subject)
-            || (verdict.is_stated() && (is_sure || has_flag || is_run))
-            || (is_run && (has_flag || self.stands_alone()))
-            || (is_put_forward
-                && has_flag
-                && (verdict.describes_output || (is_for_proof && self.stands_alone())));
-        match &command.hazard {
-            _ if is_command => Standing::Command,
-            Some(gap @ Hazard::Placeholder(_)) => Standing::Doubtful(Doubt::Hazard(gap.clone())),
-            _ if has_flag || is_run || verdict.status.is_some() => {
-                Standing::Doubtful(Doubt::Unknown)
-            }
-            _ => Standing::Name,
-        }
-    }
-
-    fn ground(&self, stance: Stance, verdict: &Verdict) -> Ground {
-        let goes_on = self
-            .tail
-            .first()
-            .is_some_and(|word| word.kind == Kind::Word);
-        if verdict.is_stated() || self.is_said_to_pass() || self.introduction.asks_to_pass {
-            Ground::Verdict
-        } else if stance == Stance::Means || (stance != Stance::Offered && goes_on) {
-            Ground::Described
+        // One word such as `test_login` may name anything, and a script that "contains" text is a file.
+        let is_a_name = match Shape::of(&self.mention.code) {
+            Some(Shape::Name) => self.mention.setting != Setting::Slot,
+            Some(Shape::Lone) => says(tail, "contains includes lists"),
+            _ => false,
+        };
+        // "Passes (do not run `x`)" waives only the second command.
+        let waives_itself = warns(tail, &[Waiver]) && self.wanted.status.is_none();
+        if warns(lead, &[Waiver])
+            || warns(self.heading, &[Waiver])
+            || waives_itself
+            || tail.contains("(optional")
+        {
+            Err(Doubt::Waived)
+        } else if let Some(hazard) = &command.hazard {
+            Err(Doubt::Hazard(hazard.clone()))
+        } else if needs_set_up {
+            Err(Doubt::Hazard(Hazard::NeedsSetUp))
+        } else if self.mention.setting == Setting::Aside || is_a_name {
+            Err(Doubt::Mentioned)
+        } else if self.mention.is_excused || warns(self.wanted.rest, &[Exception]) {
+            Err(Doubt::Unclear)
         } else {
-            Ground::Offered
+            Ok(())
         }
     }
 
-    fn is_said_to_pass(&self) -> bool {
-        let mut sentence = self
-            .topic
+    /// Whether the command is put forward as proof, as in "Tests pass: `npm test`".
+    fn is_offered(&self) -> bool {
+        let lead = fold(self.mention.lead.trim_end());
+        let ends_with = |offer: &str| {
+            let before = lead.strip_suffix(offer);
+            let is_word = offer.starts_with(|c: char| c.is_ascii_alphabetic());
+            before.is_some_and(|before| !is_word || !before.ends_with(char::is_alphabetic))
+        };
+        let has_offer =
+            OFFERS.split(' ').any(ends_with) && !FALSE_OFFERS.iter().copied().any(ends_with);
+        let is_set_apart = matches!(self.mention.setting, Setting::Block | Setting::Slot);
+        // An id such as "SC-002" or "#3" is no word.
+        let is_first = words(&lead).all(|word| word.contains(|c: char| c.is_ascii_digit()));
+        (is_set_apart || has_offer || is_first) && !warns(self.heading, &[Quotation])
+    }
+
+    /// Whether it is offered, and nothing is said of how it ends.
+    fn is_bare(&self) -> bool {
+        let is_silent = !self.wanted.is_stated() && words(self.wanted.rest).next().is_none();
+        is_silent && self.is_offered()
+    }
+
+    fn of_suite(&self) -> Result<Expect, Doubt> {
+        let Mention { lead, tail, .. } = self.mention;
+        let Wanted {
+            status,
+            output,
+            rest,
+        } = self.wanted;
+        match status {
+            Some(Status::Pass | Status::Clean) => return Ok(Expect::Success),
+            Some(Status::NoNewFailures) => return Ok(Expect::NoNewFailures),
+            Some(Status::Fail) => return Err(Doubt::Failing),
+            None => {}
+        }
+        // One word, such as `pytest`, may only name the tool.
+        let is_only_named = Shape::of(&self.mention.code) == Some(Shape::Lone)
+            && self.mention.setting == Setting::Sentence
+            && !self.wanted.is_stated()
+            && !says(lead, PASSING)
+            && !says(lead, RUN)
+            && words(lead).chain(words(tail)).next().is_some();
+        // "The failing test now passes: `pytest -k tz`".
+        let is_mended = words(lead).last().is_some_and(|last| among(PASSING, last));
+        if [if is_mended { "" } else { lead }, tail, rest]
             .iter()
-            .rev()
-            .take_while(|word| word.kind != Kind::Stop);
-        sentence.any(|word| word.is(Cue::Pass))
+            .any(|words| warns(words, &[Failure]))
+            || self.heading_fails()
+        {
+            Err(Doubt::Failing)
+        } else if !self.is_offered() || is_only_named || warns(rest, &[Quotation]) {
+            Err(Doubt::Mentioned)
+        } else if warns(rest, &[Fault, Denial]) || matches!(output, Some(Output::Number("1" | "2")))
+        {
+            Err(Doubt::Unclear)
+        } else {
+            Ok(Expect::Success)
+        }
     }
 
-    fn next_word(&self) -> Option<&Token<'_>> {
-        significant(self.tail).map(|(word, _)| word)
+    /// "Run it and watch it fail:". "If it fails, fix it:" asks for a pass.
+    fn heading_fails(&self) -> bool {
+        warns(self.heading, &[Failure]) && !warns(self.heading, &[Condition])
     }
 
-    fn stands_alone(&self) -> bool {
-        self.next_word()
-            .is_none_or(|word| word.ends_sentence() || word.text == ")")
+    /// A probe is written for its exit status, so it is a suite that may also print or fail.
+    fn of_probe(&self) -> Result<Vec<Expect>, Doubt> {
+        let is_specific = self.wanted.status == Some(Status::Fail) || self.printed().is_some();
+        match is_specific {
+            true => self.of_program(),
+            false if warns(&self.mention.lead, &[Fault]) && self.wanted.status.is_none() => {
+                Err(Doubt::Unclear)
+            }
+            false => Ok(vec![self.of_suite()?]),
+        }
+    }
+
+    fn of_search(&self, search: Search) -> Result<Vec<Expect>, Doubt> {
+        let Wanted {
+            status,
+            output,
+            rest,
+        } = self.wanted;
+        let lead = &self.mention.lead;
+        let nothing = match (search.is_quiet, search.counts) {
+            (true, _) => Expect::Failure,
+            (_, true) => printing("0"),
+            _ => Expect::Empty,
+        };
+        let is_bare = self.is_bare();
+        let is_answered = self.mention.expected.is_some()
+            || opens_expectation(rest.trim_start())
+            || rest.trim_start().starts_with(['—', '–', '-']);
+        let is_denied = |words: &str| warns(words, &[Denial, Failure, Limit]);
+        let expect = match (output, status) {
+            _ if warns(rest, &[Limit]) => return Err(Doubt::Unclear),
+            (Some(Output::Nothing), _) | (None, Some(Status::Clean))
+                if !warns(rest, &[Condition]) =>
+            {
+                nothing
+            }
+            (Some(Output::Number(count)), None) if search.counts && self.wanted.is_whole() => {
+                printing(count)
+            }
+            (Some(Output::Texts(_)), None | Some(Status::Pass))
+                if let Some(texts) = self.printed() =>
+            {
+                return Ok(texts);
+            }
+            (Some(Output::Number("0")), _) => return Err(Doubt::Unclear),
+            (Some(Output::Texts(texts)), _) if texts[..] == ["0"] => return Err(Doubt::Unclear),
+            (Some(Output::Number(_) | Output::Something | Output::Texts(_)), None)
+                if !is_denied(rest) =>
+            {
+                Expect::Success
+            }
+            (_, Some(Status::Pass)) if !is_denied(rest) => Expect::Success,
+            (None, Some(Status::Fail)) if self.wanted.is_whole() => Expect::Failure,
+            // "No callers remain: `rg old src`".
+            _ if is_bare
+                && fold(lead.trim_start()).starts_with("no ")
+                && !search.is_quiet
+                && !warns(lead, &[Limit, Exception]) =>
+            {
+                nothing
+            }
+            // "→ the import and both calls", of files that it names.
+            (None, None)
+                if is_answered
+                    && !search.is_broad
+                    && words(rest).all(str::is_ascii)
+                    && !is_denied(rest)
+                    && !is_denied(lead) =>
+            {
+                Expect::Success
+            }
+            // A search of a whole folder is as often meant to find nothing.
+            _ if is_bare
+                && !is_denied(lead)
+                && !is_denied(self.heading)
+                && (search.is_quiet
+                    || !search.is_broad
+                    || self.mention.setting == Setting::Slot) =>
+            {
+                Expect::Success
+            }
+            _ => return Err(Doubt::Unclear),
+        };
+        Ok(vec![expect])
+    }
+
+    /// Its exit status proves nothing, so only its output can be checked.
+    fn of_viewer(&self, command: &Command) -> Result<Vec<Expect>, Doubt> {
+        let counts = command.nature == Nature::Count;
+        // `test -f a && echo PASS || echo FAIL` says itself which answer is the good one.
+        let is_good = |answer: &&String| Wanted::read(answer).status == Some(Status::Pass);
+        let good_answer = command
+            .answers
+            .iter()
+            .find(is_good)
+            .filter(|_| self.is_offered());
+        let expect = match (&self.wanted.output, self.wanted.status) {
+            _ if !self.wanted.is_whole() || warns(self.wanted.rest, &[Limit, Condition]) => None,
+            (Some(Output::Nothing), None | Some(Status::Pass)) => {
+                Some(if counts { printing("0") } else { Expect::Empty })
+            }
+            (Some(Output::Number(number)), None) => Some(printing(number)),
+            (None, Some(Status::Clean)) if command.lists_changes => Some(Expect::Empty),
+            (None, None | Some(Status::Pass)) => good_answer.map(|answer| printing(answer)),
+            _ => return self.printed().ok_or(Doubt::CannotFail),
+        };
+        expect.map(|expect| vec![expect]).ok_or(Doubt::CannotFail)
+    }
+
+    fn of_program(&self) -> Result<Vec<Expect>, Doubt> {
+        let Wanted {
+            status,
+            output,
+            rest,
+        } = self.wanted;
+        let lead = fold(&self.mention.lead);
+        let is_conditional = warns(rest, &[Condition, Limit])
+            || warns(lead.trim_start_matches("when running"), &[Condition]) && !self.is_offered();
+        // "The contract tests pass: `./contract`".
+        let is_vouched_for = self.mention.setting == Setting::Slot
+            || (self.is_offered()
+                && says(&lead, PASSING)
+                && !warns(&lead, &[Failure, Fault, Denial]));
+        let expect = match (status, output) {
+            _ if is_conditional || !self.wanted.is_whole() => return Err(Doubt::Unclear),
+            (Some(Status::Fail), _) => Expect::Failure,
+            _ if warns(rest, &[Failure, Fault]) => return Err(Doubt::Unclear),
+            _ if let Some(texts) = self.printed() => return Ok(texts),
+            (Some(Status::NoNewFailures), _) => Expect::NoNewFailures,
+            (None | Some(Status::Pass), Some(Output::Nothing)) => Expect::Empty,
+            (Some(Status::Pass | Status::Clean), _) => Expect::Success,
+            (None, None) if is_vouched_for && words(rest).next().is_none() => Expect::Success,
+            _ => return Err(Doubt::Unclear),
+        };
+        Ok(vec![expect])
+    }
+
+    /// The texts that it must print, if they are whole and none is a sample such as `Saved <n> rows`.
+    fn printed(&self) -> Option<Vec<Expect>> {
+        let is_shown = self.mention.setting == Setting::Block && self.mention.tail.contains('→');
+        let texts = match self.wanted.output.as_ref()? {
+            Output::Texts(texts) => texts.clone(),
+            Output::Word(word)
+                if is_shown || among("true false", word) || self.mention.code.contains(word) =>
+            {
+                vec![*word]
+            }
+            _ => return None,
+        };
+        let is_sample = |text: &&str| {
+            text.is_empty()
+                || ["...", "…", "<", "*", "\\n"]
+                    .iter()
+                    .any(|gap| text.contains(gap))
+        };
+        // `ls` prints each name on a line of its own.
+        let is_a_listing =
+            self.mention.code.starts_with("ls ") && texts.iter().any(|text| text.contains(' '));
+        let is_exact = !is_a_listing && self.wanted.is_whole() && !texts.iter().any(is_sample);
+        is_exact.then(|| texts.into_iter().map(printing).collect())
     }
 }
 
-fn check(code: &str, expect: Expect, dir: Option<&str>, alternatives: &[&str]) -> Check {
-    let dir = dir.map(|dir| dir.trim_start_matches("./").trim_end_matches('/'));
-    Check {
-        dir: dir
-            .filter(|dir| !matches!(*dir, "" | "."))
-            .map(str::to_owned),
-        alternatives: alternatives.iter().map(|&code| code.to_owned()).collect(),
-        ..Check::new(code, expect)
-    }
+fn printing(text: &str) -> Expect {
+    let text = text.to_owned();
+    Expect::Output { text }
 }

@@ -1,92 +1,74 @@
-//! The one form with a single reading: "Check: `A` or `B` in `dir` must pass".
+//! The one form with a single reading: "Check: `A` or `B` in `dir` must pass."
+//!
+//! The author vouches for the command, so it is a check whatever its name says. A sentence
+//! that begins as the form does and ends otherwise is an error, and never a manual criterion.
 
-use super::tokens::{Kind, Token};
+use super::doubt::Doubt;
+use crate::brief::command::{self, Hazard};
+use crate::brief::criterion::leading_code;
 use crate::brief::{Check, Expect};
-use crate::text::{meant, one_line};
+use crate::text::code_line;
 
-pub struct Explicit<'a> {
-    pub alternatives: Vec<&'a str>,
-    pub dir: Option<&'a str>,
-    pub expect: Expect,
-    /// How many tokens it takes, from the command on.
-    pub length: usize,
-}
-
-/// The form whose command is the token at `at`, if all of it is there.
-pub fn read<'a>(tokens: &[Token<'a>], at: usize) -> Option<Explicit<'a>> {
-    is_labelled(&tokens[..at]).then_some(())?;
-    let (mut alternatives, mut dir) = (Vec::new(), None);
-    let mut rest = &tokens[at + 1..];
-    while let [word, code, after @ ..] = rest
-        && code.is_code()
-    {
-        match dir {
-            None if word.says("or") => alternatives.push(code.text),
-            None if word.says("in") => dir = Some(code.text),
-            _ => return None,
-        }
-        rest = after;
-    }
-    let (expect, after) = match rest.split_first().filter(|(must, _)| must.says("must"))?.1 {
-        [verb, after @ ..] if verb.says("pass") => (Expect::Success, after),
-        // Read as plain wording, a slip here would ask for the opposite.
-        [verb, after @ ..] if meant(&verb.text.to_lowercase(), ["fail"]).is_some() => {
-            (Expect::Failure, after)
-        }
-        [not, verb, after @ ..] if not.says("not") && verb.says("pass") => (Expect::Failure, after),
-        [have, no, new, failures, after @ ..]
-            if have.says("have")
-                && no.says("no")
-                && new.says("new")
-                && failures.says("failures") =>
-        {
-            (Expect::NoNewFailures, after)
-        }
-        [verb, what, after @ ..] if verb.says("print") && what.says("nothing") => {
-            (Expect::Empty, after)
-        }
-        [verb, what, after @ ..] if verb.says("print") && is_literal(what) => {
-            let text = what.text.to_owned();
-            (Expect::Output { text }, after)
-        }
-        _ => return None,
-    };
-    after
-        .first()
-        .is_none_or(Token::ends_sentence)
-        .then(|| Explicit {
-            alternatives,
-            dir,
-            expect,
-            length: tokens.len() - at - after.len(),
-        })
-}
-
-/// Whether the words before a command end with the form's `Check:`.
-fn is_labelled(before: &[Token]) -> bool {
-    let [before @ .., check, colon] = before else {
+/// Whether `lead`, the sentence up to a code span, ends with the form's label.
+pub fn is_labelled(lead: &str) -> bool {
+    let Some(before) = lead.trim_end().strip_suffix([':', '：']) else {
         return false;
     };
+    let last = before.rsplit([':', ')', '—', '–']).next().unwrap_or(before);
     // "Type check: …" is a label like any other.
-    let starts_sentence = before
-        .last()
-        .is_none_or(|last| last.ends_sentence() || matches!(last.kind, Kind::Colon | Kind::Close));
-    check.says("check") && colon.text == ":" && starts_sentence
+    last.trim().eq_ignore_ascii_case("check") || before.ends_with(" Check")
 }
 
-/// Whether the words around a command begin as the form does, however they end.
-pub fn is_attempted(before: &[Token], after: &[Token]) -> bool {
-    is_labelled(before) && after.first().is_some_and(Token::is_duty)
+/// Reads the sentence from the command's span on. `None` unless "must" follows the commands.
+pub fn read(sentence: &str) -> Option<Result<Check, Doubt>> {
+    let (first, mut rest) = leading_code(sentence)?;
+    let mut check = Check::new(command::as_typed(first), Expect::Success);
+    while let Some((other, after)) = after_word(rest, "or").and_then(leading_code) {
+        check.alternatives.push(command::as_typed(other));
+        rest = after;
+    }
+    if let Some((dir, after)) = after_word(rest, "in").and_then(leading_code) {
+        check.dir = Some(
+            dir.strip_suffix('/')
+                .filter(|dir| !dir.is_empty())
+                .unwrap_or(dir)
+                .to_owned(),
+        );
+        rest = after;
+    }
+    let ending = expectation(after_word(rest, "must")?).ok_or(Doubt::UnknownEnding);
+    let mut written = check.commands().chain(check.dir.as_deref());
+    if let Some(hazard) = written.find_map(Hazard::even_if_vouched_for) {
+        return Some(Err(Doubt::Hazard(hazard)));
+    }
+    drop(written);
+    Some(ending.map(|expect| Check { expect, ..check }))
 }
 
-/// Text in backticks, or a bare number.
-fn is_literal(token: &Token) -> bool {
-    !token.text.is_empty()
-        && (token.is_code() || token.text.bytes().all(|byte| byte.is_ascii_digit()))
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (first, rest) = text.trim_start().split_once(' ')?;
+    first.eq_ignore_ascii_case(word).then_some(rest)
+}
+
+fn expectation(ending: &str) -> Option<Expect> {
+    let ending = ending.trim_end_matches(['.', ';', '!', '。', ' ']);
+    match ending.to_lowercase().as_str() {
+        "pass" | "succeed" | "exit 0" | "not fail" => Some(Expect::Success),
+        "fail" | "not pass" => Some(Expect::Failure),
+        "print nothing" => Some(Expect::Empty),
+        "have no new failures" => Some(Expect::NoNewFailures),
+        _ => {
+            let printed = after_word(ending, "print")?;
+            let is_number = printed.bytes().all(|byte| byte.is_ascii_digit());
+            let (text, rest) = leading_code(printed).or(is_number.then_some((printed, "")))?;
+            let text = text.to_owned();
+            (rest.is_empty() && !text.is_empty()).then_some(Expect::Output { text })
+        }
+    }
 }
 
 /// The whole sentence, on one line, that asks for this check.
 pub fn write(command: &str, expect: &Expect) -> String {
-    let check = Check::new(one_line(command, 200), expect.clone());
+    let check = Check::new(code_line(command, command::LONGEST), expect.clone());
     format!("Check: {}.", check.explicit_form())
 }

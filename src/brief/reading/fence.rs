@@ -1,70 +1,44 @@
 //! The commands in a code block, each with its comments and the output shown below it.
 
-use std::ops::Range;
+use std::path::Path;
 
-use super::syntax::Syntax;
-use super::tokens::{self, Kind, Token, significant};
-use crate::brief::command::{self, Shape};
+use super::bare;
+use super::mention::{Mention, REACH, SetUp, Setting};
+use crate::brief::command::{self, Command, Hazard, Shape};
+use crate::brief::criterion::code_span;
 use crate::brief::layout::blocks::{Code, CodeLine};
-use crate::brief::vocabulary::programs::{PLAIN_FENCES, SHELL_FENCES};
-use crate::brief::vocabulary::wordings::Cue;
-use crate::text::one_line;
+use crate::brief::layout::prose::opens_expectation;
+use crate::project::tidy;
+use crate::shell::{Script, Word};
+use crate::text::{among, clip};
 
-#[derive(Default)]
-pub struct Step<'a> {
-    /// With the `export` and `source` lines above it, which it would otherwise lack.
-    pub code: String,
-    pub source: Range<usize>,
-    /// Where an earlier `cd` line went.
-    pub dir: Option<String>,
-    /// The comment that says what it is for.
-    pub purpose: Option<&'a str>,
-    /// The comment that says what to expect.
-    pub verdict: Option<&'a str>,
-    /// The lines below a `$` prompt.
-    pub output: Vec<&'a str>,
-    /// Whether it may as well be a line of output.
-    pub is_doubtful: bool,
-}
-
-impl Step<'_> {
-    /// The step as a criterion's text. `shared` is the verdict on the whole block.
-    pub fn wording(&self, shared: Option<&str>) -> String {
-        let purpose = self.purpose.map(|words| format!("{words}: "));
-        let result = self.verdict.or(self.output.first().copied()).or(shared);
-        let result = result.map(|words| format!(" ({})", one_line(words, 200)));
-        let (purpose, result) = (purpose.unwrap_or_default(), result.unwrap_or_default());
-        format!("{purpose}`{}`{result}", self.code)
-    }
-}
-
-#[derive(Default)]
-pub struct Fence<'a> {
-    pub steps: Vec<Step<'a>>,
-    /// A last comment that says what to expect of them all.
-    pub verdict: Option<&'a str>,
-    /// Comments that stand alone and ask for something by hand.
-    pub by_hand: Vec<&'a CodeLine>,
-}
+const SHELLS: &str = "sh bash zsh shell console terminal shell-session shellsession";
+/// Blocks in these languages may hold commands, output or criteria.
+const PLAIN: &str = "text txt plain plaintext gherkin feature powershell pwsh cmd";
+/// The most lines that one command may take.
+const LONGEST_COMMAND: usize = 60;
 
 /// Whether the block is in no programming language.
 pub fn is_readable(code: &Code) -> bool {
-    code.language.is_empty() || SHELL_FENCES.has(&code.language) || PLAIN_FENCES.has(&code.language)
+    code.language.is_empty() || among(SHELLS, &code.language) || among(PLAIN, &code.language)
 }
 
 pub fn has_prompts(code: &Code) -> bool {
-    code.lines
-        .iter()
-        .any(|line| line.text.trim_start().starts_with("$ "))
+    (code.lines.iter()).any(|line| line.text.trim_start().starts_with("$ "))
 }
 
-pub fn read(code: &Code) -> Fence<'_> {
+pub fn mentions(code: &Code) -> Vec<Mention> {
     let mut reader = Reader {
-        is_shell: SHELL_FENCES.has(&code.language),
+        is_shell: among(SHELLS, &code.language),
         has_prompts: has_prompts(code),
         ..Reader::default()
     };
-    let mut lines = if is_readable(code) {
+    // A block that begins with `#!` is a file to write.
+    let is_a_file = code
+        .lines
+        .first()
+        .is_some_and(|first| first.text.starts_with("#!"));
+    let mut lines = if is_readable(code) && !is_a_file {
         &code.lines[..]
     } else {
         &[]
@@ -73,54 +47,65 @@ pub fn read(code: &Code) -> Fence<'_> {
         lines = &lines[reader.take(lines)..];
     }
     reader.end_paragraph();
-    reader.fence
+    reader.mentions
 }
 
 #[derive(Default)]
 struct Reader<'a> {
-    fence: Fence<'a>,
+    mentions: Vec<Mention>,
     is_shell: bool,
     has_prompts: bool,
+    /// The `cd`, `export` and `source` lines so far, which later commands would otherwise lack.
     dir: Option<String>,
-    setup: String,
+    exports: String,
+    set_up: SetUp,
     /// The comment above the next command.
-    comment: Option<&'a CodeLine>,
+    comment: Option<&'a str>,
     /// Whether only comments and output have come since the last command.
-    follows_step: bool,
+    follows_command: bool,
+    /// How many commands a closing comment has already spoken for.
+    settled: usize,
 }
 
 impl<'a> Reader<'a> {
     /// Reads what starts at the first line, and says how many lines that is.
     fn take(&mut self, lines: &'a [CodeLine]) -> usize {
         let text = lines[0].text.trim_start();
-        let last = self.fence.steps.last_mut().filter(|_| self.follows_step);
+        let last = self.mentions.last_mut().filter(|_| self.follows_command);
         if text.is_empty() {
             self.end_paragraph();
         } else if text.starts_with('#') {
             let comment = comment_text(text);
             match last {
-                Some(step) if is_verdict(comment) && self.comment.is_none() => {
-                    step.verdict.get_or_insert(comment);
+                Some(last) if opens_expectation(comment) && self.comment.is_none() => {
+                    last.expected.get_or_insert_with(|| comment.to_owned());
                 }
-                _ => _ = self.comment.get_or_insert(&lines[0]),
+                _ => _ = self.comment.get_or_insert(comment),
             }
         } else if self.has_prompts && !text.starts_with("$ ") {
-            last.into_iter().for_each(|step| step.output.push(text));
+            // Several lines of output are a sample, and no literal.
+            if let Some(last) = last {
+                let is_first = last.expected.is_none();
+                last.expected = Some(if is_first {
+                    format!("→ {}", code_span(text))
+                } else {
+                    String::new()
+                });
+            }
         } else {
             return self.command(lines);
         }
         1
     }
 
+    /// A comment such as "Expected: no output" that stands alone speaks for the commands above it.
     fn end_paragraph(&mut self) {
-        self.follows_step = false;
-        if let Some(line) = self.comment.take() {
-            let comment = comment_text(&line.text);
-            if comment.to_lowercase().contains("manual") {
-                self.fence.by_hand.push(line);
-            } else if is_verdict(comment) {
-                self.fence.verdict = Some(comment);
+        self.follows_command = false;
+        if let Some(comment) = self.comment.take().filter(|text| opens_expectation(text)) {
+            for mention in &mut self.mentions[self.settled..] {
+                mention.expected.get_or_insert_with(|| comment.to_owned());
             }
+            self.settled = self.mentions.len();
         }
     }
 
@@ -132,134 +117,147 @@ impl<'a> Reader<'a> {
             .end
             .saturating_sub(first.len())
             .max(lines[0].source.start);
-        let shape = Shape::of(first);
-        let (mut code, mut end, mut remark) = (String::new(), start, None);
-        let mut syntax = Syntax::default();
-        let mut taken = 0;
-        for line in lines {
-            let whole = if taken == 0 { first } else { &line.text };
-            let (text, comment) = syntax.line(whole);
-            code.extend([if taken == 0 { "" } else { "\n" }, text]);
-            end = line
-                .source
-                .end
-                .saturating_sub(whole.len() - text.len())
-                .max(start);
-            remark = comment.or(remark);
-            taken += 1;
-            let may_be_words =
-                shape != Some(Shape::Known) && !self.is_shell && !text.ends_with('\\');
-            if syntax.is_complete(text) || may_be_words {
-                break;
-            }
+        let is_typed = self.is_shell || self.has_prompts;
+        let (text, taken) = match is_typed || Shape::of(first) == Some(Shape::Known) {
+            true => whole_command(first, lines),
+            false => (first.to_owned(), 1),
+        };
+        let (code, remark) = without_comment(&text);
+        let end = lines[taken - 1]
+            .source
+            .end
+            .saturating_sub(text.len() - code.len());
+        let typed = Mention {
+            code: command::as_typed(code),
+            source: start..end.max(start),
+            setting: Setting::Block,
+            tail: remark.to_owned(),
+            ..Mention::default()
+        };
+        let may_have_words = taken == 1 && remark.is_empty() && (!is_typed || code.contains('→'));
+        let worded = may_have_words
+            .then(|| bare::mention(first, start, Setting::Block))
+            .flatten();
+        let is_command = match Shape::of(code) {
+            Some(Shape::Known | Shape::Lone) => true,
+            Some(_) => is_typed,
+            None => is_typed && has_a_file_or_flag(code),
+        };
+        self.follows_command = false;
+        if !self.prepares(code) && (is_command || worded.is_some()) {
+            self.push(worded.unwrap_or(typed));
         }
-        self.step(code, start..end, remark);
         taken
     }
 
-    fn step(&mut self, code: String, source: Range<usize>, remark: Option<&'a str>) {
-        self.follows_step = false;
-        let (program, rest) = code.split_once(' ').unwrap_or((&code, ""));
-        let is_simple = !code.contains(['&', '|', ';']);
-        let shape = Shape::of(&code);
-        if program == "cd" && is_simple {
-            self.dir = change_dir(self.dir.take(), rest.trim_matches(['"', '\'']));
-        } else if (matches!(program, "export" | "source" | ".") && is_simple)
-            || is_assignment(&code, shape)
-        {
-            if self.setup.len() <= command::LONGEST {
-                self.setup.extend([&code, " && "]);
+    /// Takes in a line that only prepares the shell, and says whether `code` is one.
+    fn prepares(&mut self, code: &str) -> bool {
+        let script = Script::parse(code).unwrap_or_default();
+        let [only] = &script.commands[..] else {
+            // `cd <project>`.
+            if script.commands.is_empty() && code.starts_with("cd ") {
+                self.set_up = SetUp::Elsewhere;
             }
-        } else if matches!(program, "echo" | "set" | "sleep") && is_simple {
-            // They check nothing, and the commands below do not need them.
-        } else if matches!(shape, Some(Shape::Known | Shape::Lone))
-            || ((self.is_shell || self.has_prompts)
-                && (shape.is_some() || has_arguments(program, rest)))
-        {
-            let above = self.comment.take().map(|line| comment_text(&line.text));
-            let verdict = [remark, above]
-                .into_iter()
-                .flatten()
-                .find(|comment| is_verdict(comment));
-            let fits = self.setup.len() <= command::LONGEST;
-            let own_dir = program == "cd"
-                && self
-                    .dir
-                    .as_ref()
-                    .is_some_and(|dir| rest.starts_with(dir.as_str()));
-            self.fence.steps.push(Step {
-                code: if fits {
-                    format!("{}{code}", self.setup)
-                } else {
-                    code
-                },
-                source,
-                dir: self.dir.clone().filter(|_| !own_dir),
-                is_doubtful: shape.is_none(),
-                purpose: above
-                    .into_iter()
-                    .chain(remark)
-                    .find(|&comment| Some(comment) != verdict),
-                verdict,
-                output: Vec::new(),
+            return false;
+        };
+        let words: Vec<&str> = only.words.iter().map(Word::text).collect();
+        let is_safe = Command::read(code).hazard.is_none() && only.scripts().next().is_none();
+        match words[..] {
+            ["cd", target] if is_safe => {
+                let dir = tidy(&Path::new(self.dir.as_deref().unwrap_or_default()).join(target));
+                let dir = dir.to_string_lossy().replace('\\', "/");
+                self.dir =
+                    Some(dir).filter(|dir| !dir.is_empty() && dir.len() < REACH && target != "-");
+            }
+            ["cd", ..] => self.set_up = SetUp::Elsewhere,
+            [] if only.assignments.is_empty() => return false,
+            [] | ["export" | "source" | ".", ..]
+                if is_safe && self.exports.len() < command::LONGEST =>
+            {
+                self.exports.extend([code, " && "]);
+            }
+            [] | ["export" | "source" | ".", ..] => self.set_up = self.set_up.max(SetUp::Skipped),
+            ["echo" | "set" | "sleep", ..] if only.redirects.is_empty() => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn push(&mut self, mention: Mention) {
+        let command = Command::read(&mention.code);
+        let moves = command.ends_elsewhere;
+        // `cd api && make` below `cd api` repeats it.
+        let dir = self.dir.clone().filter(|_| !command.changes_folder);
+        self.mentions.push(Mention {
+            code: format!("{}{}", self.exports, mention.code),
+            lead: self.comment.take().map_or(mention.lead, str::to_owned),
+            dir,
+            set_up: self.set_up,
+            ..mention
+        });
+        if let Some(Hazard::Changes | Hazard::Endless | Hazard::NeedsSetUp) = command.hazard {
+            self.set_up = self.set_up.max(if moves {
+                SetUp::Elsewhere
+            } else {
+                SetUp::Skipped
             });
-            self.follows_step = true;
         }
+        self.follows_command = true;
     }
 }
 
-/// Whether a line of an unfamiliar form may yet be a program with a flag or a file.
-fn has_arguments(program: &str, rest: &str) -> bool {
-    let is_name = program.contains(char::is_lowercase) && !program.ends_with(':');
-    is_name
-        && rest
-            .split(' ')
-            .any(|word| word.starts_with('-') || word.trim_end_matches('.').contains(['.', '/']))
+/// Whether a line of an unfamiliar form, such as `Rscript2 fit.R`, may yet be a command.
+fn has_a_file_or_flag(line: &str) -> bool {
+    let mut words = line.split(' ');
+    let is_name = |first: &str| first.contains(char::is_lowercase) && !first.ends_with(':');
+    words.next().is_some_and(is_name)
+        && words
+            .next()
+            .is_some_and(|second| second.contains(['-', '/', '.']))
 }
 
-fn is_assignment(code: &str, shape: Option<Shape>) -> bool {
-    code.split_once('=').is_some_and(|(name, value)| {
-        let is_name =
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        is_name && (shape.is_none() || value.starts_with("$("))
-    })
-}
-
-/// Where `cd target` goes from `dir`. `None` is the project root.
-fn change_dir(dir: Option<String>, target: &str) -> Option<String> {
-    let from = dir
-        .filter(|dir| !target.starts_with('/') && dir.len() < 256)
-        .unwrap_or_default();
-    let mut parts: Vec<&str> = from.split('/').filter(|_| !from.is_empty()).collect();
-    for part in target.trim_end_matches('/').split('/') {
-        match part {
-            "." => {}
-            "-" => parts.clear(),
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
+/// The fewest lines, from `first` on, that the shell parser takes for a whole command.
+/// A loop or an `if` that it cannot read is still taken whole, so that its body is not run alone.
+fn whole_command(first: &str, lines: &[CodeLine]) -> (String, usize) {
+    let opens_block = among(
+        "for while until if case",
+        first.split(' ').next().unwrap_or_default(),
+    );
+    let opens_more = opens_block
+        || first.contains("<<")
+        || first.ends_with(['\\', '{', '"', '\'', '(', '|', '&']);
+    let mut text = first.to_owned();
+    for taken in 1..=lines.len().min(LONGEST_COMMAND) {
+        if !text.ends_with('\\') && Script::parse(&text).is_some() {
+            return (text, taken);
+        }
+        match lines.get(taken) {
+            Some(next) if text.len() < command::LONGEST => text.extend(["\n", &next.text]),
+            _ => break,
         }
     }
-    Some(parts.join("/")).filter(|dir| !dir.is_empty())
+    let goes_on = |line: &&CodeLine| opens_more && !line.text.trim().is_empty();
+    let more = lines[1..]
+        .iter()
+        .take_while(goes_on)
+        .map(|line| line.text.as_str());
+    let all: Vec<&str> = [first].into_iter().chain(more).collect();
+    (all.join("\n"), all.len())
 }
 
-pub fn comment_text(line: &str) -> &str {
-    line.trim_start_matches(['#', ' ', '\t'])
+/// The code, up to where the parser's last command ends, and the comment after it.
+fn without_comment(text: &str) -> (&str, &str) {
+    let script = Script::parse(text).unwrap_or_default();
+    let end = script.commands.last().map_or(0, |last| last.span.end);
+    match text[end..]
+        .find(" #")
+        .filter(|at| !text[end + at..].contains('\n'))
+    {
+        Some(at) => (text[..end + at].trim_end(), comment_text(&text[end + at..])),
+        None => (text, ""),
+    }
 }
 
-/// Whether a comment says what to expect, and not what the next command is for.
-fn is_verdict(comment: &str) -> bool {
-    use Cue::{Exit, Expected, NoOutput, Nothing, Prints, Returns};
-    let tokens = tokens::of_text(comment);
-    tokens.iter().take(3).any(Token::is_duty)
-        || significant(&tokens).is_some_and(|(first, rest)| match first.kind {
-            Kind::Cue(Expected) => !first.says("then"),
-            Kind::Cue(Prints | Returns) => {
-                first.text.ends_with('s')
-                    || !first.text.starts_with(char::is_alphabetic)
-                    || first.says("output")
-            }
-            Kind::Cue(Exit | NoOutput | Nothing) => true,
-            Kind::Number => rest.is_empty(),
-            _ => false,
-        })
+fn comment_text(line: &str) -> &str {
+    clip(line.trim_start_matches(['#', ' ', '\t']), REACH)
 }

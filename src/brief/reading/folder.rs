@@ -1,67 +1,40 @@
 //! The folder in which the words around a command say to run it.
 
-use super::tokens::{Kind, Token, significant};
-use crate::brief::command::Role;
-use crate::brief::vocabulary::wordings::{Cue, NOT_FOLDERS};
+use crate::brief::criterion::leading_code;
+use crate::brief::vocabulary::phrases::NOT_FOLDERS;
+use crate::brief::vocabulary::{fold, word_length, word_starts};
+use crate::text::among;
 
-/// The folder in "From `api/`, run …" or "… run in `api/`:".
-pub fn before<'a>(topic: &[Token<'a>]) -> Option<&'a str> {
-    (0..topic.len()).rev().find_map(|at| {
-        let opener = topic[..at]
-            .iter()
-            .rev()
-            .find(|token| !token.is(Cue::Filler));
-        let opens = opener.is_none_or(|token| {
-            token.ends_sentence() || token.is(Cue::Run) || token.kind == Kind::Open
-        });
-        named(&topic[at..]).filter(|_| opens)
-    })
+/// The folder in "From `api/`, run …" or "Run these in `api/`:". "Tests in `src/a/` pass:" names none.
+pub fn announced(lead: &str) -> Option<&str> {
+    let folded = fold(lead);
+    let opens = |&at: &usize| at == 0 || folded[..at].contains("run");
+    let mut starts = word_starts(&folded).filter(opens);
+    starts.find_map(|at| Some(opening(&lead[at..])?.0))
 }
 
-/// The folder in "… from `api/` passes" or "… passes in `api/`".
-pub fn after<'a>(tail: &[Token<'a>], role: Role) -> Option<&'a str> {
-    // A search "in `src/`" names what is searched.
-    let is_passed_over = |token: &Token| {
-        matches!(
-            token.kind,
-            Kind::Open | Kind::Comma | Kind::Cue(Cue::Run | Cue::Filler | Cue::When)
-        ) || (!role.lists() && matches!(token.cue(), Some(Cue::Pass | Cue::NoErrors | Cue::By)))
-    };
-    named(&tail[tail.iter().position(|token| !is_passed_over(token))?..])
-}
-
-/// The folder that "in …" at the start of `tokens` names.
-fn named<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
-    let (preposition, rest) = tokens
-        .split_first()
-        .filter(|(first, _)| first.is(Cue::In))?;
-    let (mut name, mut rest) = significant(rest)?;
-    let mut is_called_one = name.is(Cue::Folder);
-    if is_called_one {
-        (name, rest) = significant(rest)?;
-    }
-    is_called_one |= rest.first().is_some_and(|next| next.is(Cue::Folder));
-    let is_followed_by_noun = rest.first().is_some_and(|next| next.kind == Kind::Word);
-    let text = name.text;
-    let has_extension = text
-        .rsplit('/')
-        .next()?
-        .get(1..)
-        .is_some_and(|name| name.contains('.'));
-    let is_path = !has_extension && !text.contains(['<', '{', '*', '$', ':', '(']);
-    let is_folder = match name.kind {
-        Kind::Code(_) | Kind::Quote => {
-            let is_plain_name =
-                text.chars().all(|c| c.is_lowercase() || c == '-') && !is_followed_by_noun;
-            is_called_one
-                || text.contains('/')
-                || (is_plain_name && (preposition.says("from") || !NOT_FOLDERS.has(text)))
-        }
-        Kind::Word => {
-            (is_called_one || text.contains('/') && text.starts_with(char::is_lowercase))
-                && !NOT_FOLDERS.has(text)
-        }
-        _ => false,
-    };
-    (is_path && is_folder && !text.is_empty()).then_some(text)
+/// The folder in "from `api/` …" or "(in the `web` directory) …", and the words after it.
+pub fn opening(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches([' ', ',', '(']);
+    let (preposition, rest) = text.trim_start_matches("run ").split_once(' ')?;
+    let rest = rest.trim_start_matches("the ");
+    let named_first = rest.strip_prefix("folder ");
+    let rest = named_first.unwrap_or(rest);
+    let coded = leading_code(rest);
+    let (name, after) = coded.unwrap_or(rest.split_at(word_length(rest)));
+    let named_last = [" directory", " folder"]
+        .iter()
+        .find_map(|noun| after.strip_prefix(noun));
+    // In "in `release` mode" and "from the root folder", the name is no folder's.
+    let stands_alone = coded.is_some() && !after.trim_start().starts_with(char::is_alphabetic);
+    let is_folder = (named_first.or(named_last).is_some()
+        || stands_alone
+        || (coded.is_some() && name.contains('/')))
+        && !name.is_empty()
+        && !among(NOT_FOLDERS, &fold(name));
+    let last_part = name.rsplit('/').next().unwrap_or(name);
+    let is_path = !last_part.trim_start_matches('.').contains('.')
+        && !name.contains(['<', '{', '*', '$', ':', '(', ' ']);
+    let rest = named_last.unwrap_or(after).trim_start_matches(')');
+    (among("from in inside", &fold(preposition)) && is_folder && is_path).then_some((name, rest))
 }

@@ -1,304 +1,317 @@
 //! What the criteria ask for: from an entry to the commands in it and what is expected of each.
 //!
-//! An entry becomes [`tokens`], [`candidates`] finds the code among them, and
-//! [`decide`] weighs each piece against its [`context`] and its [`verdict`], which [`polarity`] must confirm.
-//! A code block goes through [`fence`] first, and the [`explicit`] form needs no weighing.
+//! The [`explicit`] form is read as it stands. Any other command is a [`mention`], in a sentence,
+//! in a code block ([`fence`]) or with no backticks ([`bare`]). [`decide`] makes a check of it only
+//! where the table of [`phrase`]s leaves no doubt.
 
 mod bare;
-mod candidates;
-mod context;
-pub mod decide;
-pub mod doubt;
-mod expectation;
+mod decide;
+mod doubt;
 pub mod explicit;
 mod fence;
 mod folder;
-mod introduction;
-mod polarity;
-mod syntax;
-mod tokens;
-mod verdict;
+mod mention;
+mod phrase;
 
+use std::ops::Range;
+
+pub use doubt::Doubt;
 pub use fence::is_readable;
-pub use introduction::Introduction;
 
-use super::command::{Command, Role};
-use super::layout::blocks::Code;
+use super::command::Command;
+use super::criterion::code_span;
+use super::layout::blocks::{Code, unescaped};
 use super::layout::entry::{Entry, Form, Part};
-use super::layout::prose::Prose;
+use super::layout::prose::{Prose, opens_expectation};
 use super::layout::table::unescape_pipes;
 use super::lines::with_offsets;
-use super::vocabulary::wordings::Cue;
-use decide::{Decision, Ground, Plain};
-use doubt::Doubt;
-use tokens::{Kind, REACH, Token};
+use super::vocabulary::phrases::Caution;
+use super::vocabulary::words;
+use super::{Check, Expect};
 
-/// An entry, read.
+use crate::text::{clip, tail};
+use mention::{Mention, REACH, Sentence, Setting};
+use phrase::{Output, Wanted, warns};
+
+/// One command of the brief, read.
+pub struct Decision {
+    pub code: String,
+    pub source: Range<usize>,
+    pub checks: Result<Vec<Check>, Doubt>,
+    pub ground: Ground,
+    /// Whether it tests, lints or builds.
+    pub is_suite: bool,
+    /// For a line of a code block, the line with its comments, as a criterion's text.
+    pub line: Option<String>,
+}
+
+/// How plainly the brief asks for a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    Named,
+    /// "Expected: …" follows it.
+    Expected,
+    /// It follows `Check:`, so a doubt about it is an error.
+    Explicit,
+}
+
 #[derive(Default)]
-pub struct Reading<'a> {
-    /// For the code among its words.
+pub struct Reading {
     pub decisions: Vec<Decision>,
-    /// The lines of its code blocks.
-    pub lines: Vec<Line>,
-    /// Whether sentences that are about no command follow the last one.
-    pub says_more: bool,
-    /// What it says of the list below it.
-    pub introduction: Introduction<'a>,
+    /// Words after a command that ask for something more.
+    pub further_demand: Option<Range<usize>>,
 }
 
-/// A command in a code block with its comments, or a comment that asks for something by hand.
-pub struct Line {
-    pub text: String,
-    pub start: usize,
-    pub decision: Option<Decision>,
-}
-
-pub fn read<'a>(
-    entry: &Entry<'a>,
-    source: &'a str,
-    introduction: &Introduction<'a>,
-) -> Reading<'a> {
-    let tokens = tokens_of(entry, source);
-    let mut reading = Reading {
-        introduction: introduction.clone(),
-        ..Reading::default()
+/// `introduction` is the line above the entry's list.
+pub fn read(entry: &Entry, source: &str, introduction: &str) -> Reading {
+    let mut reader = Reader {
+        heading: tail(introduction, REACH).to_owned(),
+        is_row: entry.form == Form::Row,
+        is_heading: entry.introduces,
+        ..Reader::default()
     };
-    let mut read_to = 0;
-    for candidate in candidates::find(&tokens) {
-        let at = candidate.at;
-        let skipped = &tokens[read_to.min(at)..at];
-        let mut lines = skipped.split_inclusive(|token| token.kind == Kind::Break);
-        if let Some(lead_in) = lines.rfind(|line| is_lead_in(line)) {
-            reading.introduction = reading.introduction.then(lead_in);
-        }
-        read_to = candidate.tail.end;
-        let (topic, tail) = (&tokens[candidate.topic], &tokens[candidate.tail]);
-        match (tokens[at].kind, candidate.explicit) {
-            (Kind::Code(site), Some(form)) => {
-                reading.disown_label(&tokens[..at], tokens[at].text);
-                reading.decisions.push(decide::explicit(
-                    tokens[at].text,
-                    site.start..site.end,
-                    &form,
-                ));
-            }
-            (Kind::Code(site), None) => {
-                let code = tokens[at].text;
-                reading.decisions.extend(decide::plain(Plain {
-                    code: if site.is_bare {
-                        unescape(code, entry.form)
-                    } else {
-                        code.to_owned()
-                    },
-                    source: site.start..site.end,
-                    // With words after it, it may be their subject, even in such a place.
-                    is_for_commands: site.is_for_commands
-                        && (site.is_bare || tail.first().is_none_or(Token::ends_sentence)),
-                    alternatives: &candidate.alternatives,
-                    dir: None,
-                    topic,
-                    tail,
-                    introduction: &reading.introduction,
-                }));
-            }
-            (Kind::Block(part), _) => {
-                if let Part::Code(code) = entry.parts[part] {
-                    reading.code_block(code, topic, tail);
-                }
-            }
-            _ => {}
-        }
-    }
-    let rest = tokens[read_to..]
-        .iter()
-        .filter(|token| token.kind == Kind::Word);
-    reading.says_more = entry.form != Form::Task && rest.count() > 1;
-    if entry.introduces {
-        reading.introduction = introduction.then(&tokens);
-    }
-    reading
-}
-
-/// Whether a line ends with a colon.
-fn is_lead_in(line: &[Token]) -> bool {
-    matches!(line, [.., colon, end] if colon.kind == Kind::Colon && end.kind == Kind::Break)
-}
-
-impl<'a> Reading<'a> {
-    /// The words before an explicit `Check:` are never run.
-    fn disown_label(&mut self, before: &[Token], code: &str) {
-        let label = before
-            .iter()
-            .rev()
-            .take(256)
-            .take_while(|token| token.kind != Kind::Break);
-        let starts = label.filter_map(|token| match token.kind {
-            Kind::Code(site) => Some(site.start),
-            _ => None,
-        });
-        let Some(start) = starts.last() else { return };
-        let is_in_label = |decision: &&Decision| {
-            decision.source.start >= start && decision.ground() != Some(Ground::Explicit)
-        };
-        let count = self.decisions.iter().rev().take_while(is_in_label).count();
-        for mut decision in self.decisions.split_off(self.decisions.len() - count) {
-            if decision.code != code && decision.outcome.is_ok() {
-                decision.outcome = Err(Doubt::InLabel);
-                self.decisions.push(decision);
-            }
-        }
-    }
-
-    fn code_block(&mut self, code: &'a Code, topic: &[Token<'a>], tail: &[Token<'a>]) {
-        let fence = fence::read(code);
-        let introduction = self.introduction.then(topic);
-        let closing = fence.verdict.map_or_else(|| tail.to_vec(), tokens::of_text);
-        let last = fence.steps.len().saturating_sub(1);
-        let meant = step_meant(&closing, last);
-        for (index, step) in fence.steps.iter().enumerate() {
-            let shown = step.output.join("\n");
-            let tail = match step.verdict {
-                _ if !shown.is_empty() => shown_output(&shown, &step.code).to_vec(),
-                Some(comment) => [
-                    &[Token::new(Kind::Cue(Cue::Expected), "")],
-                    &tokens::of_text(comment)[..],
-                ]
-                .concat(),
-                None if meant.is_some_and(|meant| meant != index) => Vec::new(),
-                None => closing.iter().take(REACH).copied().collect(),
-            };
-            let own_topic = step.purpose.map(tokens::of_text);
-            let mut decision = decide::plain(Plain {
-                code: step.code.clone(),
-                source: step.source.clone(),
-                is_for_commands: true,
-                alternatives: &[],
-                dir: step.dir.as_deref(),
-                topic: own_topic
-                    .as_deref()
-                    .unwrap_or(if last == 0 { topic } else { &[] }),
-                tail: &tail,
-                introduction: &introduction,
-            });
-            if let Some(decision) = decision.as_mut().filter(|_| step.is_doubtful) {
-                decision.outcome = Err(Doubt::Unknown);
-            }
-            self.lines.push(Line {
-                text: step.wording(fence.verdict),
-                start: step.source.start,
-                decision,
-            });
-        }
-        self.lines.extend(fence.by_hand.iter().map(|line| Line {
-            text: fence::comment_text(&line.text).to_owned(),
-            start: line.source.start,
-            decision: None,
-        }));
-    }
-}
-
-/// The one command of a block that a closing verdict is about, if it is not about them all.
-fn step_meant(verdict: &[Token], last: usize) -> Option<usize> {
-    let ordinals = [("first", 0), ("second", 1), ("third", 2), ("last", last)];
-    let named = ordinals
-        .into_iter()
-        .find(|(word, _)| verdict.iter().take(4).any(|token| token.says(word)));
-    let has_literal = verdict
-        .iter()
-        .any(|token| matches!(token.kind, Kind::Code(_) | Kind::Quote));
-    named
-        .map(|(_, index)| index)
-        .or(has_literal.then_some(last))
-}
-
-/// Output that is shown in full. That of a suite is a sample, since it has timings and counts.
-fn shown_output<'a>(output: &'a str, code: &str) -> [Token<'a>; 2] {
-    let shown = match Command::read(code).role {
-        Role::Suite => Token::new(Kind::Word, ""),
-        _ => Token::new(Kind::Quote, output),
-    };
-    [Token::new(Kind::Cue(Cue::Prints), ""), shown]
-}
-
-fn tokens_of<'a>(entry: &Entry<'a>, source: &'a str) -> Vec<Token<'a>> {
-    let mut all: Vec<Token> = Vec::new();
-    for (index, part) in entry.parts.iter().enumerate() {
+    for part in &entry.parts {
         match *part {
-            Part::Text(prose) | Part::Point(prose) => all.extend(words(prose, source, false)),
-            Part::Command(prose) => all.extend(words(prose, source, true)),
-            Part::Code(code) if announces_output(&all) && !fence::has_prompts(code) => {
-                all.push(match &code.lines[..] {
-                    [line] => Token::new(Kind::Quote, line.text.trim()),
-                    _ => Token::new(Kind::Word, ""),
-                });
-                // The output ends the sentence that announces it.
-                all.remove(all.len() - 2);
+            Part::Text(prose) | Part::Point(prose) => {
+                reader.prose(prose, source, Setting::Sentence)
             }
-            Part::Code(_) => all.push(Token::new(Kind::Block(index), "")),
+            Part::Command(prose) => reader.prose(prose, source, Setting::Slot),
+            Part::Code(code) => reader.code(code),
         }
-        all.push(Token::BREAK);
     }
-    all
+    reader.settle();
+    reader.reading
 }
 
-/// Whether the tokens end as "Expected output:" does.
-fn announces_output(tokens: &[Token]) -> bool {
-    let mut words = tokens.iter().rev().skip(1).take(8);
-    let last = words.find(|token| !token.is_slight());
-    last.is_some_and(|last| {
-        matches!(
-            last.cue(),
-            Some(Cue::Prints | Cue::Returns | Cue::Holds | Cue::Expected)
-        ) && !last.says("then")
+/// A command under a key such as `test_command`.
+pub fn alone(code: String, source: Range<usize>) -> Decision {
+    let mention = Mention {
+        code,
+        source,
+        setting: Setting::Slot,
+        ..Mention::default()
+    };
+    decision(mention, "")
+}
+
+#[derive(Default)]
+struct Reader {
+    reading: Reading,
+    /// The last line that leads into what follows it, as "From `api/`:" does.
+    heading: String,
+    is_row: bool,
+    /// A heading such as "Run npm test:fast" only describes the command below it.
+    is_heading: bool,
+    /// The last commands found, which an "Expected: …" may still follow.
+    open: Vec<Mention>,
+    /// Whether the last words were a bare "Expected:", so that the next ones go on with it.
+    awaits_outcome: bool,
+}
+
+impl Reader {
+    fn prose(&mut self, prose: &Prose, source: &str, setting: Setting) {
+        let bare = self.bare(prose, source, setting);
+        if !bare.is_empty() && !self.awaits_outcome {
+            self.settle();
+            self.open = bare;
+            return;
+        }
+        let sentences = mention::sentences(prose);
+        let explicit: Vec<_> = sentences.iter().map(explicit_decision).collect();
+        let last_explicit = explicit.iter().rposition(Option::is_some);
+        for (index, (sentence, explicit)) in sentences.iter().zip(explicit).enumerate() {
+            if Some(index) > last_explicit {
+                self.sentence(sentence, setting);
+                continue;
+            }
+            // The words before `Check:` say what it proves, and are never run.
+            self.settle();
+            let mut labels = sentence.mentions();
+            labels.retain(|label| {
+                explicit
+                    .as_ref()
+                    .is_none_or(|form| label.source.start < form.source.start)
+            });
+            let aside = |label| {
+                decision(
+                    Mention {
+                        setting: Setting::Aside,
+                        ..label
+                    },
+                    "",
+                )
+            };
+            self.reading
+                .decisions
+                .extend(labels.into_iter().map(aside).chain(explicit));
+        }
+    }
+
+    fn sentence(&mut self, sentence: &Sentence, setting: Setting) {
+        let text = clip(sentence.text(), REACH);
+        let mut mentions = sentence.mentions();
+        // "Then run `x`" begins as an expectation does, and "Expected: `git 2.4`" holds no command.
+        let is_output = |first: &Mention| {
+            Wanted::read(&first.lead).is_stated() || first.lead.trim_end().ends_with(':')
+        };
+        let opens = opens_expectation(text) && mentions.first().is_none_or(is_output);
+        if !self.open.is_empty() && (opens || (self.awaits_outcome && mentions.is_empty())) {
+            self.expect(text);
+            self.awaits_outcome = text.ends_with([':', '：']);
+        } else if !mentions.is_empty() {
+            self.settle();
+            if let [only] = &mut mentions[..]
+                && words(text).next().is_none()
+            {
+                only.setting = setting;
+            }
+            self.open = mentions;
+        } else if text.ends_with([':', '：']) || folder::opening(text).is_some() {
+            self.settle();
+            self.heading = text.to_owned();
+        } else if !self.open.is_empty() || !self.reading.decisions.is_empty() {
+            let excuses = warns(text, &[Caution::Exception]) && warns(text, &[Caution::Failure]);
+            for mention in &mut self.open {
+                mention.is_excused |= excuses;
+            }
+            let is_demand = words(text).count() > 2;
+            let place = is_demand.then(|| sentence.prose.source.clone());
+            self.reading.further_demand = self.reading.further_demand.take().or(place);
+        }
+    }
+
+    /// The commands of a text with no backticks, one on each line.
+    fn bare(&self, prose: &Prose, source: &str, setting: Setting) -> Vec<Mention> {
+        if !prose.spans.is_empty() || self.is_heading {
+            return Vec::new();
+        }
+        let (raw, offset) = (&source[prose.source.clone()], prose.source.start);
+        let mention = |(at, line): (usize, &str)| {
+            let mut mention = bare::mention(&unescaped(line), offset + at, setting)?;
+            if line.contains('&') {
+                mention.source = offset + at..offset + at + line.trim_end().len();
+            }
+            if self.is_row {
+                mention.code = unescape_pipes(&mention.code);
+            }
+            Some(mention)
+        };
+        with_offsets(raw).filter_map(mention).collect()
+    }
+
+    fn code(&mut self, code: &Code) {
+        if self.awaits_outcome && !fence::has_prompts(code) {
+            let lines: Vec<&str> = code
+                .lines
+                .iter()
+                .take(8)
+                .map(|line| line.text.trim())
+                .collect();
+            match lines[..] {
+                [only] => self.expect(&code_span(only)),
+                _ => self.expect(&format!("the lines {}", lines.join(" "))),
+            }
+            self.awaits_outcome = false;
+        } else {
+            self.settle();
+            self.open = fence::mentions(code);
+        }
+    }
+
+    /// Gives `text` to the open commands. Of several in a code block, only the last prints a literal.
+    fn expect(&mut self, text: &str) {
+        let last = self.open.len().saturating_sub(1);
+        let first = if text.contains(['`', '"']) { last } else { 0 };
+        for mention in &mut self.open[first..] {
+            match &mut mention.expected {
+                Some(start) if self.awaits_outcome => start.extend([" ", clip(text, REACH)]),
+                Some(_) => {}
+                None => mention.expected = Some(text.to_owned()),
+            }
+        }
+    }
+
+    fn settle(&mut self) {
+        self.awaits_outcome = false;
+        for mention in self.open.drain(..) {
+            let tail = mention.tail.clone();
+            let decision = decision(mention, &self.heading);
+            if decision
+                .checks
+                .as_ref()
+                .is_ok_and(|checks| asks_for_more(&tail, checks))
+            {
+                self.reading
+                    .further_demand
+                    .get_or_insert(decision.source.clone());
+            }
+            self.reading.decisions.push(decision);
+        }
+    }
+}
+
+/// "Passes with coverage ≥ 80%", "passes and the page looks right", "fails and prints `bad row`".
+fn asks_for_more(tail: &str, checks: &[Check]) -> bool {
+    let Wanted { output, rest, .. } = Wanted::read(tail);
+    let checks_output = checks
+        .iter()
+        .any(|check| matches!(check.expect, Expect::Output { .. }));
+    let is_output_unchecked = matches!(output, Some(Output::Texts(_))) && !checks_output;
+    is_output_unchecked
+        || rest.contains('%')
+        || (rest.starts_with(" and ") && words(rest).count() > 3)
+}
+
+fn explicit_decision(sentence: &Sentence) -> Option<Decision> {
+    let mut labelled = sentence
+        .spans
+        .iter()
+        .filter(|span| explicit::is_labelled(sentence.before(span)));
+    labelled.find_map(|span| {
+        Some(Decision {
+            checks: explicit::read(sentence.from(span))?.map(|check| vec![check]),
+            code: span.code.clone(),
+            source: span.source.clone(),
+            ground: Ground::Explicit,
+            is_suite: false,
+            line: None,
+        })
     })
 }
 
-fn words<'a>(prose: &'a Prose, source: &'a str, is_for_commands: bool) -> Vec<Token<'a>> {
-    let (raw, offset) = (&source[prose.source.clone()], prose.source.start);
-    if prose.spans.is_empty() && !raw.contains('\n') {
-        if let Some(tokens) = bare::tokens(raw, offset, is_for_commands) {
-            return tokens;
-        }
-    } else if prose.spans.is_empty()
-        && !raw.contains("\\\n")
-        && (is_for_commands || raw.lines().all(bare::is_command_alone))
-    {
-        let line = |(at, line)| {
-            let tokens =
-                bare::tokens(line, offset + at, true).unwrap_or_else(|| tokens::of_text(line));
-            tokens.into_iter().chain([Token::BREAK])
-        };
-        return with_offsets(raw).flat_map(line).collect();
+fn decision(mention: Mention, heading: &str) -> Decision {
+    let command = Command::read(&mention.code);
+    let wanted = Wanted::read(&mention.tail);
+    // "Check: `./x` passes" is meant as the explicit form, so it is not left manual either.
+    let is_meant_explicitly = explicit::is_labelled(&mention.lead)
+        && mention.setting == Setting::Sentence
+        && wanted.status.is_some()
+        && words(wanted.rest).next().is_none();
+    let ground = match mention.expected {
+        _ if is_meant_explicitly => Ground::Explicit,
+        Some(_) => Ground::Expected,
+        None => Ground::Named,
+    };
+    Decision {
+        checks: decide::checks(&mention, &command, heading),
+        ground,
+        is_suite: command.is_suite(),
+        line: (mention.setting == Setting::Block).then(|| as_criterion(&mention)),
+        code: mention.code,
+        source: mention.source,
     }
-    let is_run_line = prose.label().is_some_and(|label| {
-        label.name.eq_ignore_ascii_case("run") || label.name.eq_ignore_ascii_case("command")
-    });
-    let mut tokens = tokens::of_prose(prose, is_for_commands);
-    if is_run_line
-        && let [_label, _colon, first, ..] = &mut tokens[..]
-        && let Kind::Code(site) = &mut first.kind
-    {
-        site.is_for_commands = true;
-    }
-    tokens
 }
 
-/// A command with no backticks, as a shell should get it.
-fn unescape(code: &str, form: Form) -> String {
-    let entities = [
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&amp;", "&"),
-    ];
-    let code = entities
-        .iter()
-        .fold(code.to_owned(), |code, (entity, text)| {
-            code.replace(entity, text)
-        });
-    if form == Form::Row {
-        unescape_pipes(&code)
-    } else {
-        code
-    }
+/// "Types: `mypy .` (Expected: no errors)".
+fn as_criterion(mention: &Mention) -> String {
+    let purpose = mention.lead.trim_end_matches([':', ' ']);
+    let purpose = (!purpose.is_empty()).then(|| format!("{purpose}: "));
+    let remark = mention.expected.as_deref().unwrap_or(&mention.tail).trim();
+    let remark = (!remark.is_empty()).then(|| format!(" ({remark})"));
+    let code = code_span(&mention.code);
+    format!(
+        "{}{code}{}",
+        purpose.unwrap_or_default(),
+        remark.unwrap_or_default()
+    )
 }

@@ -1,6 +1,6 @@
 //! The words of headings, labels, tags and table headers.
 
-use super::{Lexicon, Words};
+use super::Lexicon;
 
 /// What a heading says about the text below it. Where a heading has several, the first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,7 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
          tiêu chí chấp nhận, tiêu chí hoàn thành, tiêu chí nghiệm thu, kabul kriterleri,
          kriteria penerimaan, критерії приймання, критерий готовности, готово когда,
          definición de terminado, critérios de aceitação, critérios de aceite, critérios de conclusão,
+         criterios de aceite, criterios de aceitacao, criterios de sucesso,
          critérios de sucesso, definição de pronto, critères d'acceptation, critères d’acceptation,
          critères de done, done 标准, critères de succès, critères de réussite, définition de terminé, akzeptanzkriterien,
          abnahmekriterien, erfolgskriterien, fertig wenn, criteri di accettazione, acceptatiecriteria,
@@ -61,8 +62,8 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
          test plan, final checklist, final checks, quality checks, measurable outcomes, proof,
          before merge, before merging, before submitting, before you submit, before you finish,
          before opening a pr, before you open a pr, before you open the pr,
-         验收, 验证, 驗收, 驗證, 検証, 動作確認, 검증, 게이트, verificación, validación, verificação, validação,
-         vérification, verificacion, validacion, verificar, vérifications, verifikation, verifizierung,
+         验收, 验证, 门禁, 驗收, 驗證, 検証, 動作確認, 검증, 게이트, verificación, validación, verificação, validação,
+         vérification, verificacion, validacion, verificacao, validacao, verificar, vérifications, verifikation, verifizierung,
          validierung, abnahme, prüfung, verifica, verificatie, weryfikacja, odbiór, aceite, doğrulama, verifikasi,
          kiểm tra, nghiệm thu, проверка, проверки, верификация, приёмка, приемка, перевірка",
     ),
@@ -83,8 +84,8 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
         "progress, note, notes, log, changelog, history, results, report, record, retrospective,
          outcomes & retrospective, outcomes and retrospective, surprises, discoveries, decision log,
          rollback, roll back, backout, back-out, revert, undo, debugging, known issues, post-merge,
-         recovery, idempotence, archive, cleanup, teardown, troubleshooting,
-         setup, set-up, prerequisites, preconditions, pre-conditions, out of scope, non-goals,
+         artifacts, recovery, idempotence, archive, cleanup, teardown, troubleshooting,
+         setup, set-up, prepare, preparation, prerequisites, preconditions, pre-conditions, out of scope, non-goals,
          anti-patterns, follow-up, follow-ups, future work, next steps, later, references, template,
          stop conditions, steps to reproduce, open questions, status, update, commit,
          baseline, current state, current behavior, current behaviour, starting point, pre-flight,
@@ -109,13 +110,8 @@ pub static TERMS: Lexicon<Topic> = Lexicon::new(&[
     ),
 ]);
 
-/// Anywhere in a heading that is not known, they show that its commands are no demand.
-pub const NO_DEMAND: Words = Words(
-    "background context actual observed existing previous skipped deferred banned disallowed prohibited",
-);
-
 /// Words for proof that begin a step, and not the name of a section.
-pub const ORDERS: Words = Words("verify validate");
+pub const ORDERS: &str = "verify validate";
 
 /// What a column of a table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,31 +126,24 @@ pub enum Column {
 }
 
 /// The first group with a word of the header names the column.
-pub const COLUMNS: &[(Column, Words)] = &[
-    (Column::ExitCode, Words("exit rc 退出码")),
+pub const COLUMNS: &[(Column, &str)] = &[
+    (Column::ExitCode, "exit rc 退出码"),
     (
         Column::Expected,
-        Words(
-            "expected expect expects expectation output esperado attendu erwartet 预期 期望 预期结果 期待値 期待結果",
-        ),
+        "expected expect expects expectation output esperado attendu erwartet 预期 期望 预期结果 期待値 期待結果",
     ),
     (
         Column::Progress,
-        Words("status state done actual passed met 状态 状態 estado"),
+        "status state done actual passed met 状态 状態 estado",
     ),
-    (Column::Folder, Words("directory dir cwd folder workdir")),
+    (Column::Folder, "directory dir cwd folder workdir"),
     (
         Column::Command,
-        Words(
-            "command commands cmd run comando commande befehl команда 命令 验证命令 コマンド 명령",
-        ),
+        "command commands cmd run comando commande befehl команда 命令 验证命令 コマンド 명령",
     ),
-    (Column::Expected, Words("result pass 结果")),
-    (
-        Column::Command,
-        Words("verify verification validation proof"),
-    ),
+    (Column::Expected, "result pass 结果"),
+    (Column::Command, "verify verification validation proof"),
 ];
 
 /// HTML that stays inside a paragraph. Any other pair of tags sets off a part of the brief.
-pub const INLINE_TAGS: Words = Words("a b i u s em strong code kbd span sub sup small tt del ins");
+pub const INLINE_TAGS: &str = "a b i u s em strong code kbd span sub sup small tt del ins";

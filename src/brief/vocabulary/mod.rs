@@ -1,29 +1,13 @@
-//! What the reader knows about words, as data, and the two ways to look it up.
+//! What the reader knows about words, as data, and the way to look it up.
 
 pub mod headings;
-pub mod outcomes;
-pub mod programs;
-pub mod wordings;
+pub mod phrases;
+pub mod tasks;
 
 use std::sync::OnceLock;
 
-/// Words with spaces between them.
-#[derive(Clone, Copy)]
-pub struct Words(pub &'static str);
-
-impl Words {
-    pub fn has(self, word: &str) -> bool {
-        let is_edge = |at: usize| self.0.as_bytes().get(at).is_none_or(|&byte| byte == b' ');
-        !word.is_empty()
-            && !word.contains(' ')
-            && memchr::memmem::find_iter(self.0.as_bytes(), word)
-                .any(|at| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()))
-    }
-
-    pub fn has_any<S: AsRef<str>>(self, words: impl IntoIterator<Item = S>) -> bool {
-        words.into_iter().any(|word| self.has(word.as_ref()))
-    }
-}
+use super::criterion::leading_code;
+use crate::text::among;
 
 /// Lower-case phrases with commas between them, grouped by what they mean.
 pub struct Lexicon<T: 'static> {
@@ -54,6 +38,9 @@ impl<T: Copy> Lexicon<T> {
     pub fn longest(&self, text: &str) -> Option<(usize, T)> {
         let first = &text[..word_length(text)];
         let phrases = self.phrases();
+        if first.is_empty() {
+            return None;
+        }
         let from = phrases.partition_point(|&(phrase, _)| phrase < first);
         let is_whole = |phrase: &str| {
             let joins = |c: char| c.is_alphanumeric() && !is_unspaced(c);
@@ -91,6 +78,30 @@ pub fn word_length(text: &str) -> usize {
     end
 }
 
+/// Where each word or mark of `text` starts, outside code spans.
+pub fn word_starts(text: &str) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while let Some((_, after)) = leading_code(&text[at..]) {
+            at = text.len() - after.len();
+        }
+        let start = at;
+        at += word_length(&text[at..]);
+        (start < text.len()).then_some(start)
+    })
+}
+
+/// The words of `text`, outside code spans.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let all = word_starts(text).map(|at| &text[at..at + word_length(&text[at..])]);
+    all.filter(|word| word.starts_with(char::is_alphanumeric))
+}
+
+/// Whether `text` has one of the words of `list`, in any letter case.
+pub fn says(text: &str, list: &str) -> bool {
+    words(&fold(text)).any(|word| among(list, word))
+}
+
 /// `text` in lower case, with every character at the same offset.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
@@ -121,15 +132,13 @@ mod tests {
     #[test]
     fn every_phrase_has_one_meaning_and_can_be_found() {
         assert_well_formed(&headings::TERMS);
-        assert_well_formed(&wordings::CUES);
+        assert_well_formed(&phrases::PHRASES);
+        assert_well_formed(&phrases::CAUTIONS);
     }
 
     #[test]
     fn only_whole_words_match() {
-        let words = Words("go cargo gofmt");
-        assert!(words.has("go") && words.has("gofmt"));
-        assert!(!words.has("car") && !words.has("fmt") && !words.has("go cargo"));
-        assert!(wordings::CUES.longest("password").is_none());
-        assert!(wordings::CUES.longest("fail-fast").is_none());
+        assert!(phrases::PHRASES.longest("password").is_none());
+        assert!(phrases::PHRASES.longest("fail-fast").is_none());
     }
 }

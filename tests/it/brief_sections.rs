@@ -1,4 +1,4 @@
-//! Criteria that no heading names: what their shape gives away, and what it must not.
+//! Criteria under no heading that names them, and text that only looks like criteria.
 
 use goalify::brief::Brief;
 use goalify::text::Source;
@@ -6,60 +6,48 @@ use goalify::text::Source;
 use crate::brief_layouts::assert_briefs;
 
 #[test]
-fn commands_with_verdicts_are_criteria_under_any_heading() {
+fn a_suite_that_is_asked_for_counts_where_no_section_has_checks() {
     assert_briefs(&[
         (
-            "## Wrapping up\n\n- `make a` passes\n- The page loads",
-            "make a / manual !",
-        ),
-        (
-            "## Lopuksi\n\n- `./a x` prints `1`\n- `rg b` finds nothing",
-            "./a x PRINTS 1 / rg b EMPTY !",
-        ),
-        (
-            "## Lopuksi\n\n```sh\nmake a\nnpm test\n```",
-            "make a / npm test !",
-        ),
-        (
-            "## Rules\n\nAll of these must pass:\n\n- `./a x`\n- `./b y`",
-            "./a x / ./b y !",
-        ),
-        (
             "Speed up the import. `npm test` must stay green.",
-            "npm test !",
+            "npm test",
         ),
         (
-            "## Done when\n\n- It is fast\n\n## Rules\n\n- `make a` passes\n- Be brief",
-            "manual / make a !",
+            "## Polish\n\n- [ ] T031 Run `ruff check .`\n- [ ] T032 Run `make demo`",
+            "ruff check .",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Rules\n\n- `make b` passes",
-            "make a",
+            "## Build and test\n\n```sh\nmake lint\n./demo x\n```",
+            "make lint",
+        ),
+        (
+            "## Done when\n\n- It is fast\n\n## Rules\n\n- `make test` must pass\n- Be brief",
+            "manual / make test",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\n## Rules\n\n- `make test` must pass",
+            "make a !",
+        ),
+        (
+            "## Done when\n\n- `make a`\n\n## Rules\n\n- Check: `frob` must pass.",
+            "make a / frob",
         ),
     ]);
 }
 
 #[test]
-fn a_heading_that_hints_at_checking_needs_a_suite() {
+fn a_heading_that_begins_with_a_word_for_proof_needs_a_suite() {
     assert_briefs(&[
         (
-            "## Verification for the handover\n\n- `make a`\n- Verify: `make b`\n- It loads",
-            "make a / make b / manual",
+            "## Done when\n\n- `make a`\n\n## Verification for the handover\n\n- `make test`\n- It loads",
+            "make a / make test / manual",
         ),
         (
-            "## Step 2: Verify the build\n\n- `make b`\n\n## Done when\n\n- `make a`",
+            "## Done when\n\n- `make a`\n\n## Validation of names\n\n- Capitals are refused",
             "make a",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Verification for the handover\n\n- `make b`\n- It loads",
-            "make a / make b / manual",
-        ),
-        (
-            "## Build and test\n\n- `make a`\n- `./demo x`",
-            "make a / manual !",
-        ),
-        (
-            "## Work\n\nBefore the handover, verify:\n\n```sh\nmake a\n```",
+            "## Step 2: Verify the build\n\n- `make test`\n\n## Done when\n\n- `make a`",
             "make a !",
         ),
     ]);
@@ -68,16 +56,12 @@ fn a_heading_that_hints_at_checking_needs_a_suite() {
 #[test]
 fn headings_combine_in_other_languages_and_in_lists() {
     assert_briefs(&[
-        ("## Prüfung und Abnahme\n\n- `./a x`", "./a x"),
+        ("## Prüfung und Abnahme\n\n- `make a`", "make a"),
         (
             "## Done when\n\n- It works\n\n## Tests manuels (vérification)\n\n- `./a x`",
             "manual",
         ),
-        ("**Готово, когда:**\n\n- `./a x`", "./a x"),
-        (
-            "1. **Write it**\n   - Run `make a`\n2. **Last round of verification**\n   - Run `make b`",
-            "make b !",
-        ),
+        ("**Готово, когда:**\n\n- `make a`", "make a"),
     ]);
 }
 
@@ -173,7 +157,7 @@ fn no_criterion_of_the_front_matter_is_lost() {
         ),
         (
             "---\ntest_commands:\n  unit: npm test\n  lint: make lint\n---\n# Plan",
-            "npm test AND make lint",
+            "npm test / make lint",
         ),
     ]);
 }
