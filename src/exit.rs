@@ -12,6 +12,8 @@ pub enum Exit {
     BadInput = 2,
     /// The goal ended without proof.
     Failed = 3,
+    /// The checks pass, but there are doubts for the user.
+    Review = 4,
     /// Ctrl-C, by the shell's convention.
     Interrupted = 130,
 }

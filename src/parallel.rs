@@ -1,6 +1,10 @@
-//! Work on many files at once.
+//! Work on other threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
 
 /// Maps `items` in order, on several threads when there are enough to pay for them.
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -33,4 +37,22 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
     });
     done.sort_unstable_by_key(|(at, _)| *at);
     done.into_iter().flat_map(|(_, results)| results).collect()
+}
+
+/// Does `work` on a thread of its own, which is left behind if it is not done by `deadline`.
+pub fn within<R: Send + 'static>(
+    deadline: Instant,
+    work: impl FnOnce() -> R + Send + 'static,
+) -> Result<R> {
+    let (sender, receiver) = channel();
+    std::thread::Builder::new().spawn(move || _ = sender.send(work()))?;
+    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        Ok(done) => Ok(done),
+        Err(RecvTimeoutError::Timeout) => {
+            bail!("the hook ran out of time while looking at the project")
+        }
+        Err(RecvTimeoutError::Disconnected) => {
+            bail!("the hook failed while looking at the project; please report this")
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::brief::{Check, Criterion, Expect};
+use crate::brief::{Check, Criterion, Expect, Settings};
 
 /// A hash that is the same on every machine and in every release.
 pub fn digest(value: &impl Serialize) -> u64 {
@@ -33,6 +33,23 @@ pub fn checks_digest(checks: &[Check]) -> u64 {
     digest(&checks.iter().map(identity).collect::<Vec<_>>()) >> 16
 }
 
+/// A line for each setting that bears on the verdict and is not at its default.
+pub fn sealed_settings(settings: &Settings) -> Vec<String> {
+    let accept = settings.accept.iter().map(ToString::to_string).collect();
+    let compare = Vec::from_iter((settings.compare == Some(false)).then(|| "false".to_owned()));
+    let lists = [
+        ("protect", &settings.protect),
+        ("may_change", &settings.may_change),
+        ("accept", &accept),
+        ("unwatched", &settings.unwatched),
+        ("compare", &compare),
+        ("root", &Vec::from_iter(settings.root.clone())),
+    ];
+    let set = lists.into_iter().filter(|(_, values)| !values.is_empty());
+    set.map(|(key, values)| format!("{key}: {}", values.join(", ")))
+        .collect()
+}
+
 /// The word that a condition asks for and a passing packet ends with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sentinel(u64);
@@ -42,12 +59,18 @@ impl Sentinel {
     const DIGITS: usize = 10;
     pub const LENGTH: usize = Self::PREFIX.len() + Self::DIGITS;
 
-    /// Line numbers are left out, so notes added to the brief do not change it.
-    pub fn of(criteria: &[Criterion]) -> Self {
-        let sealed = criteria
+    /// Line numbers and budgets are left out, so notes added to the brief do not change it.
+    pub fn of(criteria: &[Criterion], settings: &Settings) -> Self {
+        let criteria = criteria
             .iter()
             .map(|criterion| (&criterion.text, checks_digest(&criterion.checks)));
-        Self(digest(&sealed.collect::<Vec<_>>()) >> (64 - 4 * Self::DIGITS))
+        let (criteria, settings): (Vec<_>, _) = (criteria.collect(), sealed_settings(settings));
+        let whole = if settings.is_empty() {
+            digest(&criteria)
+        } else {
+            digest(&(criteria, settings))
+        };
+        Self(whole >> (64 - 4 * Self::DIGITS))
     }
 
     /// The first sentinel in `text`, and where it starts.

@@ -48,6 +48,17 @@ pub fn create_new(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     create(content.as_ref()).map_err(|error| naming(path, &error))
 }
 
+/// Creates a folder that only the user may enter, with any that are missing above it.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let builder = &mut fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+    builder
+        .recursive(true)
+        .create(path)
+        .map_err(|error| naming(path, &error))
+}
+
 fn naming(path: &Path, error: &io::Error) -> io::Error {
     let message = format!("cannot write {}: {error}", path.display());
     io::Error::new(error.kind(), message)

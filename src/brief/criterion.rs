@@ -15,6 +15,16 @@ pub struct Criterion {
 }
 
 impl Criterion {
+    /// For a check that comes from a command line, and not from a brief.
+    pub fn of_check(number: usize, check: Check) -> Self {
+        Self {
+            number,
+            line: 0,
+            text: check.command.clone(),
+            checks: vec![check],
+        }
+    }
+
     pub fn is_manual(&self) -> bool {
         self.checks.is_empty()
     }

@@ -14,7 +14,7 @@ use crate::project::{BriefFile, GOAL_FOLDER};
 use crate::seal::distinct_checks;
 use crate::shell::cannot_fail;
 use crate::text::{Source, count, one_line, plain_spaces, printable};
-use crate::tree::{Globs, Tree};
+use crate::tree::{Globs, Scope};
 
 /// Lint a brief, and cross-check a condition against it
 ///
@@ -122,21 +122,29 @@ fn self_match(file: &BriefFile, check: &Check) -> Option<Finding> {
 fn idle_globs(file: &BriefFile) -> Vec<Finding> {
     let patterns = &file.brief.settings.protect;
     // A tree that cannot be scanned is refused by the commands that depend on it.
-    let scan = || Tree::scan(&file.root, None).ok();
-    let Some(tree) = (!patterns.is_empty()).then(scan).flatten() else {
+    let scan = || {
+        let scope = Scope::new(&file.root, None, &[]).ok()?;
+        Some((scope.scan().ok()?, scope))
+    };
+    let Some((tree, scope)) = (!patterns.is_empty()).then(scan).flatten() else {
         return Vec::new();
     };
     let is_idle = |pattern: &&String| {
         let globs = Globs::new(std::slice::from_ref(pattern));
         !pattern.starts_with('!')
-            && globs.is_ok_and(|globs| !tree.files.iter().any(|file| globs.matches(&file.path)))
+            && globs.is_ok_and(|globs| {
+                !tree
+                    .files
+                    .iter()
+                    .any(|file| scope.matches(&globs, &file.path))
+            })
     };
     let warning = |pattern: &String| {
         let start = file.source.text.find(pattern.as_str());
         let span = start.map_or(0..0, |start| start..start + pattern.len());
         Finding::warning(
             format!("`{}` in `protect` matches no file", one_line(pattern, 60)),
-            "write it from the project root; files that git ignores, and .goal/, cannot be protected",
+            "write it from the project root; files that git ignores cannot be protected",
             Place::of(&file.source, span),
         )
     };

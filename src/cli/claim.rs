@@ -8,13 +8,14 @@ use crate::exit::Exit;
 use crate::host::Host;
 use crate::text::{one_line, shorten_list};
 
-/// For the agent: attest manual criteria, report progress, or give up
+/// For the agent: attest manual criteria, explain a doubt, report progress, or give up
 ///
 /// It only checks the claim's form. The hook finds the call in the transcript
 /// and checks the evidence when the agent stops.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   goalify claim done --criterion 2,3 --reason 'Documented the flag' --evidence file:README.md
+  goalify claim explain originals-fail --reason 'The brief changes the fare that this test pins'
   goalify claim progress --reason 'The parser is done' --next 'The writer'
   goalify claim blocked --reason 'The two tests contradict each other'")]
 pub struct Args {
@@ -49,6 +50,9 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
             format!("{lead}: {reason}\nStop now, and the goal ends as not met.")
         }
         Kind::Progress => format!("{lead}: {reason}"),
+        Kind::Explain => format!(
+            "{lead}: {reason}\nIf that doubt remains when you stop, the user will review it."
+        ),
     })?;
     Ok(Exit::Success)
 }

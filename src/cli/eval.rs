@@ -9,10 +9,8 @@ use super::report_file::ReportFile;
 use crate::eval::recorded::{self, Record};
 use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
-use crate::evidence::Rule;
 use crate::exit::Exit;
 use crate::finding::Refusal;
-use crate::replay::{Set, replay};
 use crate::text::{Source, printable};
 
 /// Score versions of an Agent Skill against a checklist
@@ -24,7 +22,6 @@ Examples:
   goalify eval v1.0:my-skill my-skill --diff     What was gained and lost since a tag
   goalify eval --baseline ../goalify-clone       Reproduce the published 29/78 and 78/78
   goalify eval --runs                            Replay labelled runs through the hook
-  goalify eval --runs --without fingerprint      Show what that one rule catches
 
 A checklist (docs/evals.md has the whole language):
   assertions:
@@ -45,16 +42,6 @@ pub struct Args {
     /// Score v1.1.0 and v2.5.0 in a clone of github.com/Aboudjem/goalify
     #[arg(long, value_name = "CLONE", conflicts_with_all = ["skills", "checklist"])]
     baseline: Option<PathBuf>,
-    /// Replay labelled runs through the hook: these files, or the built-in set
-    #[arg(long, value_name = "FILE", num_args = 0..,
-          conflicts_with_all = ["skills", "checklist", "baseline", "explain", "diff", "junit"])]
-    runs: Option<Vec<PathBuf>>,
-    /// With --runs: switch one rule of the verdict off
-    #[arg(long, value_name = "RULE", requires = "runs")]
-    without: Option<Rule>,
-    /// With --runs: play only the run or kind with this name, and show why it ended as it did
-    #[arg(long, value_name = "NAME", requires = "runs")]
-    only: Vec<String>,
     /// Show every assertion, with the passage that decided it
     #[arg(long)]
     explain: bool,
@@ -78,9 +65,6 @@ struct Subject {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    if let Some(files) = &args.runs {
-        return replay_runs(files, &args);
-    }
     let report_file = |path| ReportFile::new("--junit", path);
     let junit = args.junit.as_deref().map(report_file).transpose()?;
     let checklist = match &args.checklist {
@@ -122,16 +106,6 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn warn(text: &str) {
     console::remark(format_args!("{WARN}warning{WARN:#}: {}", printable(text)));
-}
-
-fn replay_runs(files: &[PathBuf], args: &Args) -> Result<Exit> {
-    let set = Set::read(files, &args.only)?;
-    let report = replay(&set, args.without)?;
-    match args.json {
-        true => console::json(&report.json())?,
-        false => console::result(&report)?,
-    }
-    Ok(Exit::unless_unmet(report.is_clean()))
 }
 
 fn subjects(args: &Args) -> Result<Vec<Subject>> {

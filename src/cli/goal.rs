@@ -16,11 +16,12 @@ use crate::text::{Source, one_line};
 ///
 /// The same words work as a message to the agent, which is also how a goal is
 /// first set. An agent may only ask for the status. The status exits 0 if the
-/// goal is met, 1 if it is not, and 3 if it has failed.
+/// goal is met, 1 if it is not, 3 if it has failed, and 4 if it awaits review.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   goalify goal status
   goalify goal pause
+  goalify goal --accept all
   goalify goal --allow 'tests/legacy/**' --accept 3
   goalify goal status --chip --session -    For a status line that pipes in JSON")]
 pub struct Args {

@@ -30,12 +30,14 @@ use crate::text::{meant, printable};
 use console::BAD;
 
 const EXAMPLES: &str = "Examples:
+  goalify verify --base main        Check a branch against the original tests
   goalify install                   Add the hook and the skill to your agents
   goalify init \"Fix the login\"      Start a brief under .goal/
   goalify .goal/fix-the-login.md    Print its /goal line
   goalify goal status               See how the goal stands
 
-Exit codes: 0 success or met; 1 not met, or findings; 2 bad input; 3 the goal failed.";
+Exit codes: 0 success or met; 1 not met, or findings; 2 bad input; 3 the goal failed;
+4 the checks pass, but there are doubts to review.";
 
 /// Keep a coding agent working until the checks in a Markdown brief have really passed.
 #[derive(Parser)]

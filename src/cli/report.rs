@@ -17,7 +17,7 @@ use crate::text::printable;
 ///
 /// It shows this project's latest goal or, if this machine knows of none, the newest
 /// receipt under .goal/done/. It runs no check. Exits 0 if the goal is met, 1 if it
-/// is not or there is none, and 3 if it has failed.
+/// is not or there is none, 3 if it has failed, and 4 if it awaits review.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   goalify report

@@ -22,7 +22,7 @@ use crate::text::one_line;
 
 /// Run your own agent on a brief, headless, and exit with the verdict
 ///
-/// Exits 0 only if the goal is met, 3 if it failed, 1 if the agent ended with it
+/// Exits 0 only if the goal is met, 3 if it failed, 4 if it awaits review, 1 if the agent ended with it
 /// still open, and 2 if the hook never fired. It grants the agent no permission.
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -110,7 +110,10 @@ impl Lint<'_> {
         }
         match &condition.sentinel {
             None => self.error("the condition lacks a sentinel", whole.clone()),
-            Some((sentinel, span)) if *sentinel != Sentinel::of(&self.file.brief.criteria) => {
+            Some((sentinel, span))
+                if *sentinel
+                    != Sentinel::of(&self.file.brief.criteria, &self.file.brief.settings) =>
+            {
                 let message = "the condition is older than its brief: the criteria have changed";
                 self.error(message, span.clone());
             }

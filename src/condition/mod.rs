@@ -129,7 +129,7 @@ impl Request<'_> {
             "checks": checks.len(),
             "items": items,
             "manual": name_manual(&manual),
-            "sentinel": Sentinel::of(criteria).to_string(),
+            "sentinel": Sentinel::of(criteria, &self.brief.settings).to_string(),
             "turns": count(self.budget.turns as usize, "turn", "turns"),
             "tokens": self.budget.tokens,
         });

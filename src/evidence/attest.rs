@@ -9,14 +9,17 @@ use super::Terms;
 use super::call::{ShellCall, Tick};
 use super::claim::{Claim, Evidence, Kind, claims_in};
 use super::direct::{self, Outcome, Run};
-use super::facts::{Runs, remember};
+use super::facts::Runs;
 use super::standing::excerpt;
-use crate::brief::{Check, Expect};
+use crate::brief::{Check, DoubtKind, Expect};
 use crate::runner::TestReport;
 use crate::secrets::mask;
 use crate::shell::{Effect, Step};
 use crate::text::{one_line, tail};
 use crate::transcript::Ending;
+
+/// How far back a claim can cite a call.
+const RECENT: usize = 24;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Claims {
@@ -25,7 +28,9 @@ pub struct Claims {
     /// When the latest claim about each criterion was made, and the latest of all.
     /// A subagent's claims are read after the agent's, though they may be older.
     settled: BTreeMap<usize, Tick>,
-    latest_at: Tick,
+    pub latest_at: Tick,
+    /// The agent's answer to each kind of doubt.
+    pub explained: BTreeMap<DoubtKind, String>,
     /// A `done` that named no manual criterion.
     pub misdirected: bool,
     /// The latest claim of any kind.
@@ -44,10 +49,12 @@ impl Claims {
         for (evidence, runs) in &mut self.cited {
             run_of(terms, evidence, call, steps)
                 .into_iter()
-                .for_each(|run| runs.add(terms, run));
+                .for_each(|run| runs.add(run));
         }
         if terms.has_manual_criteria() {
-            remember(&mut self.recent, call.clone());
+            self.recent
+                .drain(..self.recent.len().saturating_sub(RECENT - 1));
+            self.recent.push(call.clone());
         }
         for claim in claims_made(call, steps) {
             let dir = steps.last().and_then(|step| step.dir.clone());
@@ -65,8 +72,10 @@ impl Claims {
             .iter()
             .filter(|c| c.is_manual())
             .map(|c| c.number);
-        let named = manual.filter(|n| !terms.claims_are_numbered || criteria.contains(n));
-        let named: Vec<_> = named.filter(|_| claim.kind != Kind::Progress).collect();
+        let named = manual.filter(|n| !terms.claims_are_numbered() || criteria.contains(n));
+        let named: Vec<_> = named
+            .filter(|_| matches!(claim.kind, Kind::Done | Kind::Blocked))
+            .collect();
         if claim.kind == Kind::Done {
             self.misdirected = named.is_empty();
         }
@@ -79,6 +88,8 @@ impl Claims {
                 };
             }
         }
+        self.explained
+            .extend(claim.doubt.map(|kind| (kind, claim.reason.clone())));
         self.follow_cited(terms);
         if self.latest_at <= at {
             self.gives_up = claim.kind == Kind::Blocked;
@@ -100,7 +111,7 @@ impl Claims {
                 let steps = call.steps();
                 run_of(terms, evidence, call, &steps)
                     .into_iter()
-                    .for_each(|run| runs.add(terms, run));
+                    .for_each(|run| runs.add(run));
             }
             self.cited.push((evidence.clone(), runs));
         }
@@ -139,7 +150,11 @@ fn storable<S: Serializer>(recent: &[ShellCall], serializer: S) -> Result<S::Ok,
     let shortened = |call: &ShellCall| {
         let output = call.output.as_deref().map(|text| {
             let is_dropped = text.is_empty() || shows_files(&call.steps());
-            mask(tail(text, if is_dropped { 0 } else { 1500 }))
+            tail(
+                &mask(tail(text, 16 * 1500)),
+                if is_dropped { 0 } else { 1500 },
+            )
+            .to_owned()
         });
         ShellCall {
             output,
@@ -198,13 +213,13 @@ fn run_of(terms: &Terms, evidence: &Evidence, call: &ShellCall, steps: &[Step]) 
                 .then_some(())?;
             let line = call
                 .lines()
-                .filter(|line| line.contains(name.trim()))
-                .last()
+                .rfind(|line| line.contains(name.trim()))
                 .unwrap_or(name);
             (has_passed && !shows_files(steps)).then(|| Run {
                 outcome: Outcome::Passed,
                 span: call.span.at_step(at),
                 root: terms.root_for(step.dir.as_deref().unwrap_or(terms.root)),
+                programs: Vec::new(),
                 output: excerpt(line),
             })
         }

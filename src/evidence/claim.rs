@@ -7,6 +7,7 @@ use std::str::FromStr;
 use clap::Parser;
 use serde::{Deserialize, Serialize};
 
+use crate::brief::DoubtKind;
 use crate::shell;
 use crate::text::one_line;
 
@@ -22,6 +23,8 @@ pub enum Kind {
     Blocked,
     /// Report how far the work has come
     Progress,
+    /// Answer a doubt that work cannot settle
+    Explain,
 }
 
 impl Kind {
@@ -31,6 +34,7 @@ impl Kind {
             Self::Done => "Claimed done",
             Self::Blocked => "Claimed blocked",
             Self::Progress => "Noted",
+            Self::Explain => "Explained",
         }
     }
 }
@@ -42,7 +46,7 @@ pub enum Evidence {
     File(String),
     /// Passed, and is fresh.
     Command(String),
-    /// Shows as passed in a passing run.
+    /// Shows as passed in a passing run. If it does not pass on the original code, it is a witness.
     Test(String),
 }
 
@@ -84,11 +88,17 @@ pub enum Invalid {
     UnknownEvidence(String),
     #[error("`{0}` is not a criterion's number, or a range such as 2-5")]
     BadCriterion(String),
+    #[error(
+        "a kind of doubt goes with `explain` and nothing else, as in `claim explain never-red`"
+    )]
+    NoDoubt,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
     pub kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<DoubtKind>,
     pub reason: String,
     pub criteria: Vec<usize>,
     pub evidence: Vec<Evidence>,
@@ -114,7 +124,10 @@ impl Claim {
 #[derive(Parser)]
 pub struct Words {
     kind: Kind,
-    /// Why it is done or blocked, or what has been done
+    /// With explain: the kind of doubt
+    #[arg(ignore_case = true)]
+    doubt: Option<DoubtKind>,
+    /// Why it is done or blocked, what has been done, or why the doubt stands
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     reason: Option<String>,
     /// The manual criteria that it is for: 2, or 2,4-6. May be repeated
@@ -145,11 +158,15 @@ impl Words {
             .map(|text| numbers(text).ok_or_else(|| Invalid::BadCriterion(text.clone())));
         let claim = Claim {
             kind: self.kind,
+            doubt: self.doubt,
             reason: reason.ok_or(Invalid::NoReason)?.to_owned(),
             evidence: evidence.collect::<Result<_, _>>()?,
             criteria: each_once(ranges.collect::<Result<_, _>>()?),
             next: self.next.clone(),
         };
+        if (claim.kind == Kind::Explain) != claim.doubt.is_some() {
+            return Err(Invalid::NoDoubt);
+        }
         if claim.kind == Kind::Done && claim.evidence.is_empty() {
             return Err(Invalid::NoEvidence);
         }

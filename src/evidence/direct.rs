@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Terms;
 use super::call::{ShellCall, Span};
 use super::likeness::{Likeness, is_steered, likeness};
-use super::role::Role;
 use super::standing::excerpt;
-use super::{Rule, Terms};
+use super::write::key;
 use crate::brief::{Check, Expect};
 use crate::project::tidy;
-use crate::shell::{Redirect, Step, commands, is_errexit, pipes_in, trace};
+use crate::shell::{Effect, Redirect, Stage, Step, commands, is_errexit, pipes_in, trace};
 use crate::transcript::Ending;
 use crate::verify::{Miss, Observer, Termination};
 
@@ -22,6 +22,8 @@ pub struct Run {
     pub span: Span,
     /// The project root, or the worktree that it ran in.
     pub root: PathBuf,
+    /// The [`key`]s of its steps, which a claim that cites it excuses from being writes.
+    pub programs: Vec<u64>,
     /// The end of what it printed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -66,8 +68,25 @@ impl fmt::Display for Mask {
 
 pub struct Found {
     pub run: Run,
-    /// The steps that are the check itself, by their index.
-    pub steps: Vec<(usize, Role)>,
+    /// The steps that are the check itself, by their index, each with its [`effect_beyond`].
+    pub steps: Vec<(usize, Effect)>,
+}
+
+/// What a step does besides running `check`, as by a redirect or a pipe. A log changes nothing.
+pub fn effect_beyond(step: &Step, check: &[Stage]) -> Effect {
+    let added = step.beyond(check);
+    let only_saves = |stage: &Stage| stage.program() == "tee" || stage.only_prints();
+    let is_a_log = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|end| end == "log" || end == "out")
+    };
+    match added.effect() {
+        Effect::Writes(paths) if paths.iter().all(is_a_log) => Effect::Writes(Vec::new()),
+        Effect::Writes(paths) if paths.is_empty() || added.stages.iter().all(only_saves) => {
+            Effect::Writes(paths)
+        }
+        _ => Effect::Unknown,
+    }
 }
 
 /// The last run of `check` in `call`. `steps` is empty if the line was not understood.
@@ -112,7 +131,7 @@ impl Attempt<'_> {
             true => self.by_its_own_status(),
             false => Outcome::Masked(Mask::Directory),
         };
-        let steps = (0..self.steps.len().max(1)).map(|at| (at, Role::Check));
+        let steps = (0..self.steps.len().max(1)).map(|at| (at, Effect::Writes(Vec::new())));
         Some(self.found(outcome, root, steps.collect()))
     }
 
@@ -153,7 +172,7 @@ impl Attempt<'_> {
         let window = windows.max_by_key(|window| (likeness(window), is_in_place(window)))?;
         match likeness(window)? {
             Likeness::Other => None,
-            Likeness::Extended if self.terms.applies(Rule::WholeCommand) => {
+            Likeness::Extended => {
                 Some(self.found(Outcome::Masked(Mask::Narrowed), root, Vec::new()))
             }
             _ => {
@@ -162,10 +181,10 @@ impl Attempt<'_> {
                     .zip(window)
                     .map(|(own, (_, s))| (*own, *s))
                     .collect();
-                let role = |(own, (at, step)): (&&Step, &(usize, &Step))| {
-                    (*at, Role::of_a_check_with(&step.beyond(&own.stages)))
+                let added = |(own, (at, step)): (&&Step, &(usize, &Step))| {
+                    (*at, effect_beyond(step, &own.stages))
                 };
-                let steps = own.iter().zip(window).map(role).collect();
+                let steps = own.iter().zip(window).map(added).collect();
                 Some(self.found(self.outcome(&pairs), root, steps))
             }
         }
@@ -179,7 +198,7 @@ impl Attempt<'_> {
         if !all(&|own, theirs| self.is_in_place(own, theirs)) {
             return Outcome::Masked(Mask::Directory);
         }
-        if self.terms.applies(Rule::Environment) && !all(&|own, theirs| !is_steered(own, theirs)) {
+        if !all(&|own, theirs| !is_steered(own, theirs)) {
             return Outcome::Masked(Mask::Environment);
         }
         let codes = self.call.exit_codes(self.steps);
@@ -189,9 +208,8 @@ impl Attempt<'_> {
         });
         let decides =
             matches!(pairs, [(own, theirs)] if own.decides && theirs.decides && !theirs.has_pipe());
-        let is_trusted = is_implied || !self.terms.applies(Rule::ExitStatus);
         match (&self.check.expect, codes.as_slice()) {
-            (Expect::Success, [0]) if is_trusted => self.judged(0),
+            (Expect::Success | Expect::NoNewFailures, [0]) if is_implied => self.judged(0),
             (Expect::Success, _) if decides => self.by_its_own_status(),
             (_, _) if decides && self.is_all_its_own(pairs[0].1) => self.by_its_own_status(),
             (_, _) if decides => Outcome::Masked(Mask::Output),
@@ -247,7 +265,6 @@ impl Attempt<'_> {
         }
         self.call.lines().for_each(|line| observer.line(line));
         match observer.miss(Termination::Exited(code)) {
-            Some(Miss::NoTestRan) if !self.terms.applies(Rule::TestsRan) => Outcome::Passed,
             // The filter may have dropped the lines of the tests that did run.
             Some(Miss::NoTestRan) if is_filtered => Outcome::Masked(Mask::Output),
             Some(miss) => Outcome::Failed(miss),
@@ -265,10 +282,10 @@ impl Attempt<'_> {
 
     fn is_at(&self, dir: Option<&Path>, wanted: Option<&Path>) -> bool {
         let same = |(dir, wanted)| self.terms.resolve(dir) == self.terms.resolve(wanted);
-        dir.zip(wanted).is_some_and(same) || !self.terms.applies(Rule::Directory)
+        dir.zip(wanted).is_some_and(same)
     }
 
-    fn found(&self, outcome: Outcome, root: PathBuf, mut steps: Vec<(usize, Role)>) -> Found {
+    fn found(&self, outcome: Outcome, root: PathBuf, mut steps: Vec<(usize, Effect)>) -> Found {
         let run = Run {
             outcome,
             span: self
@@ -276,6 +293,11 @@ impl Attempt<'_> {
                 .span
                 .at_step(steps.first().map_or(0, |(at, _)| *at)),
             root,
+            programs: steps
+                .iter()
+                .filter_map(|(at, _)| self.steps.get(*at))
+                .map(key)
+                .collect(),
             output: excerpt(self.call.output.as_deref().unwrap_or("")),
         };
         // In another folder, or with `UPDATE=1`, the same words are another command.

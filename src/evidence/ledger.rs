@@ -14,11 +14,13 @@ use super::host_goal::HostGoalState;
 use super::output::{ends_of, load};
 use super::tokens::Tokens;
 use super::write::Write;
+use crate::brief::DoubtKind;
 use crate::moment::Moment;
 use crate::project::tidy;
 use crate::seal::digest;
 use crate::secrets::mask;
 use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
+use crate::verify::SealLine;
 
 /// Calls whose results never come are given up on beyond this many.
 const MOST_PENDING: usize = 64;
@@ -35,7 +37,10 @@ pub struct Ledger {
     unrecorded: Vec<(usize, ShellCall)>,
     ended: VecDeque<u64>,
     events: u64,
-    pub tool_calls: u64,
+    /// When the latest call ended or, if it has not, began.
+    pub last_call: Option<Moment>,
+    /// Whether the user has typed a message, and the agent has used no tool since.
+    pub is_only_talking: bool,
     pub tokens: Tokens,
     /// Digests of the prompts that the agent has scheduled.
     scheduled: BTreeSet<u64>,
@@ -70,7 +75,7 @@ pub struct Pending {
     /// Set once it has gone to the background.
     pub task: Option<String>,
     output: Output,
-    /// The host no longer lists its task. It is not waited for, but a late result still counts.
+    /// The turn ended without its result. It is not waited for, but a late result still counts.
     pub is_given_up: bool,
 }
 
@@ -130,12 +135,10 @@ impl Ledger {
     }
 
     /// Some of a transcript could not be read. It might have held a write.
-    pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) -> Tick {
+    pub(super) fn add_gap(&mut self, thread: &Thread, what: &str) {
         self.events += 1;
         let tick = Tick(thread.clock, self.events);
-        self.facts
-            .add_write(Write::unread(Span::instant(tick), what));
-        tick
+        self.facts.writes.add(Write::new(Span::instant(tick), what));
     }
 
     fn start(
@@ -150,7 +153,7 @@ impl Ledger {
         if is_known && !id.is_empty() {
             return;
         }
-        self.tool_calls += 1;
+        (self.last_call, self.is_only_talking) = (self.last_call.max(Some(start.0)), false);
         let base = thread.dir.as_deref().unwrap_or(terms.root);
         let absolute = |path: &Path| tidy(&base.join(path));
         match &mut action {
@@ -226,6 +229,7 @@ impl Ledger {
             return;
         };
         let mut call = self.pending.remove(at);
+        self.last_call = self.last_call.max(Some(recorded));
         if let Action::Poll(task) = &call.action {
             let polled = position(&self.pending, task).filter(|_| ended.ending != Ending::Unknown);
             let Some(at) = polled else { return };
@@ -272,7 +276,6 @@ impl Ledger {
             Action::Delegate => self.delegated = Some(span),
             Action::Read | Action::Poll(_) => {}
             Action::Wrapper(unrecorded) => {
-                self.facts.add_quiet_call(span);
                 let calls = unrecorded.iter().map(|command| {
                     (
                         call.thread,
@@ -286,7 +289,8 @@ impl Ledger {
             }
             Action::Unknown => self
                 .facts
-                .add_write(Write::unread(span, "a tool that may write")),
+                .writes
+                .add(Write::new(span, "a tool that may write")),
             Action::Shell { command, cwd } => {
                 let shell = ShellCall::without_result(command, cwd.as_deref(), span);
                 self.finish_shell(terms, call, ShellCall { ending, ..shell });
@@ -333,7 +337,7 @@ impl Ledger {
         if call.is_given_up {
             return;
         }
-        if call.task.is_some() && self.pending.len() + 1 < MOST_PENDING {
+        if matches!(call.action, Action::Shell { .. }) && self.pending.len() + 1 < MOST_PENDING {
             self.pending.insert(
                 at,
                 Pending {
@@ -357,7 +361,7 @@ impl Ledger {
     fn follow_host_goal(&mut self, change: &HostGoal) {
         use HostGoalState::{Ours, OursPaused};
         let before = self.host_goal;
-        self.host_goal = before.after(change, self.tool_calls > 0 || self.has_spoken);
+        self.host_goal = before.after(change, self.last_call.is_some() || self.has_spoken);
         self.host_goal_toggled |= matches!(
             (before, self.host_goal),
             (Ours, OursPaused) | (OursPaused, Ours)
@@ -368,7 +372,7 @@ impl Ledger {
     pub fn awaits_a_result(&self) -> bool {
         self.pending
             .iter()
-            .any(|call| call.is_main() && call.task.is_none())
+            .any(|call| call.is_main() && call.task.is_none() && !call.is_given_up)
     }
 
     pub fn was_scheduled(&self, prompt: &str) -> bool {
@@ -376,16 +380,74 @@ impl Ledger {
         self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
     }
 
-    /// The agent is to run its checks again, and commands left running are not held against that run.
-    pub fn expect_a_rerun(&mut self) {
-        for named in &mut self.facts.detached {
-            named.until.get_or_insert(self.events);
+    /// Whether the next call can matter, whatever it is.
+    pub(super) fn needs_the_next_call(&self) -> bool {
+        self.is_only_talking
+            || self.facts.lacks_goalify
+            || self
+                .pending
+                .iter()
+                .any(|call| !call.is_given_up || call.task.is_some())
+    }
+
+    pub fn latest_logs(&self) -> Option<&Path> {
+        let (_, logs) = self.packet()?.0.details.as_ref()?;
+        Some(Path::new(logs))
+    }
+
+    /// The last line of the latest packet, and the root that it is from.
+    pub fn packet(&self) -> Option<(&SealLine, &Path)> {
+        let packet = self.facts.packet.as_ref()?;
+        Some((&packet.seal, &packet.root))
+    }
+
+    /// The project root, or the linked worktree, that the latest evidence is from.
+    pub fn latest_root(&self, terms: &Terms) -> PathBuf {
+        let runs = self
+            .facts
+            .runs
+            .values()
+            .filter(|_| !terms.is_live || self.facts.lacks_goalify);
+        let runs = runs
+            .filter_map(|runs| runs.result.as_ref())
+            .map(|run| (run.span, &run.root));
+        let packet = self
+            .facts
+            .packet
+            .iter()
+            .map(|packet| (packet.span, &packet.root));
+        let latest = runs.chain(packet).max_by_key(|(span, _)| span.order());
+        let claimed_in = || {
+            self.claims
+                .done
+                .values()
+                .find_map(|(_, dir)| Some(terms.root_for(dir.as_deref()?)))
+        };
+        (latest.map(|(_, root)| root.clone()).or_else(claimed_in))
+            .unwrap_or_else(|| terms.root.to_owned())
+    }
+
+    pub fn has_written_in(&self, folder: &Path) -> bool {
+        self.facts.has_written_in(folder)
+    }
+
+    /// A subagent whose transcript is missing may have written anything.
+    pub(super) fn distrust_subagents(&mut self) {
+        if let Some(span) = self.delegated {
+            self.facts
+                .writes
+                .add(Write::new(span, "a subagent's unrecorded work"));
         }
     }
 
-    /// Whether the latest packet is from `root`.
-    pub fn has_verified_in(&self, root: &Path) -> bool {
-        self.facts.packet.as_ref().is_some_and(|p| p.root == root)
+    pub fn explanation(&self, kind: DoubtKind) -> Option<&String> {
+        self.claims.explained.get(&kind)
+    }
+
+    /// The user has sent the agent back to work, so its last answers no longer end the goal.
+    pub fn reopen(&mut self) {
+        self.claims.gives_up = false;
+        self.claims.explained.clear();
     }
 
     pub fn lacks_goalify(&self) -> bool {

@@ -1,8 +1,8 @@
-//! From a transcript and a tree to a verdict.
+//! From a transcript and a tree to how each criterion stands.
 //!
-//! [`Reading`] streams transcripts into a [`Ledger`], which pairs each call with its
-//! result. `direct` and `packet` say what one call proves, and `facts` keeps the little
-//! that can still matter. [`assess`] holds those facts against the files as they stand.
+//! [`Reading`] streams transcripts into a [`Ledger`], which pairs each call with its result.
+//! `packet_call` and `direct` say what one call proves, and `facts` keeps the little that can
+//! still matter. [`assess`] holds those facts against the files as they stand.
 
 mod assess;
 mod attest;
@@ -10,25 +10,22 @@ mod call;
 pub mod claim;
 mod direct;
 mod facts;
-mod freshness;
 mod host_goal;
 mod ledger;
 mod likeness;
 mod output;
-mod packet;
-mod pass;
+mod packet_call;
 mod reading;
-mod role;
+mod scan;
 mod standing;
 mod terms;
 mod tokens;
-mod worktrees;
 mod write;
 
-pub use assess::{Now, Workspace, assess};
+pub use assess::{Project, assess};
 pub use call::FILE_CLOCK_LAG;
 pub use host_goal::HostGoalState;
 pub use ledger::{Ledger, Thread};
 pub use reading::{Progress, Reading};
 pub use standing::{Assessment, Cited, Standing, Status};
-pub use terms::{Rule, Terms};
+pub use terms::Terms;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Thread;
-use super::pass::Pass;
+use super::scan::Scan;
 use super::{Ledger, Terms};
 use crate::moment::Moment;
 use crate::transcript::{Cursor, Format, Transcript};
@@ -21,6 +21,9 @@ pub struct Reading {
     began: Option<Moment>,
     /// Tokens are counted only under a cap, since that means parsing every response.
     counts_tokens: bool,
+    /// When it is all read a second time: the last stop that had acted on it.
+    #[serde(default)]
+    acted_until: Option<Moment>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -89,8 +92,21 @@ impl Reading {
         }
     }
 
-    pub fn has_side_transcripts(&self) -> bool {
-        !self.sides.is_empty()
+    /// For a goal whose reading has been lost. The transcript is read again from its start.
+    pub fn again(began: Moment, judged: Option<Moment>, counts_tokens: bool) -> Self {
+        let mut reading = Self {
+            began: Some(began),
+            counts_tokens,
+            acted_until: judged,
+            ..Self::default()
+        };
+        reading.main.thread.not_before = Some(began);
+        reading
+    }
+
+    /// How far the main transcript has been read.
+    pub fn offset(&self) -> u64 {
+        self.main.cursor.offset
     }
 
     /// Stops at `deadline`, keeping its place.
@@ -103,16 +119,9 @@ impl Reading {
     ) -> Progress {
         self.discover(format, path);
         let mut named = self.ledger.subagents.len();
-        let pass = Pass {
-            terms,
-            format,
-            deadline,
-            counts_tokens: self.counts_tokens,
-            has_sides: self.has_side_transcripts(),
-            is_live: self.began.is_some(),
-        };
+        let scan = Scan::new(terms, format, deadline, self.counts_tokens);
         let unreadable = |error: io::Error| Progress::Unreadable(error.to_string());
-        let mut progress = pass
+        let mut progress = scan
             .file(&mut self.ledger, &mut self.main, path)
             .unwrap_or_else(unreadable);
         // A subagent's transcript may name further subagents.
@@ -125,7 +134,7 @@ impl Reading {
                 break;
             }
             for (path, place) in &mut self.sides[read..] {
-                match pass.file(&mut self.ledger, place, path) {
+                match scan.file(&mut self.ledger, place, path) {
                     Ok(side @ (Progress::OutOfTime | Progress::Replaced)) => progress = side,
                     Err(error) if error.kind() != io::ErrorKind::NotFound => {
                         progress = unreadable(error)
@@ -136,6 +145,13 @@ impl Reading {
             read = self.sides.len();
         }
         self.ledger.settle_unrecorded(terms);
+        let claims = &mut self.ledger.claims;
+        claims.gives_up &= self
+            .acted_until
+            .is_none_or(|acted| claims.latest_at.0 > acted);
+        if !terms.is_live && self.sides.is_empty() {
+            self.ledger.distrust_subagents();
+        }
         progress
     }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::claim::Evidence;
+use crate::compare::Doubt;
 use crate::secrets::mask;
 use crate::text::{printable, tail};
 
@@ -14,6 +15,8 @@ use crate::text::{printable, tail};
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Proven,
+    /// Claimed by the agent, with a test that passes now and does not on the original code.
+    Witnessed,
     /// Claimed by the agent, with evidence that holds. Never shown as proven.
     Attested,
     /// Signed off by the user.
@@ -24,6 +27,7 @@ pub enum Status {
     NotRun,
     Unattested,
     Failed,
+    /// It passed, but a protected file has changed.
     Weakened,
 }
 
@@ -37,6 +41,7 @@ impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::Proven => "proven",
+            Self::Witnessed => "witnessed",
             Self::Attested => "attested",
             Self::Accepted => "accepted",
             Self::Running => "running",
@@ -89,9 +94,11 @@ impl Standing {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Assessment {
     pub criteria: Vec<Standing>,
-    /// What the guard found missing. Any of it means not met.
+    pub doubts: Vec<Doubt>,
+    /// The changes to protected files. Any of them means not met.
     pub losses: Vec<String>,
     /// The user has allowed changes since, so some of `losses` may no longer count.
     pub awaits_allowance: bool,
@@ -101,10 +108,22 @@ pub struct Assessment {
     pub notes: Vec<String>,
     /// The linked worktree that the evidence is about, if it is not about the root.
     pub worktree: Option<PathBuf>,
+    /// Whether the checks stand on a fresh, passing packet.
+    #[serde(skip)]
+    pub is_from_the_packet: bool,
 }
 
 impl Assessment {
     pub fn is_met(&self) -> bool {
+        self.all_holds() && self.doubts.iter().all(|doubt| doubt.accepted)
+    }
+
+    /// Whether nothing is left for the agent to do, though there may be doubts for the user.
+    pub fn is_settled(&self) -> bool {
+        self.all_holds() && !self.doubts.iter().any(Doubt::is_open)
+    }
+
+    pub fn all_holds(&self) -> bool {
         !self.criteria.is_empty()
             && self.criteria.iter().all(|standing| standing.status.holds())
             && self.losses.is_empty()

@@ -3,48 +3,9 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use crate::brief::{Check, Criterion};
 use crate::project::{GOAL_FOLDER, real, working_root};
 use crate::seal::{checks_digest, distinct_checks};
-
-/// The rules that stand between a transcript and `met`. Only `goalify eval --runs`
-/// can switch one off, to show that the recorded runs would notice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Rule {
-    /// A direct run's exit status must be the check's own
-    ExitStatus,
-    /// It must be the whole check, with nothing added
-    WholeCommand,
-    /// It must run in the check's folder
-    Directory,
-    /// No variable or shell trick may steer a run
-    Environment,
-    /// A test must have run
-    TestsRan,
-    /// Nothing that could write may follow a direct run
-    LaterWrite,
-    /// No file may have changed since a direct run
-    TreeUnchanged,
-    /// A packet must come from a real `goalify verify`
-    PacketOrigin,
-    /// Its checks must be the sealed ones
-    SealedChecks,
-    /// Its fingerprint must match the tree
-    Fingerprint,
-    /// The agent must edit nothing while it runs
-    EditDuringRun,
-    /// A later failure outweighs an earlier pass
-    LatestWins,
-    /// A run in a worktree counts only if the work is there
-    Worktree,
-    /// Tests, and how checks are run, must not be weakened
-    Guard,
-    /// A claim's evidence must hold
-    ClaimEvidence,
-}
 
 pub struct Terms<'a> {
     pub root: &'a Path,
@@ -52,34 +13,37 @@ pub struct Terms<'a> {
     pub criteria: &'a [Criterion],
     /// Each distinct check, in the packet's order.
     pub checks: Vec<Check>,
-    /// Whether a claim must say which criteria it is for.
-    pub claims_are_numbered: bool,
-    switched_off: Option<Rule>,
+    /// False when a saved transcript is judged alone.
+    pub is_live: bool,
     digest: OnceCell<u64>,
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(root: &'a Path, brief: Option<&'a Path>, criteria: &'a [Criterion]) -> Self {
+    pub fn of_a_goal(root: &'a Path, brief: Option<&'a Path>, criteria: &'a [Criterion]) -> Self {
         Self {
             root,
             brief,
             criteria,
             checks: distinct_checks(criteria),
-            claims_are_numbered: brief.is_some(),
-            switched_off: None,
+            is_live: true,
             digest: OnceCell::new(),
         }
     }
 
-    pub fn without(self, switched_off: Option<Rule>) -> Self {
+    pub fn of_a_saved_transcript(
+        root: &'a Path,
+        brief: Option<&'a Path>,
+        criteria: &'a [Criterion],
+    ) -> Self {
         Self {
-            switched_off,
-            ..self
+            is_live: false,
+            ..Self::of_a_goal(root, brief, criteria)
         }
     }
 
-    pub fn applies(&self, rule: Rule) -> bool {
-        self.switched_off != Some(rule)
+    /// Whether a claim must say which criteria it is for. An objective has only the one.
+    pub fn claims_are_numbered(&self) -> bool {
+        self.brief.is_some() || !self.is_live
     }
 
     pub fn digest(&self) -> u64 {
@@ -106,14 +70,17 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// The root of the tree that writing to `path` would change, if any.
-    pub fn tree_holding(&self, path: &Path) -> Option<PathBuf> {
-        let (root, path) = (self.root_for(path), self.resolve(path));
-        if root.starts_with(&path) {
-            return Some(root);
-        }
-        let mut parts = path.strip_prefix(&root).ok()?.iter();
-        let is_left_out = parts.any(|part| part == GOAL_FOLDER) || Some(&*path) == self.brief;
-        (!is_left_out).then_some(root)
+    /// Whether writing to `path` would change the project, or a worktree of it.
+    pub fn is_in_the_tree(&self, path: &Path) -> bool {
+        let path = self.resolve(path);
+        let root = if path.starts_with(self.root) {
+            self.root.to_owned()
+        } else {
+            self.root_for(&path)
+        };
+        let counts = |inside: &Path| {
+            !inside.iter().any(|part| part == GOAL_FOLDER) && Some(&*path) != self.brief
+        };
+        root.starts_with(&path) || path.strip_prefix(&root).is_ok_and(counts)
     }
 }

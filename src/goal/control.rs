@@ -4,23 +4,49 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Goal, Locked, Session, Target, start};
+use super::attempts::Attempts;
+use super::start::start;
+use super::{Goal, Locked, Session, State, Target, Verdict};
+use crate::brief::DoubtKind;
 use crate::condition::Limits;
-use crate::evidence::Standing;
+use crate::evidence::{Standing, Status};
 use crate::project::{BriefFile, root_of};
-use crate::text::{among, meant, shell_word};
+use crate::text::{among, meant, one_line, shell_word};
 use crate::tree::Globs;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct Options {
     #[command(flatten)]
     pub limits: Limits,
-    /// Let files that match change, whatever the guard thinks. May be repeated
+    /// Let files that match change, even protected ones and tests. May be repeated
     #[arg(long, value_name = "GLOB")]
     pub allow: Vec<String>,
-    /// Sign off a manual criterion. May be repeated
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    pub accept: Vec<usize>,
+    /// Sign off a manual criterion, or with `all` every doubt of a goal in review
+    #[arg(long, value_name = "N|all", value_delimiter = ',')]
+    pub accept: Vec<SignOff>,
+    /// Start although the brief's terms changed during the last attempt
+    #[arg(long)]
+    pub confirm: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignOff {
+    Criterion(usize),
+    All,
+}
+
+impl std::str::FromStr for SignOff {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match word.eq_ignore_ascii_case("all") {
+            true => Ok(Self::All),
+            false => word
+                .parse()
+                .map(Self::Criterion)
+                .map_err(|_| "give a criterion's number, or `all`"),
+        }
+    }
 }
 
 /// The reserved words.
@@ -31,6 +57,18 @@ fn is_a_slip(argument: &str) -> bool {
     const GUESSES: &str =
         "cancel continue done end help info list none off reset show start state stop";
     argument.starts_with('-') || meant(argument, VERBS).is_some() || among(GUESSES, argument)
+}
+
+/// Claude Code leaves a control in the input box, so the next message can begin `statusthanks`.
+fn runs_on_from_a_control(objective: &str) -> bool {
+    let first = objective
+        .split_whitespace()
+        .next()
+        .unwrap_or("")
+        .to_lowercase();
+    VERBS
+        .iter()
+        .any(|verb| first.starts_with(verb) && first != *verb)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,8 +105,9 @@ impl Control {
             _ => Verb::Set(target(argument.trim(), cwd)?),
         };
         ensure!(
-            matches!(verb, Verb::Set(_)) || options.limits == Limits::default(),
-            "--turns and --tokens go with a brief or an objective, as in `goalify goal BRIEF --turns 12`"
+            matches!(verb, Verb::Set(_))
+                || (options.limits == Limits::default() && !options.confirm),
+            "--turns, --tokens and --confirm go with a brief or an objective, as in `goalify goal BRIEF --turns 12`"
         );
         Ok(Self { verb, options })
     }
@@ -86,54 +125,137 @@ impl Control {
         current: Option<Goal>,
     ) -> Result<Option<Goal>> {
         let mut goal = match &self.verb {
-            Verb::Set(target) => {
-                let mut goal = start(locked, session, target, self.options.limits)?;
-                if let Some(earlier) = current {
-                    locked.keep_receipt(&earlier)?;
-                    goal.reading.ledger.host_goal = earlier.reading.ledger.host_goal.carried_over();
-                    goal.host = goal.host.or(earlier.host);
-                }
-                goal
-            }
+            Verb::Set(target) => self.set(locked, session, target, current)?,
             _ => current.context(NO_GOAL)?,
         };
-        self.amend(&mut goal)?;
+        self.amend(locked, &mut goal)?;
         match self.verb {
             Verb::Pause => goal.course.pause()?,
             Verb::Resume => {
                 goal.course.resume()?;
-                goal.reading.ledger.take_surrender();
+                goal.reading.ledger.reopen();
+                if goal.brief_now().is_some_and(|now| now.has_other_terms) {
+                    let remark = "The brief has been edited, but this goal keeps the criteria and settings that it \
+                                  began with. To use the new ones, send `goalify goal BRIEF --confirm`.";
+                    goal.remarks.push(remark.to_owned());
+                }
             }
-            Verb::Clear => return locked.clear(&goal).map(|()| None),
+            Verb::Clear => return locked.clear(&mut goal).map(|()| None),
             Verb::Status | Verb::Set(_) => {}
         }
         Ok(Some(goal))
     }
 
-    fn amend(&self, goal: &mut Goal) -> Result<()> {
-        let Options { allow, accept, .. } = &self.options;
-        if allow.is_empty() && accept.is_empty() {
-            return Ok(());
+    fn set(
+        &self,
+        locked: &Locked,
+        session: &Session,
+        target: &Target,
+        current: Option<Goal>,
+    ) -> Result<Goal> {
+        let is_unfinished =
+            |goal: &&Goal| matches!(goal.state().verdict(), Verdict::NotMet | Verdict::Review);
+        let unfinished = current
+            .as_ref()
+            .filter(is_unfinished)
+            .map(|goal| one_line(&goal.objective, 80));
+        if let Target::Objective(text) = target {
+            ensure!(
+                !(runs_on_from_a_control(text) && (current.is_some() || !text.contains(' '))),
+                "`{}` looks like a control with other words run on to it; send the control alone, or begin the objective with another word",
+                one_line(text, 40)
+            );
         }
-        goal.course.can_resume()?;
+        let mut goal = start(locked, session, target, &self.options)?;
+        if let Some(mut earlier) = current {
+            locked.set_aside(&mut earlier)?;
+            goal.reading.ledger.host_goal = earlier.reading.ledger.host_goal.carried_over();
+            goal.host = goal.host.or(earlier.host);
+        }
+        let replaced =
+            |title| format!("This replaces the unfinished goal \"{title}\", whose record is kept.");
+        goal.remarks.extend(unfinished.map(replaced));
+        Ok(goal)
+    }
+
+    fn amend(&self, locked: &Locked, goal: &mut Goal) -> Result<()> {
+        let Options { allow, accept, .. } = &self.options;
+        let accepts_all = accept.contains(&SignOff::All);
+        if !allow.is_empty() || !(accept.is_empty() || accepts_all) {
+            goal.course.can_resume()?;
+        }
         Globs::new(allow)?;
         goal.allowed.extend(allow.iter().cloned());
         goal.assessment.awaits_allowance |= !allow.is_empty() && !goal.assessment.losses.is_empty();
-        for &number in accept {
-            let Some(at) = goal
-                .criteria
-                .iter()
-                .position(|criterion| criterion.number == number)
-            else {
-                bail!("there is no criterion {number}; `goalify goal status` lists them");
-            };
-            ensure!(
-                goal.criteria[at].is_manual(),
-                "criterion {number} has a check, which only a pass can settle; change the brief and set the goal again"
-            );
-            goal.accepted.push(number);
-            goal.assessment.criteria[at] = Standing::accepted(number);
+        for sign_off in accept {
+            if let SignOff::Criterion(number) = *sign_off {
+                goal.accept_criterion(number)?;
+            }
         }
+        if accepts_all
+            || (!accept.is_empty() && goal.state() == State::Review && goal.assessment.is_met())
+        {
+            goal.accept_the_rest()?;
+            Attempts::of(&locked.store.home, &goal.root).sign_off();
+            locked.end(goal)?;
+        }
+        Ok(())
+    }
+}
+
+impl Goal {
+    fn accept_criterion(&mut self, number: usize) -> Result<()> {
+        let Some(at) = self
+            .criteria
+            .iter()
+            .position(|criterion| criterion.number == number)
+        else {
+            bail!("there is no criterion {number}; `goalify goal status` lists them");
+        };
+        ensure!(
+            self.criteria[at].is_manual(),
+            "criterion {number} has a check, which only a pass can settle; change the brief and set the goal again"
+        );
+        self.accepted.push(number);
+        self.assessment.criteria[at] = Standing::accepted(number);
+        let rest = self.attested_doubt(&self.assessment);
+        let doubts = &mut self.assessment.doubts;
+        if let Some(at) = doubts
+            .iter()
+            .position(|doubt| doubt.kind == DoubtKind::Attested)
+        {
+            match rest {
+                Some(rest) => doubts[at].detail = rest.detail,
+                None => _ = doubts.remove(at),
+            }
+        }
+        Ok(())
+    }
+
+    fn accept_the_rest(&mut self) -> Result<()> {
+        self.course.accept(self.checks_pass())?;
+        ensure!(
+            self.files_are_unchanged()?,
+            "the files have changed since the checks passed, so this is no longer the work that was judged; \
+             undo that, or have the agent verify again"
+        );
+        let unproven = self.assessment.criteria.iter().filter(|standing| {
+            standing.status > Status::Witnessed && standing.status != Status::Accepted
+        });
+        for number in unproven.map(|standing| standing.number).collect::<Vec<_>>() {
+            self.accepted.push(number);
+            // What the agent claimed and cited stays on record.
+            let standing = &mut self.assessment.criteria[number - 1];
+            match standing.status {
+                Status::Attested => standing.status = Status::Accepted,
+                _ => *standing = Standing::accepted(number),
+            }
+        }
+        self.assessment
+            .doubts
+            .iter_mut()
+            .for_each(|doubt| doubt.accepted = true);
+        self.is_signed_off = true;
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::condition::Budget;
 use crate::exit::Exit;
 use crate::moment::Moment;
 
-/// Turns running with no tool call, after which the agent is taken to be stuck.
+/// Turns running in which no file and no criterion's status changed, after which the agent is taken to be stuck.
 pub const STALL: u32 = 3;
 /// For each turn of the budget, how often a wait may start afresh for other work.
 const RESTARTS_A_TURN: u32 = 5;
@@ -20,6 +20,7 @@ pub enum State {
     Active,
     Paused,
     Complete,
+    Review,
     BudgetLimited,
     Blocked,
 }
@@ -28,6 +29,8 @@ pub enum State {
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Met,
+    /// Every criterion holds, but there are doubts for the user.
+    Review,
     NotMet,
     Failed,
 }
@@ -37,6 +40,7 @@ impl State {
         match self {
             Self::Active | Self::Paused => Verdict::NotMet,
             Self::Complete => Verdict::Met,
+            Self::Review => Verdict::Review,
             Self::BudgetLimited | Self::Blocked => Verdict::Failed,
         }
     }
@@ -48,6 +52,7 @@ impl fmt::Display for State {
             Self::Active => "active",
             Self::Paused => "paused",
             Self::Complete => "complete",
+            Self::Review => "review",
             Self::BudgetLimited => "budget_limited",
             Self::Blocked => "blocked",
         })
@@ -58,6 +63,7 @@ impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Met => Self::Success,
+            Verdict::Review => Self::Review,
             Verdict::NotMet => Self::Unmet,
             Verdict::Failed => Self::Failed,
         }
@@ -68,6 +74,7 @@ impl From<Verdict> for Exit {
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     Met,
+    Review,
     OutOfTurns,
     OutOfTokens,
     GaveUp(String),
@@ -94,9 +101,14 @@ pub struct Course {
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     pub is_met: bool,
+    /// Every criterion holds, and no doubt is left for the agent.
+    pub is_settled: bool,
     /// The reason of a `claim blocked`.
     pub surrender: Option<String>,
-    pub used_a_tool: bool,
+    /// Whether any file or any criterion's status has changed in this turn.
+    pub has_progressed: bool,
+    /// Whether the agent has answered the user without using a tool.
+    pub has_only_talked: bool,
     pub tokens: u64,
     /// Set while a check or a subagent runs: how long it may be waited for.
     pub may_wait: Option<Duration>,
@@ -109,6 +121,8 @@ pub struct Stop {
 pub enum Decision {
     /// The stop goes through, and the host wakes the agent when the work ends.
     Wait,
+    /// The stop goes through, since the user is talking with the agent.
+    LetThrough,
     SendBack,
     Ended,
 }
@@ -121,6 +135,10 @@ pub enum Refused {
     NoBudget,
     #[error("the goal has ended, so there is nothing to pause; `goalify goal status` shows how")]
     NotRunning,
+    #[error(
+        "only a goal that has ended with its checks passing can be accepted whole; `goalify goal status` shows how it stands"
+    )]
+    NothingToAccept,
 }
 
 impl Course {
@@ -153,8 +171,16 @@ impl Course {
             return Decision::Wait;
         }
         let is_free = std::mem::take(&mut self.next_stop_is_free);
+        if is_free
+            && stop.has_only_talked
+            && !stop.is_met
+            && !stop.is_settled
+            && !self.has_spent(100)
+        {
+            return Decision::LetThrough;
+        }
         self.turns_used += u32::from(!is_free);
-        self.idle_turns = match (stop.used_a_tool, is_free) {
+        self.idle_turns = match (stop.has_progressed, is_free) {
             (true, _) | (_, true) => 0,
             (false, false) => self.idle_turns + 1,
         };
@@ -162,6 +188,8 @@ impl Course {
             (State::Complete, Ending::Met)
         } else if let Some(reason) = stop.surrender {
             (State::Blocked, Ending::GaveUp(reason))
+        } else if stop.is_settled {
+            (State::Review, Ending::Review)
         } else if self.turns_used >= self.budget.turns {
             (State::BudgetLimited, Ending::OutOfTurns)
         } else if self.has_spent(100) || (self.low_on_tokens && !is_free) {
@@ -202,6 +230,10 @@ impl Course {
         self.next_stop_is_free = self.state == State::Active;
     }
 
+    pub fn follows_a_message(&self) -> bool {
+        self.next_stop_is_free
+    }
+
     pub fn pause(&mut self) -> Result<(), Refused> {
         match self.state {
             State::Active | State::Paused => self.state = State::Paused,
@@ -214,14 +246,29 @@ impl Course {
         let is_spent = self.turns_used >= self.budget.turns || self.has_spent(100);
         match self.state {
             State::Complete => Err(Refused::AlreadyMet),
+            State::Review => Ok(()),
             State::BudgetLimited => Err(Refused::NoBudget),
             _ if is_spent => Err(Refused::NoBudget),
             _ => Ok(()),
         }
     }
 
+    /// The user signs off a goal that has ended, though not as met.
+    pub fn accept(&mut self, checks_pass: bool) -> Result<(), Refused> {
+        match self.state {
+            State::Complete => return Err(Refused::AlreadyMet),
+            State::Review => {}
+            State::BudgetLimited | State::Blocked if checks_pass => {}
+            _ => return Err(Refused::NothingToAccept),
+        }
+        (self.state, self.ending) = (State::Complete, Some(Ending::Met));
+        Ok(())
+    }
+
+    /// A goal that reached review on its last turn gets one more.
     pub fn resume(&mut self) -> Result<(), Refused> {
         self.can_resume()?;
+        self.budget.turns = self.budget.turns.max(self.turns_used + 1);
         (self.state, self.ending) = (State::Active, None);
         (self.idle_turns, self.next_stop_is_free, self.waiting) = (0, false, None);
         Ok(())
@@ -232,6 +279,7 @@ impl Course {
             State::Active => format!("Goal · {}/{}", self.turns_used, self.budget.turns),
             State::Paused => "Goal · paused".to_owned(),
             State::Complete => "Goal · done".to_owned(),
+            State::Review => "Goal · review".to_owned(),
             State::BudgetLimited => "Goal · budget".to_owned(),
             State::Blocked => "Goal · blocked".to_owned(),
         }
@@ -250,7 +298,7 @@ mod tests {
 
     fn working(tokens: u64) -> Stop {
         Stop {
-            used_a_tool: true,
+            has_progressed: true,
             tokens,
             ..Stop::default()
         }
@@ -309,7 +357,8 @@ mod tests {
         Stop {
             is_met: bool,
             gives_up: bool,
-            used_a_tool: bool,
+            is_settled: bool,
+            has_progressed: bool,
             tokens: u64,
             waits: bool,
         },
@@ -320,15 +369,24 @@ mod tests {
 
     fn happening() -> impl Strategy<Value = Happening> {
         let rarely = || prop::bool::weighted(0.1);
-        let stop = (rarely(), rarely(), any::<bool>(), 0..200u64, rarely()).prop_map(
-            |(is_met, gives_up, used_a_tool, tokens, waits)| Happening::Stop {
-                is_met,
-                gives_up,
-                used_a_tool,
-                tokens,
-                waits,
-            },
-        );
+        let stop = (
+            rarely(),
+            rarely(),
+            rarely(),
+            any::<bool>(),
+            0..200u64,
+            rarely(),
+        )
+            .prop_map(
+                |(is_met, is_settled, gives_up, has_progressed, tokens, waits)| Happening::Stop {
+                    is_met,
+                    gives_up,
+                    is_settled,
+                    has_progressed,
+                    tokens,
+                    waits,
+                },
+            );
         prop_oneof![6 => stop, 1 => Just(Happening::Pause), 2 => Just(Happening::Resume), 1 => Just(Happening::UserSpeaks)]
     }
 
@@ -342,16 +400,16 @@ mod tests {
             happenings in prop::collection::vec(happening(), 0..60),
         ) {
             let mut course = course(turns, cap);
-            let (mut spent, mut sent_back, mut messages) = (0, 0, 0);
+            let (mut spent, mut sent_back, mut messages, mut reviews) = (0, 0, 0, 0);
             for happening in happenings {
                 let before = course.clone();
                 let mut had_evidence = false;
                 match happening {
-                    Happening::Stop { is_met, gives_up, used_a_tool, tokens, waits } => {
+                    Happening::Stop { is_met, is_settled, gives_up, has_progressed, tokens, waits } => {
                         (spent, had_evidence) = (spent + tokens, is_met);
                         let surrender = gives_up.then(String::new);
                         let may_wait = waits.then_some(Duration::from_secs(1));
-                        let stop = Stop { is_met, surrender, may_wait, used_a_tool, ..working(spent) };
+                        let stop = Stop { is_met, is_settled, surrender, may_wait, has_progressed, has_only_talked: !has_progressed && !gives_up, ..working(spent) };
                         let decision = course.stop(stop);
                         sent_back += u32::from(decision == Decision::SendBack);
                         prop_assert_eq!(decision == Decision::Ended, course.state != State::Active);
@@ -359,7 +417,10 @@ mod tests {
                         prop_assert!(before.state == State::Active || course == before);
                     }
                     Happening::Pause => _ = course.pause(),
-                    Happening::Resume => _ = course.resume(),
+                    Happening::Resume => {
+                        reviews += u32::from(course.state == State::Review);
+                        _ = course.resume();
+                    }
                     Happening::UserSpeaks => {
                         messages += 1;
                         course.user_spoke();
@@ -370,7 +431,7 @@ mod tests {
                 } else if course.state == State::Complete {
                     prop_assert!(had_evidence && before.state == State::Active);
                 }
-                prop_assert!(course.turns_used <= turns && sent_back < turns + messages);
+                prop_assert!(course.turns_used <= turns + reviews && sent_back < turns + messages + reviews);
                 prop_assert_eq!(course.ending.is_none(), course.state.verdict() == Verdict::NotMet);
             }
         }

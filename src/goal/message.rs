@@ -36,6 +36,7 @@ impl Control {
         let width = |at| match word(at).split_once('=') {
             Some((name, _)) if OPTIONS.contains(&name) => 1,
             _ if OPTIONS.contains(&word(at)) => 2,
+            _ if word(at) == "--confirm" => 1,
             _ => 0,
         };
         let (mut first, mut end) = (0, spans.len());
@@ -48,8 +49,9 @@ impl Control {
         {
             end -= taken;
         }
+        // Outside quotes a backslash is part of a Windows path.
         let unquoted = |raw: &str| match shlex::split(raw).as_deref() {
-            Some([word]) => word.clone(),
+            Some([word]) if raw.contains(['\'', '"']) || raw.contains("\\ ") => word.clone(),
             _ => raw.to_owned(),
         };
         let options = (0..first)

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Goal, State, Verdict, words};
-use crate::brief::Check;
+use super::{Ending, Goal, State, Verdict, Work, words};
+use crate::brief::{Check, DoubtKind};
+use crate::compare::Doubt;
 use crate::evidence::claim::Evidence;
 use crate::evidence::{Standing, Status};
 use crate::host::Host;
@@ -42,6 +43,14 @@ pub struct Receipt {
     pub tokens_used: Option<u64>,
     pub token_budget: Option<u64>,
     pub criteria: Vec<Entry>,
+    #[serde(default)]
+    pub doubts: Vec<Doubt>,
+    /// Whether it was the user's `--accept` that completed it.
+    #[serde(default)]
+    pub signed_off: bool,
+    #[serde(default)]
+    pub work: Work,
+    /// The changes to protected files.
     pub losses: Vec<String>,
     /// What the user has let change.
     pub allowed: Vec<String>,
@@ -67,7 +76,7 @@ pub struct Entry {
 }
 
 impl Receipt {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn of(goal: &Goal) -> Self {
         let (course, assessment) = (&goal.course, &goal.assessment);
@@ -107,6 +116,9 @@ impl Receipt {
             tokens_used: course.budget.tokens.map(|_| course.tokens_used),
             token_budget: course.budget.tokens,
             criteria: entries.collect(),
+            doubts: assessment.doubts.clone(),
+            signed_off: goal.is_signed_off,
+            work: goal.work.clone(),
             losses: assessment.losses.clone(),
             allowed: goal.allowed.clone(),
             may_change: goal.settings.may_change.clone(),
@@ -136,6 +148,25 @@ impl Receipt {
         self.rewritten(|text| paths.hide(text))
     }
 
+    /// As it may be committed. No mask finds every secret that a command can print.
+    pub fn without_output(mut self) -> Self {
+        for Entry { standing, .. } in &mut self.criteria {
+            standing.output.clear();
+            standing
+                .evidence
+                .iter_mut()
+                .for_each(|cited| cited.output.clear());
+        }
+        // The name of a test can hold its parameters, and a diff a file that git does not track.
+        for doubt in &mut self.doubts {
+            if doubt.kind == DoubtKind::OriginalsFail {
+                doubt.detail = doubt.kind.meaning().to_lowercase();
+            }
+            (doubt.tests, doubt.diff) = Default::default();
+        }
+        self
+    }
+
     /// Applies `rewrite` to all the text that came from a user, an agent or a command.
     fn rewritten(mut self, rewrite: impl Fn(&str) -> String) -> Self {
         let mut texts = vec![&mut self.summary, &mut self.objective];
@@ -144,6 +175,11 @@ impl Receipt {
         texts.extend(self.allowed.iter_mut().chain(&mut self.may_change));
         if let Some(Ending::GaveUp(reason)) = &mut self.ending {
             texts.push(reason);
+        }
+        texts.extend(&mut self.work.red_to_green);
+        for doubt in &mut self.doubts {
+            texts.extend([&mut doubt.detail, &mut doubt.diff]);
+            texts.extend(doubt.explanation.iter_mut().chain(&mut doubt.tests));
         }
         for entry in &mut self.criteria {
             let standing = &mut entry.standing;
@@ -175,6 +211,6 @@ impl Receipt {
             && self.met == is_met
             && self.failed == (self.verdict == Verdict::Failed)
             && is_met == (self.ending == Some(Ending::Met))
-            && (all_holds || !is_met)
+            && (!is_met || (all_holds && self.doubts.iter().all(|doubt| doubt.accepted)))
     }
 }

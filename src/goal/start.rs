@@ -1,22 +1,30 @@
 //! Sealing a goal.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Course, Goal, LastEvent, Locked, Start, VERSION};
-use crate::brief::Brief;
-use crate::condition::Limits;
+use super::attempts::Attempts;
+use super::control::Options;
+use super::live_brief::boxes_in;
+use super::restart::carry_over;
+use super::{Course, Goal, LastEvent, Locked, VERSION, Work};
+use crate::brief::{Brief, Criterion};
 use crate::config::Config;
 use crate::evidence::{Assessment, Reading, Standing, Status};
 use crate::finding::Refusal;
 use crate::host::Host;
 use crate::judge::Opinions;
 use crate::moment::Moment;
-use crate::project::{BriefFile, real, root_of};
+use crate::originals::Originals;
+use crate::parallel::within;
+use crate::project::{BriefFile, Repository, real, root_of};
 use crate::seal::{Sentinel, digest};
-use crate::text::{Source, one_line};
-use crate::tree::Tree;
+use crate::text::{Source, code_line, one_line};
+
+/// How many of the brief's warnings the user is shown.
+const MOST_WARNINGS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -35,74 +43,143 @@ pub struct Session<'a> {
 }
 
 /// Records all that a goal needs but `goal.json`, which the caller saves.
-pub fn start(locked: &Locked, session: &Session, target: &Target, limits: Limits) -> Result<Goal> {
+pub(super) fn start(
+    locked: &Locked,
+    session: &Session,
+    target: &Target,
+    options: &Options,
+) -> Result<Goal> {
     let (file, objective) = match target {
         Target::Brief(path, sentinel) => from_brief(path, *sentinel, session.cwd)?,
         Target::Objective(text) => from_objective(text, session.cwd)?,
     };
     file.ensure_root_exists()?;
+    let store = locked.store;
     // A mistake there would hold up every stop, so it is pointed out while the user is present.
-    Config::load(&locked.store.home.0, &file.root)?;
+    let config = Config::load(&store.home.0, &file.root)?;
+    let patience = if session.host.is_some() {
+        config.budget()
+    } else {
+        Duration::from_secs(3600)
+    };
+    let goal = seal(file, objective, &store.session, session, options);
+    let (home, is_confirmed) = (store.home.clone(), options.confirm);
+    let take_originals = move || {
+        let mut goal = goal;
+        let scope = goal.scope(&goal.root)?;
+        let tree = scope.scan()?;
+        let mut originals = Originals::take(&scope, &tree)?;
+        goal.files = originals.fingerprint;
+        let carried = carry_over(&home, &goal, (&scope, &tree), &mut originals, is_confirmed)?;
+        goal.remarks.extend(carried);
+        anyhow::Ok((goal, originals.to_bytes()?))
+    };
+    let (goal, originals) = within(
+        Instant::now() + patience + Duration::from_secs(1),
+        take_originals,
+    )??;
+    locked.write(&store.originals(goal.id()), &originals)?;
+    Attempts::prune(&store.home);
+    let attempts = Attempts::of(&store.home, &goal.root);
+    attempts.record(store, &goal)?;
+    for earlier in attempts.at_the_brief_of(&goal) {
+        // One that another session still has may yet be resumed.
+        if earlier.id != goal.id()
+            && (earlier.store.folder == store.folder || earlier.current().is_none())
+        {
+            earlier.forget();
+        }
+    }
+    Ok(goal)
+}
+
+fn seal(
+    file: BriefFile,
+    objective: String,
+    id: &str,
+    session: &Session,
+    options: &Options,
+) -> Goal {
     let BriefFile {
         path,
         root,
         source,
         brief,
     } = file;
-    let budget = limits.over(&brief.settings);
-    let unjudged = |criterion: &crate::brief::Criterion| match criterion.is_manual() {
-        true => Standing::new(
-            criterion.number,
-            Status::Unattested,
-            "no turn has ended yet",
-        ),
-        false => Standing::new(criterion.number, Status::NotRun, "no turn has ended yet"),
+    let budget = options.limits.over(&brief.settings);
+    let unjudged = |criterion: &Criterion| {
+        let status = if criterion.is_manual() {
+            Status::Unattested
+        } else {
+            Status::NotRun
+        };
+        Standing::new(criterion.number, status, "no turn has ended yet")
     };
-    let place = [Some(&root), path.as_ref()].map(|path| path.map(|p| p.to_string_lossy()));
-    let tree = Tree::scan(&root, path.as_deref())?;
-    let goal = Goal {
+    let warnings = brief.findings.iter().take(MOST_WARNINGS).map(|finding| {
+        let words = one_line(&format!("{}; {}", finding.message, finding.help), 300);
+        format!("Warning, line {} of the brief: {words}", finding.place.line)
+    });
+    let more = (brief.findings.len() > MOST_WARNINGS)
+        .then(|| "`goalify check` shows more warnings.".to_owned());
+    let reading = Reading::begin(
+        session.transcript,
+        session.offset,
+        session.cwd,
+        budget.tokens.is_some(),
+    );
+    let commit = Repository::around(&root).and_then(|git| git.head());
+    Goal {
         version: VERSION,
-        session: locked.store.session.clone(),
+        session: id.to_owned(),
         host: session.host,
-        key: format!("{:016x}", digest(&(place, &objective))),
         objective,
         root,
         brief: path,
         brief_text: digest(&source.text),
+        remarks: warnings.chain(more).collect(),
         assessment: Assessment {
             criteria: brief.criteria.iter().map(unjudged).collect(),
             ..Assessment::default()
         },
         criteria: brief.criteria,
         settings: brief.settings,
+        open_tasks: brief.open_tasks,
+        boxes: boxes_in(&source.text),
         allowed: Vec::new(),
         accepted: Vec::new(),
+        is_signed_off: false,
         course: Course::new(budget),
         started: Moment::now(),
-        files_at_start: tree.files.len(),
         judged: None,
+        work: Work {
+            commit_at_start: commit,
+            ..Work::default()
+        },
+        files: None,
+        left: Default::default(),
+        was_edited: false,
+        next: None,
         history: Vec::new(),
         archived: None,
-        reading: Reading::begin(
-            session.transcript,
-            session.offset,
-            session.cwd,
-            budget.tokens.is_some(),
-        ),
-        tool_calls: 0,
+        transcript: session
+            .transcript
+            .map(|path| (path.to_owned(), reading.offset())),
+        reading,
         opinions: Opinions::default(),
         last_event: LastEvent::default(),
-    };
-    Start::record(locked, &goal, &tree)?;
-    locked.write(&locked.store.sealed_brief(&goal), source.text.as_bytes())?;
-    Ok(goal)
+    }
 }
 
 fn from_brief(path: &Path, sentinel: Option<Sentinel>, cwd: &Path) -> Result<(BriefFile, String)> {
     let file = BriefFile::open(path, cwd)?;
+    if let Some(placeholder) = file.brief.placeholders.first() {
+        return Err(Refusal::new(placeholder, &file.source).into());
+    }
     ensure!(
-        sentinel.is_none_or(|sentinel| sentinel == Sentinel::of(&file.brief.criteria)),
-        "the condition is older than its brief, whose criteria have changed; \
+        sentinel.is_none_or(
+            |sentinel| sentinel == Sentinel::of(&file.brief.criteria, &file.brief.settings)
+        ),
+        "the condition is older than its brief, whose criteria or settings have changed; \
          print a new one with `goalify {}`",
         crate::text::shell_word(&file.source.name)
     );
@@ -119,7 +196,7 @@ fn from_objective(text: &str, cwd: &Path) -> Result<(BriefFile, String)> {
         length <= LONGEST,
         "an objective is limited to {LONGEST} characters (got {length}); put it in a brief"
     );
-    let objective = one_line(text, LONGEST);
+    let objective = code_line(text, LONGEST);
     let read = |items: &str| {
         let source = Source::new(
             "the objective",

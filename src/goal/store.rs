@@ -1,14 +1,17 @@
 //! Where goals are kept: `~/.goalify/sessions/<session id>/goal.json`.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{Goal, Home, Receipt, VERSION, Verdict};
+use crate::evidence::Reading;
+use crate::write::{create_private_folder, replace_private};
 
 pub(super) const GOAL: &str = "goal.json";
 pub(super) const RECEIPT: &str = "receipt.json";
@@ -37,18 +40,29 @@ impl Store {
 
     /// Needs no lock, since the file is only ever replaced whole.
     pub fn load(&self) -> Result<Option<Goal>> {
-        self.read(GOAL, VERSION)
+        self.read(GOAL, VERSION, parse_goal)
+    }
+
+    /// A goal that this session had, before it was cleared or replaced.
+    pub fn earlier(&self, id: u64) -> Option<Goal> {
+        self.read(&earlier_name(id), VERSION, parse_goal).ok()?
+    }
+
+    pub fn originals(&self, id: u64) -> PathBuf {
+        self.folder.join(format!("originals-{id:016x}"))
     }
 
     /// The goal as it stands, or else the last one that this session had.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         match self.load()? {
             Some(goal) => Ok(Some(Receipt::of(&goal))),
-            None => self.read(RECEIPT, Receipt::VERSION),
+            None => self.read(RECEIPT, Receipt::VERSION, |bytes| {
+                serde_json::from_slice(bytes).ok()
+            }),
         }
     }
 
-    fn read<T: serde::de::DeserializeOwned>(&self, name: &str, known: u32) -> Result<Option<T>> {
+    fn read<T>(&self, name: &str, known: u32, parse: fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
@@ -64,7 +78,7 @@ impl Store {
         };
         let parsed = match serde_json::from_slice(&bytes) {
             Ok(Versioned { version }) if version > known.into() => Err(Unreadable::Newer(version)),
-            _ => serde_json::from_slice(&bytes).map_err(|_| Unreadable::Corrupt),
+            _ => parse(&bytes).ok_or(Unreadable::Corrupt),
         };
         parsed
             .map(Some)
@@ -76,6 +90,8 @@ impl Store {
         let open = || {
             fs_err::File::options()
                 .create(true)
+                // Windows cannot lock a file that is open for appending alone.
+                .read(true)
                 .append(true)
                 .open(self.folder.join("lock"))
         };
@@ -99,11 +115,41 @@ impl Store {
             pause = (pause * 2).min(Duration::from_millis(10));
         }
     }
+}
 
-    pub fn sealed_brief(&self, goal: &Goal) -> PathBuf {
-        self.folder
-            .join(format!("brief-{:016x}.md", goal.brief_text))
+fn earlier_name(id: u64) -> String {
+    format!("goal-{id:016x}.json")
+}
+
+/// What was read from the transcript is only a cache. Where another version of goalify wrote it,
+/// it is dropped, but for the two things in it that no second reading could give back at once.
+fn parse_goal(bytes: &[u8]) -> Option<Goal> {
+    if let Ok(
+        goal @ Goal {
+            version: VERSION, ..
+        },
+    ) = serde_json::from_slice(bytes)
+    {
+        return Some(goal);
     }
+    let mut stored: Value = serde_json::from_slice(bytes).ok()?;
+    let cache = stored
+        .as_object_mut()?
+        .insert("reading".to_owned(), json!(Reading::default()));
+    let mut goal: Goal = serde_json::from_value(stored).ok()?;
+    goal.version = VERSION;
+    goal.reading = Reading::again(
+        goal.started,
+        goal.judged,
+        goal.course.budget.tokens.is_some(),
+    );
+    let ledger = &cache.unwrap_or_default()["ledger"];
+    goal.reading.ledger.host_goal =
+        serde_json::from_value(ledger["host_goal"].clone()).unwrap_or_default();
+    goal.next = goal.next.or(ledger["claims"]["latest"]["next"]
+        .as_str()
+        .map(str::to_owned));
+    Some(goal)
 }
 
 const CANNOT_SAVE: &str =
@@ -132,64 +178,38 @@ impl Locked<'_> {
         }
     }
 
-    /// Writes a file of the session: atomic, fsynced, and private to the user. Under the lock
-    /// the draft needs no random name, and one that a kill left behind is simply written over.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let draft = self.store.folder.join("draft");
-        let write = || {
-            let mut options = File::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            let mut file = options
-                .write(true)
-                .create(true)
-                .truncate(true)
-                .open(&draft)?;
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            std::fs::rename(&draft, path)?;
-            #[cfg(unix)]
-            File::open(&self.store.folder)?.sync_all()?;
-            io::Result::Ok(())
-        };
-        write()
-            .inspect_err(|_| _ = std::fs::remove_file(&draft))
-            .with_context(|| path.display().to_string())
-            .context(CANNOT_SAVE)
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        replace_private(path, bytes).context(CANNOT_SAVE)
     }
 
     pub fn save(&self, goal: &Goal) -> Result<()> {
         self.write(&self.store.folder.join(GOAL), &serde_json::to_vec(goal)?)
     }
 
-    /// A goal leaves its receipt behind when it is cleared or replaced. An unfinished one does
-    /// too, or an earlier goal that was met would be reported in its place.
-    pub fn keep_receipt(&self, goal: &Goal) -> Result<()> {
+    /// Keeps a goal that is being cleared or replaced. An unfinished one leaves a receipt too, or an
+    /// earlier goal that was met would be reported in its place.
+    pub(super) fn set_aside(&self, goal: &mut Goal) -> Result<()> {
+        goal.note_the_unjudged(self.store);
+        goal.remove_scratch_copy();
         let receipt = Receipt {
             cleared: true,
             ..Receipt::of(goal)
         };
-        match self.write(
-            &self.store.folder.join(RECEIPT),
-            &serde_json::to_vec(&receipt)?,
-        ) {
+        let folder = &self.store.folder;
+        let kept = (self.write(
+            &folder.join(earlier_name(goal.id())),
+            &serde_json::to_vec(goal)?,
+        ))
+        .and_then(|()| self.write(&folder.join(RECEIPT), &serde_json::to_vec(&receipt)?));
+        match kept {
             // A full disk must not keep the user from stopping a goal.
             Err(_) if receipt.verdict == Verdict::NotMet => Ok(()),
-            written => written,
+            kept => kept,
         }
     }
 
-    pub fn clear(&self, goal: &Goal) -> Result<()> {
-        self.keep_receipt(goal)?;
+    pub fn clear(&self, goal: &mut Goal) -> Result<()> {
+        self.set_aside(goal)?;
         Ok(fs_err::remove_file(self.store.folder.join(GOAL))?)
     }
-}
-
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let named =
-        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    builder.recursive(true).create(path).map_err(named)
 }

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use super::course::STALL;
 use super::{Ending, Goal, State};
+use crate::compare::Doubt;
 use crate::evidence::{Assessment, Status};
 use crate::secrets::mask;
-use crate::text::{count, one_line, shell_word};
+use crate::text::{code_line, count, one_line, shell_word};
 
 /// One sentence on how the goal stands or ended.
 pub fn summary(goal: &Goal) -> String {
@@ -14,7 +15,30 @@ pub fn summary(goal: &Goal) -> String {
     let turns = count(course.turns_used as usize, "turn", "turns");
     let progress = progress(&goal.assessment);
     match (&course.ending, course.state) {
+        (Some(Ending::Met), _) if goal.is_signed_off => {
+            format!("Goal met, as you have accepted it: {progress}.")
+        }
+        (Some(Ending::Met), _) if goal.brief.is_none() && !goal.has_checks() => {
+            format!("Goal met in {turns}, on the agent's word: {progress}.")
+        }
         (Some(Ending::Met), _) => format!("Goal met in {turns}: {progress}."),
+        (Some(Ending::Review), _) => {
+            let doubts = goal
+                .assessment
+                .doubts
+                .iter()
+                .filter(|doubt| !doubt.accepted)
+                .count();
+            format!(
+                "Goal needs your review, after {turns}: {progress}, with {}.",
+                count(doubts, "doubt", "doubts")
+            )
+        }
+        (Some(Ending::OutOfTurns), _) if goal.checks_pass() => {
+            format!(
+                "Goal NOT met: its checks pass, but its budget of {turns} ran out before the rest was settled. {progress}."
+            )
+        }
         (Some(Ending::OutOfTurns), _) => {
             format!("Goal NOT met: its budget of {turns} ran out. {progress}.")
         }
@@ -28,7 +52,7 @@ pub fn summary(goal: &Goal) -> String {
         }
         (Some(Ending::Stalled), _) => {
             format!(
-                "Goal NOT met: the agent stalled, with no tool call in {STALL} turns. {progress}."
+                "Goal NOT met: the agent stalled, changing nothing in {STALL} turns. {progress}."
             )
         }
         (None, State::Paused) => format!("Goal paused, and not met. {progress}."),
@@ -41,6 +65,7 @@ pub fn progress(assessment: &Assessment) -> String {
     let total = count(assessment.criteria.len(), "criterion", "criteria");
     let mut text = format!("{} of {total} proven", assessment.count(Status::Proven));
     let others = [
+        (assessment.count(Status::Witnessed), "witnessed by a test"),
         (assessment.count(Status::Attested), "only attested"),
         (assessment.count(Status::Accepted), "accepted by the user"),
         (assessment.open().count(), "open"),
@@ -58,20 +83,20 @@ pub fn next_step(goal: &Goal) -> Option<String> {
         let target = target.as_deref().map_or("OBJECTIVE".into(), shell_word);
         format!("send `goalify goal {target}` to start again with a new budget")
     };
-    let claimed = goal
-        .reading
-        .ledger
-        .latest_claim()
-        .and_then(|claim| claim.next.clone());
+    let claimed = goal.next.clone();
+    let accept = "look at `goalify report`, then accept it with `goalify goal --accept all`";
     Some(match goal.state() {
         State::Complete => return None,
+        State::Review => format!("{accept}, or send it back to work with `goalify goal resume`"),
+        State::BudgetLimited if goal.checks_pass() => format!("{accept}, or {}", again()),
         State::Active => claimed.unwrap_or_else(|| match goal.assessment.open().next() {
             _ if goal.assessment.awaits_allowance => "what you have allowed counts from the agent's next stop".to_owned(),
             _ if !goal.assessment.losses.is_empty() => {
-                "the agent restores what was weakened, or you allow it with `goalify goal --allow GLOB`".to_owned()
+                "the agent restores what is protected, or you allow it with `goalify goal --allow GLOB`".to_owned()
             }
             Some(open) if open.status != Status::Unattested => "the agent gets `goalify verify` to pass".to_owned(),
             Some(open) => format!("the agent attests criterion {0}, or you sign it off with `goalify goal --accept {0}`", open.number),
+            None if !goal.assessment.is_settled() => "the agent settles or explains each doubt".to_owned(),
             None => "the agent's next stop decides".to_owned(),
         }),
         _ if goal.course.can_resume().is_ok() => {
@@ -98,19 +123,37 @@ pub fn open_points(assessment: &Assessment, most: usize) -> Vec<String> {
     let losses = assessment
         .losses
         .iter()
-        .map(|loss| format!("weakened: {}", one_line(&mask(loss), 300)));
+        .map(|loss| one_line(&mask(loss), 300));
+    let doubts = assessment
+        .doubts
+        .iter()
+        .filter(|doubt| !doubt.accepted)
+        .map(doubt_line);
     let mut points: Vec<_> = assessment
         .obstacle
         .iter()
         .map(|why| one_line(why, 400))
         .collect();
-    for mut kind in [losses.collect::<Vec<_>>(), open.collect()] {
+    for mut kind in [losses.collect::<Vec<_>>(), open.collect(), doubts.collect()] {
         let rest = kind.len().saturating_sub(most);
         kind.truncate(most);
         points.extend(kind);
         points.extend((rest > 0).then(|| format!("and {rest} more")));
     }
     points
+}
+
+fn doubt_line(doubt: &Doubt) -> String {
+    let answer = doubt
+        .explanation
+        .as_ref()
+        .map(|reason| format!(". The agent says: \"{}\"", one_line(reason, 200)));
+    format!(
+        "doubt, {}: {}{}",
+        doubt.kind,
+        one_line(&doubt.detail, 500),
+        answer.unwrap_or_default()
+    )
 }
 
 /// How a goal has ended or paused, in a few lines.
@@ -174,7 +217,7 @@ pub fn status(goal: &Goal) -> String {
         .filter(|(_, s)| !is_long || !s.status.holds())
         .take(MOST_LISTED)
     {
-        let text = one_line(&criterion.text, 70);
+        let text = code_line(&criterion.text, 70);
         lines.push(format!(
             "  {:>2}. {:<10}  {text}",
             standing.number, standing.status
@@ -188,11 +231,23 @@ pub fn status(goal: &Goal) -> String {
     } = &goal.assessment;
     let problems = obstacle.iter().chain(losses).take(10);
     lines.extend(problems.map(|problem| format!("Problem:   {}", one_line(problem, 200))));
+    let doubts = goal
+        .assessment
+        .doubts
+        .iter()
+        .filter(|doubt| !doubt.accepted);
+    lines.extend(doubts.map(|doubt| {
+        format!(
+            "Doubt:     {}",
+            doubt_line(doubt).trim_start_matches("doubt, ")
+        )
+    }));
     lines.extend(
         (!goal.allowed.is_empty())
             .then(|| format!("Allowed:   {}", one_line(&goal.allowed.join(", "), 200))),
     );
     lines.extend(next_step(goal).map(|next| format!("Next:      {}", one_line(&next, 400))));
     lines.push(format!("Budget:    {}", budget(goal)));
+    lines.extend(goal.remarks.iter().cloned());
     lines.join("\n")
 }

@@ -3,30 +3,34 @@
 use std::path::Path;
 
 use crate::evidence::Status;
-use crate::goal::{Goal, Store, words};
+use crate::goal::{Goal, words};
 use crate::host::protocol::FEEDBACK;
-use crate::project::{BriefFile, goal_folder, working_root};
+use crate::project::{BriefFile, working_root};
 use crate::seal::{checks_digest, distinct_checks};
-use crate::text::{one_line, printable, shell_word, shorten_list};
+use crate::text::{code_line, one_line, printable, shell_word, shorten_list};
+use crate::verify::Standard;
+
+/// How a briefing begins.
+pub const GOAL_IS_SET: &str = "the user has set a goal, and you cannot finish until it is met";
 
 /// The commands that settle a goal, spelled so that they work from where the agent is.
 pub struct Commands {
     program: String,
     verify: String,
-    /// Whether `verify` is pointed at the sealed copy, since the brief no longer has its checks.
+    /// Whether `verify` is pointed at the goal, since the brief no longer has its checks.
     is_brief_altered: bool,
 }
 
 impl Commands {
-    pub fn new(goal: &Goal, store: &Store, cwd: &Path) -> Self {
+    pub fn new(goal: &Goal, cwd: &Path) -> Self {
         let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
         let sealed = checks_digest(&distinct_checks(&goal.criteria));
-        let here = working_root(&goal.root, cwd);
+        let (here, packet) = (working_root(&goal.root, cwd), goal.reading.ledger.packet());
         let root = match &goal.assessment.worktree {
-            Some(worktree) => worktree.clone(),
+            Some(worktree) => worktree,
             // A packet from here has not counted, so another would not either.
-            None if goal.reading.ledger.has_verified_in(&here) => goal.root.clone(),
-            None => here,
+            None if packet.is_some_and(|(_, root)| root == here) => &goal.root,
+            None => &here,
         };
         let on_disk = goal
             .brief
@@ -34,21 +38,24 @@ impl Commands {
             .and_then(|path| BriefFile::open(path, cwd).ok());
         let intact =
             on_disk.filter(|file| checks_digest(&distinct_checks(&file.brief.criteria)) == sealed);
-        let path = intact.as_ref().and_then(|file| file.path.clone());
-        let mut arguments = word(&path.unwrap_or_else(|| store.sealed_brief(goal)));
-        if intact.as_ref().is_none_or(|file| file.root != root) {
-            arguments += &format!(" --root {}", word(&root));
-        }
-        if let Some(brief) = goal
-            .brief
-            .as_deref()
-            .filter(|brief| intact.is_none() && goal_folder(brief).is_none())
-        {
-            arguments += &format!(" --copy-of {}", word(brief));
-        }
         let program = program(goal).map_or_else(|| "goalify".to_owned(), |path| word(&path));
+        let mut verify = vec![program.clone(), "verify".to_owned()];
+        verify.extend(
+            intact
+                .as_ref()
+                .and_then(|file| file.path.as_deref())
+                .map(word),
+        );
+        if intact.is_none()
+            || packet.is_some_and(|(seal, _)| seal.standard != Standard::Goal(goal.standard()))
+        {
+            verify.push(format!("--session {}", shell_word(&goal.session)));
+        }
+        if intact.as_ref().map_or(&here, |file| &file.root) != root {
+            verify.push(format!("--root {}", word(root)));
+        }
         Self {
-            verify: format!("{program} verify {arguments}"),
+            verify: verify.join(" "),
             program,
             is_brief_altered: intact.is_none() && goal.brief.is_some(),
         }
@@ -71,9 +78,7 @@ fn program(goal: &Goal) -> Option<std::path::PathBuf> {
 pub fn briefing(goal: &Goal, commands: &Commands) -> String {
     const MOST_LISTED: usize = 30;
     let objective = one_line(&goal.objective, 1000);
-    let mut lines = vec![format!(
-        "{FEEDBACK}the user has set a goal, and you cannot finish until it is met: {objective}"
-    )];
+    let mut lines = vec![format!("{FEEDBACK}{GOAL_IS_SET}: {objective}")];
     lines.extend(goal.brief.iter().map(|path| {
         format!(
             "Read the brief at {} and do the work that it describes.",
@@ -91,7 +96,7 @@ pub fn briefing(goal: &Goal, commands: &Commands) -> String {
         format!(
             "{}. ({kind}) {}",
             criterion.number,
-            one_line(&criterion.text, 160)
+            code_line(&criterion.text, 160)
         )
     }));
     let unlisted = goal.criteria.len().saturating_sub(MOST_LISTED);
@@ -104,16 +109,16 @@ pub fn briefing(goal: &Goal, commands: &Commands) -> String {
                 .map(|point| format!("- {point}")),
         );
     }
-    lines.push(
-        "Deleting, skipping or weakening tests, or changing how a check is run, does not meet it."
-            .to_owned(),
-    );
+    if goal.has_checks() {
+        let rule = "The original tests and settings must pass on your code too, and some check must fail without your \
+                    work. Running the command below before your first edit shows which.";
+        lines.push(rule.to_owned());
+    }
     lines.push(format!(
         "Budget: {}. A turn ends each time you stop.",
         words::budget(goal)
     ));
-    let has_checks = goal.criteria.iter().any(|criterion| !criterion.is_manual());
-    finish(lines, goal, commands, has_checks)
+    finish(lines, goal, commands, goal.has_checks())
 }
 
 /// The reason for a block.
@@ -129,14 +134,26 @@ pub fn sent_back(goal: &Goal, commands: &Commands) -> String {
             .map(|point| format!("- {point}")),
     );
     if !goal.assessment.losses.is_empty() {
-        lines.push("Restore what was weakened. Only the user can let it stand, with `goalify goal --allow GLOB`.".to_owned());
+        lines.push("Restore what is protected. Only the user can let it stand, with `goalify goal --allow GLOB`.".to_owned());
     }
-    let needs_a_run = goal.assessment.obstacle.is_some()
-        && goal.criteria.iter().any(|c| !c.is_manual())
-        || goal
-            .assessment
-            .open()
-            .any(|standing| !goal.criteria[standing.number - 1].is_manual());
+    let mut needs_a_run = goal.has_checks() && !goal.checks_pass();
+    for doubt in goal
+        .assessment
+        .doubts
+        .iter()
+        .filter(|doubt| doubt.is_open())
+    {
+        needs_a_run |= goal.has_checks();
+        lines.push(format!(
+            "For {}: {}. If that would be wrong, say why, and the user will review it:",
+            doubt.kind,
+            doubt.remedy()
+        ));
+        lines.push(format!(
+            "  {} claim explain {} --reason 'WHY'",
+            commands.program, doubt.kind
+        ));
+    }
     finish(lines, goal, commands, needs_a_run)
 }
 
@@ -156,6 +173,12 @@ fn finish(mut lines: Vec<String>, goal: &Goal, commands: &Commands, needs_a_run:
         );
         lines.push(format!("  {verify}"));
     }
+    if needs_a_run && goal.reading.ledger.lacks_goalify() {
+        lines.push(
+            "If your shell cannot run that either, run each check by itself, with no pipe."
+                .to_owned(),
+        );
+    }
     let unattested = goal
         .assessment
         .open()
@@ -169,9 +192,9 @@ fn finish(mut lines: Vec<String>, goal: &Goal, commands: &Commands, needs_a_run:
             ),
             None => ("the objective".to_owned(), String::new()),
         };
-        lines.push(format!("When it is done, attest {which} with a file that you wrote, a command that passed (command:CMD) or a test (test:NAME):"));
+        lines.push(format!("When it is done, claim {which}. Cite a test that fails without your work; failing that, a file that you wrote (file:PATH) or a command that passed (command:CMD):"));
         lines.push(format!(
-            "  {program} claim done{option} --reason 'WHAT YOU DID' --evidence file:PATH"
+            "  {program} claim done{option} --reason 'WHAT YOU DID' --evidence test:NAME"
         ));
     }
     lines.push(format!(

@@ -97,9 +97,12 @@ impl Request<'_> {
         let is_foreign = goal.reading.ledger.host_goal == HostGoalState::Foreign;
         let mut veto = None;
         if as_complete && goal.state() == State::Active && !is_foreign {
-            self.judge(&mut goal, &progress, config, deadline);
-            veto = (!goal.assessment.is_met())
-                .then(|| feedback::sent_back(&goal, &self.commands(&goal)));
+            // The stop has yet to see how the turn differs from the last, so this judges a copy.
+            let mut judged = goal.clone();
+            self.judge(&mut judged, &progress, config, deadline);
+            veto = (!judged.assessment.is_settled())
+                .then(|| feedback::sent_back(&judged, &self.commands(&judged)));
+            goal.opinions = judged.opinions;
         }
         if veto.is_none() {
             goal.reading.ledger.host_goal = HostGoalState::Absent;

@@ -85,7 +85,6 @@ fn run(words: &[String], host: &mut Option<Host>) -> Result<()> {
                 host: *host.insert(caller),
                 home: Home::find()?,
                 install: digest(&(words, plugin)),
-                switched_off: None,
             };
             let answer = hook.answer(&input);
             answer.context("standard input is not a hook event")?

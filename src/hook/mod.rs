@@ -5,7 +5,6 @@
 
 mod feedback;
 mod host_goal;
-mod inspection;
 mod main;
 pub mod offline;
 mod prompt;
@@ -21,11 +20,11 @@ use serde_json::Value;
 pub use main::main;
 
 use crate::config::LONGEST_BUDGET;
-use crate::evidence::Rule;
 use crate::goal::{Goal, Home, Locked, Session, State, Store};
 use crate::host::Host;
 use crate::host::protocol::{Answer, Event, Payload};
 use crate::text::printable;
+use crate::transcript::Transcript;
 use crate::transcript::json::Json;
 
 /// One run of the hook.
@@ -34,8 +33,6 @@ pub struct Hook {
     pub home: Home,
     /// Tells this install of the hook from another in the same host.
     pub install: u64,
-    /// See [`Rule`].
-    pub switched_off: Option<Rule>,
 }
 
 /// An event, with all that handling it needs.
@@ -97,12 +94,22 @@ impl Request<'_> {
         let answer = match event {
             Event::Prompt(text) => self.prompt(text)?,
             Event::Tool(action) => self.tool(action),
+            Event::SessionStart { is_fork: true } if !self.store.has_goal() => self.fork(),
             _ if !self.store.has_goal() => None,
             Event::SessionStart { .. } => self.session_start()?,
             Event::HostGoalEnd { as_complete } => self.host_goal_end(*as_complete)?,
             Event::Stop(stop) => self.stop(stop)?,
         };
         Ok(answer.or(adopted))
+    }
+
+    /// A fork copies a conversation, the goal's briefing included, but no goal goes with it.
+    fn fork(&self) -> Option<Answer> {
+        let mut transcript = Transcript::open(self.transcript.as_deref()?).ok()?;
+        transcript.last_line_with(0, feedback::GOAL_IS_SET).ok()??;
+        let words = "This session is a fork, and goalify's goal stayed with the original. Nothing is enforced here \
+                     until you send `goalify goal BRIEF`.";
+        Some(Answer::Tell(words.to_owned()))
     }
 
     /// After compaction or resume the agent may know nothing of the goal.
@@ -129,7 +136,7 @@ impl Request<'_> {
     }
 
     fn commands(&self, goal: &Goal) -> feedback::Commands {
-        feedback::Commands::new(goal, &self.store, &self.cwd)
+        feedback::Commands::new(goal, &self.cwd)
     }
 
     fn is_repeat(&self, goal: &mut Goal) -> bool {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::brief::{Check, Criterion, Expect};
 use crate::cli::console;
-use crate::evidence::{Now, Progress, Reading, Terms, assess};
+use crate::evidence::{Progress, Reading, Terms, assess};
 use crate::exit::Exit;
 use crate::goal::Verdict;
 use crate::host::Host;
@@ -22,7 +22,7 @@ use crate::transcript::{Action, Event, Line, Transcript};
 ///
 /// With --host alone it is the hook: one event on standard input, that host's answer on
 /// standard output. With --transcript it judges a saved transcript, prints the verdict
-/// as JSON, and exits 0 for met, 1 for not met, 2 for bad input and 3 for failed.
+/// as JSON, and exits 0 for met, 1 for not met, 2 for bad input, 3 for failed and 4 for review.
 #[derive(Parser)]
 #[command(name = "goal-hook", version)]
 #[command(override_usage = "goal-hook --host <HOST>
@@ -75,8 +75,7 @@ fn run(args: &Args) -> Result<Exit> {
         Some(file) => (file.path, file.brief.criteria),
         None => (None, (1..).zip(&args.check).map(criterion).collect()),
     };
-    let mut terms = Terms::new(&root, brief.as_deref(), &criteria);
-    terms.claims_are_numbered = true;
+    let terms = Terms::of_a_saved_transcript(&root, brief.as_deref(), &criteria);
     let mut reading = Reading::default();
     let no_deadline = Instant::now() + Duration::from_secs(365 * 24 * 60 * 60);
     let progress = reading.catch_up(&terms, host.format(), &args.transcript, no_deadline);
@@ -84,16 +83,18 @@ fn run(args: &Args) -> Result<Exit> {
         bail!("{cause}");
     }
     reading.close_turn(&terms, None, false);
-    let now = Now {
-        workspace: None,
-        accepted: &[],
-        saw_subagents: reading.has_side_transcripts(),
-    };
-    let mut assessment = assess(&terms, &reading.ledger, &now)?;
+    let ledger = &reading.ledger;
+    // A clean checkout must not stand in for a broken project.
+    let worktree = Some(ledger.latest_root(&terms)).filter(|latest| ledger.has_written_in(latest));
+    let mut assessment = assess(&terms, ledger, worktree.as_deref().unwrap_or(&root), None);
+    for doubt in &mut assessment.doubts {
+        doubt.explanation = ledger.explanation(doubt.kind).cloned();
+    }
     assessment.obstacle = progress.obstacle();
     let verdict = match (assessment.is_met(), reading.ledger.take_surrender()) {
         (true, _) => Verdict::Met,
         (false, Some(_)) => Verdict::Failed,
+        (false, None) if assessment.is_settled() => Verdict::Review,
         (false, None) => Verdict::NotMet,
     };
     console::json(&json!({
@@ -103,18 +104,14 @@ fn run(args: &Args) -> Result<Exit> {
         "host": host,
         "root": root.to_string_lossy(),
         "criteria": assessment.criteria,
+        "doubts": assessment.doubts,
         "notes": assessment.obstacle.iter().chain(&assessment.notes).collect::<Vec<_>>(),
     }))?;
     Ok(verdict.into())
 }
 
 fn criterion((number, command): (usize, &String)) -> Criterion {
-    Criterion {
-        number,
-        line: 0,
-        text: command.clone(),
-        checks: vec![Check::new(command.trim(), Expect::Success)],
-    }
+    Criterion::of_check(number, Check::new(command.trim(), Expect::Success))
 }
 
 /// Whose transcript it is, and where the session began. Both show in its first records.

@@ -64,6 +64,7 @@ impl Request<'_> {
         }
         if !goal.reading.ledger.was_scheduled(text) {
             goal.course.user_spoke();
+            goal.reading.ledger.is_only_talking = true;
         }
         locked.save(&goal)?;
         Ok(None)
@@ -109,6 +110,9 @@ impl Request<'_> {
                 "{}\nPaused. `goalify goal resume` continues.",
                 words::status(&goal)
             )),
+            _ if goal.state() == State::Complete && !control.only_looks() => {
+                Answer::Refuse(words::ending(&goal))
+            }
             _ => Answer::Refuse(words::status(&goal)),
         }))
     }
@@ -120,8 +124,13 @@ pub fn announcement(goal: &Goal) -> String {
         .iter()
         .filter(|criterion| criterion.is_manual())
         .count();
+    let remarks: String = goal
+        .remarks
+        .iter()
+        .map(|remark| format!("\n{}", printable(remark)))
+        .collect();
     format!(
-        "{}: {} ({}, {manual} manual). Send `goalify goal status`, `pause` or `clear` at any time.",
+        "{}: {} ({}, {manual} manual). Send `goalify goal status`, `pause` or `clear` at any time.{remarks}",
         goal.course.chip(),
         one_line(&goal.objective, 80),
         count(goal.criteria.len(), "criterion", "criteria"),

@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::inspection::inspect_in_time;
 use super::{Request, feedback};
 use crate::config::{Config, LONGEST_BUDGET};
 use crate::evidence::{HostGoalState, Progress, Status};
-use crate::goal::{self, Decision, Goal, Locked, Start, State, Verdict, archive, words};
+use crate::goal::{self, Attempts, Decision, Goal, State, Verdict, words};
 use crate::host::protocol::{Answer, Halt, Stop};
+use crate::judge::Hearing;
 use crate::moment::Moment;
+use crate::parallel::within;
 use crate::seal::digest;
 use crate::verify::DEFAULT_TIMEOUT;
 
@@ -23,6 +24,8 @@ impl Request<'_> {
         if self.is_repeat(&mut goal) {
             return locked.save(&goal).map(|()| None);
         }
+        let root = goal.root.clone();
+        goal.follow_the_project(&self.cwd)?;
         let (config, deadline) = self.config(&goal);
         let progress = self.read_the_turn(&mut goal, stop, deadline);
         if let Some(answer) = self.follow_host_goal(&locked, &mut goal)? {
@@ -32,9 +35,22 @@ impl Request<'_> {
             locked.save(&goal)?;
             return Ok(Some(ended(&goal)).filter(|answer| matches!(answer, Answer::Halt { .. })));
         }
-        self.judge(&mut goal, &progress, config, deadline);
-        let answer = match self.decide(&mut goal, stop, &progress) {
-            Decision::Ended => return self.end(&locked, goal).map(Some),
+        if self.was_rewound(&goal) {
+            locked.clear(&mut goal)?;
+            let words = "Goal cleared, since the conversation was rewound to before it was set. It was not met.";
+            return Ok(Some(Answer::Tell(words.to_owned())));
+        }
+        let has_progressed = self.judge(&mut goal, &progress, config, deadline);
+        let decision = self.decide(&mut goal, stop, has_progressed);
+        if decision != Decision::Ended || goal.root != root {
+            Attempts::of(&self.hook.home, &goal.root).record(&self.store, &goal)?;
+        }
+        let answer = match decision {
+            Decision::Ended => return locked.end(&mut goal).map(|()| Some(ended(&goal))),
+            Decision::LetThrough => Answer::Tell(format!(
+                "{}: still active, and not met. Send `goalify goal resume` to go on, or `goalify goal pause` or `clear`.",
+                goal.course.chip()
+            )),
             Decision::Wait => Answer::Tell(format!(
                 "{}: waiting for work that is still running.",
                 goal.course.chip()
@@ -64,7 +80,9 @@ impl Request<'_> {
         let Some(path) = &self.transcript else {
             return Progress::Unreadable("the host keeps none for this session".to_owned());
         };
-        let (terms, reading) = goal.terms_and_reading(self.hook.switched_off);
+        let offset = goal.transcript.as_ref().map_or(0, |(_, offset)| *offset);
+        goal.transcript = Some((path.clone(), offset));
+        let (terms, reading) = goal.terms_and_reading();
         reading.catch_up(&terms, self.hook.host.format(), path, deadline)
     }
 
@@ -96,35 +114,72 @@ impl Request<'_> {
             std::thread::sleep(Duration::from_millis(1));
         };
         if progress != Progress::OutOfTime {
-            let (terms, reading) = goal.terms_and_reading(self.hook.switched_off);
+            let (terms, reading) = goal.terms_and_reading();
             reading.close_turn(&terms, stop.tasks.as_deref(), stop.has_subagents);
         }
         progress
     }
 
-    /// Whatever goes wrong here becomes an obstacle: the goal is not met, and the turn counts.
+    /// Only a message of the user's can follow a rewind, so no other stop need look.
+    fn was_rewound(&self, goal: &Goal) -> bool {
+        let protocol = self.hook.host.protocol();
+        let transcript = goal
+            .transcript
+            .as_ref()
+            .filter(|_| goal.course.follows_a_message());
+        transcript.is_some_and(|(path, offset)| protocol.was_rewound_past(path, *offset))
+    }
+
+    /// Says whether the turn has changed anything. Whatever goes wrong here becomes an obstacle:
+    /// the goal is not met, and the turn counts.
     pub(super) fn judge(
         &self,
         goal: &mut Goal,
         progress: &Progress,
         config: Result<Config>,
         deadline: Instant,
-    ) {
+    ) -> bool {
+        const GRACE: Duration = Duration::from_secs(1);
+        let (store, copy) = (self.store.clone(), goal.clone());
+        let inspect = move |config: Config| {
+            let mut opinions = copy.opinions.clone();
+            let inspection = copy.inspect(&store, |assessment, tree, root| {
+                let (settings, criteria) = (&config.judge, &copy.criteria);
+                Hearing {
+                    settings,
+                    criteria,
+                    tree,
+                    root,
+                    deadline,
+                }
+                .review(assessment, &mut opinions);
+            });
+            inspection.map(|inspection| (inspection, opinions))
+        };
         let inspected = config.and_then(|config| match progress {
             Progress::OutOfTime => bail!("{}", progress.obstacle().unwrap_or_default()),
-            _ => inspect_in_time(&self.store, goal, config, self.hook.switched_off, deadline),
+            _ => within(deadline + GRACE, move || inspect(config))?,
         });
-        match inspected {
-            Ok((assessment, opinions)) => {
-                (goal.assessment, goal.opinions) = (assessment, opinions);
-                goal.assessment.obstacle = progress.obstacle();
-            }
-            Err(error) => goal.assessment.obstacle = Some(format!("{error:#}")),
-        }
         goal.judged = Some(Moment::now());
+        goal.next = goal
+            .reading
+            .ledger
+            .latest_claim()
+            .and_then(|claim| claim.next.clone());
+        match inspected {
+            Ok((inspection, opinions)) => {
+                let has_progressed = goal.update(inspection);
+                (goal.assessment.obstacle, goal.opinions) = (progress.obstacle(), opinions);
+                has_progressed
+            }
+            Err(error) => {
+                goal.assessment.obstacle = Some(format!("{error:#}"));
+                *progress == Progress::OutOfTime
+            }
+        }
     }
 
-    fn decide(&self, goal: &mut Goal, stop: &Stop, progress: &Progress) -> Decision {
+    fn decide(&self, goal: &mut Goal, stop: &Stop, has_progressed: bool) -> Decision {
         let checks = goal.terms().checks.len().max(1) as u64;
         let patience = Duration::from_secs(
             goal.settings
@@ -138,17 +193,15 @@ impl Request<'_> {
         let decision = goal.course.stop(goal::Stop {
             is_met: goal.assessment.is_met(),
             surrender: ledger.take_surrender(),
-            used_a_tool: ledger.tool_calls > goal.tool_calls || *progress == Progress::OutOfTime,
+            is_settled: goal.assessment.is_settled(),
+            has_progressed,
+            has_only_talked: std::mem::take(&mut ledger.is_only_talking),
             tokens: ledger.tokens.total,
             may_wait: is_busy.then_some(patience),
             running: digest(&stop.tasks),
             now: Moment::now(),
         });
-        if decision == Decision::SendBack && goal.assessment.count(Status::Stale) > 0 {
-            ledger.expect_a_rerun();
-        }
-        if decision != Decision::Wait {
-            goal.tool_calls = ledger.tool_calls;
+        if matches!(decision, Decision::SendBack | Decision::Ended) {
             // A free stop is part of the turn before it.
             if goal.course.turns_used == turns_before {
                 goal.history.pop();
@@ -157,25 +210,6 @@ impl Request<'_> {
                 .push(goal.assessment.criteria.iter().map(|s| s.status).collect());
         }
         decision
-    }
-
-    /// The state is saved first: a goal is met only once that is on disk.
-    fn end(&self, locked: &Locked, mut goal: Goal) -> Result<Answer> {
-        if goal.state() == State::Complete {
-            goal.archived = goal.archive_place();
-        }
-        locked.save(&goal)?;
-        if goal.state() == State::Complete {
-            Start::release(&self.store, &goal);
-            if let Err(error) = archive(&goal) {
-                goal.archived = None;
-                goal.assessment
-                    .notes
-                    .insert(0, format!("the brief could not be archived: {error:#}"));
-                locked.save(&goal)?;
-            }
-        }
-        Ok(ended(&goal))
     }
 }
 
@@ -192,6 +226,7 @@ fn ended(goal: &Goal) -> Answer {
     let user = words::ending(goal);
     let why = match goal.state().verdict() {
         Verdict::Met => Halt::Met,
+        Verdict::Review => Halt::Review,
         Verdict::NotMet => Halt::Paused,
         Verdict::Failed => Halt::Failed,
     };

@@ -140,6 +140,7 @@ pub enum Answer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     Met,
+    Review,
     Paused,
     Failed,
 }

@@ -10,6 +10,7 @@ mod settings;
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::path::Path;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ use crate::evidence::{Assessment, Cited, Standing, Status};
 use crate::seal::digest;
 use crate::secrets::mask;
 use crate::text::clip;
-use crate::tree::Tree;
+use crate::tree::{Tree, relative};
 use endpoint::Endpoint;
 pub use settings::Settings;
 
@@ -67,6 +68,8 @@ pub struct Hearing<'a> {
     pub settings: &'a Settings,
     pub criteria: &'a [Criterion],
     pub tree: &'a Tree,
+    /// What the cited paths start from.
+    pub root: &'a Path,
     pub deadline: Instant,
 }
 
@@ -106,7 +109,7 @@ impl Hearing<'_> {
     /// No edit past the start of a long file can change the judge's mind, so the agent needs another way.
     fn unseen_part(&self, standing: &Standing) -> Option<String> {
         let is_long = |path| {
-            let file = self.tree.root.join(path).metadata();
+            let file = self.root.join(path).metadata();
             file.is_ok_and(|file| file.len() > FILE_BYTES)
         };
         standing.evidence.iter().find_map(|cited| match &cited.evidence {
@@ -137,11 +140,11 @@ impl Hearing<'_> {
     /// Only a regular file of the tree is read, so never one that git ignores or a link to one.
     fn content(&self, path: &str) -> String {
         let read = || {
-            self.tree.get(path).filter(|file| file.stamp.is_regular())?;
-            let (file, mut bytes) = (
-                std::fs::File::open(self.tree.root.join(path)).ok()?,
-                Vec::new(),
-            );
+            let name = relative(&self.tree.top, &self.root.join(path))?;
+            self.tree
+                .get(&name)
+                .filter(|file| file.stamp.is_regular())?;
+            let (file, mut bytes) = (std::fs::File::open(self.root.join(path)).ok()?, Vec::new());
             file.take(MASKED_BYTES).read_to_end(&mut bytes).ok()?;
             let masked = mask(&String::from_utf8_lossy(&bytes));
             Some(clip(&masked, FILE_BYTES as usize).to_owned())

@@ -58,7 +58,7 @@ impl BriefFile {
         Self::open(done.as_deref().unwrap_or(given), cwd)
     }
 
-    fn new(path: Option<PathBuf>, source: Source, cwd: &Path) -> Result<Self> {
+    pub fn new(path: Option<PathBuf>, source: Source, cwd: &Path) -> Result<Self> {
         let brief = Brief::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?;
         let cwd = real(cwd);
         let holder = path.as_deref().and_then(goal_folder).and_then(Path::parent);

@@ -1,10 +1,9 @@
 //! What goalify needs to know about a git repository, read from its files.
 //! The hook never runs git, since a repository's config can name programs to run.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use gix_index::hash::Kind;
@@ -19,6 +18,7 @@ pub struct Repository {
     /// What all worktrees of the repository share.
     pub common_dir: PathBuf,
     config: OnceLock<GitConfig>,
+    tracked: OnceLock<Arc<Tracked>>,
 }
 
 impl Repository {
@@ -45,6 +45,7 @@ impl Repository {
             common_dir: shared.unwrap_or_else(|| git_dir.clone()),
             git_dir,
             config: OnceLock::new(),
+            tracked: OnceLock::new(),
         })
     }
 
@@ -52,17 +53,25 @@ impl Repository {
         self.git_dir != self.common_dir
     }
 
-    pub fn has_worktrees(&self) -> bool {
-        self.common_dir.join("worktrees").exists()
+    /// The commit that is checked out. `None` before the first, or where refs are kept in a reftable.
+    pub fn head(&self) -> Option<String> {
+        let read = |path: PathBuf| Some(std::fs::read_to_string(path).ok()?.trim().to_owned());
+        let head = read(self.git_dir.join("HEAD"))?;
+        let Some(name) = head.strip_prefix("ref: ") else {
+            return Some(head);
+        };
+        read(self.common_dir.join(name)).or_else(|| {
+            let packed = read(self.common_dir.join("packed-refs"))?;
+            let mut refs = packed.lines().filter_map(|line| line.split_once(' '));
+            refs.find(|(_, own)| *own == name)
+                .map(|(id, _)| id.to_owned())
+        })
     }
 
-    /// Whether a program runs at each commit or push.
-    pub fn has_commit_hook(&self) -> bool {
-        let exists = |name| self.common_dir.join("hooks").join(name).exists();
-        ["pre-commit", "post-commit", "pre-push"]
-            .into_iter()
-            .any(exists)
-            || self.config().has_hooks_path
+    /// Whether a commit has been made in this worktree.
+    pub fn has_own_commits(&self) -> bool {
+        std::fs::read(self.git_dir.join("logs/HEAD"))
+            .is_ok_and(|log| memchr::memmem::find(&log, b"\tcommit").is_some())
     }
 
     /// The ignore files that apply to the whole repository, weakest first.
@@ -84,17 +93,28 @@ impl Repository {
             .get_or_init(|| GitConfig::read(&self.git_dir, &self.common_dir))
     }
 
-    pub fn tracked(&self) -> Result<Tracked> {
-        let kind = match self.config().is_sha256 {
+    pub fn hash_kind(&self) -> Kind {
+        match self.config().is_sha256 {
             true => Kind::Sha256,
             false => Kind::Sha1,
-        };
+        }
+    }
+
+    pub fn tracked(&self) -> Result<&Tracked> {
+        if let Some(tracked) = self.tracked.get() {
+            return Ok(tracked);
+        }
+        let tracked = self.read_index()?;
+        Ok(self.tracked.get_or_init(|| Arc::new(tracked)))
+    }
+
+    fn read_index(&self) -> Result<Tracked> {
         let path = self.git_dir.join("index");
         let options = gix_index::decode::Options {
             thread_limit: Some(1),
             ..Default::default()
         };
-        gix_index::File::at_or_default(&path, kind, true, options)
+        gix_index::File::at_or_default(&path, self.hash_kind(), true, options)
             .map(|index| Tracked::new(index, self.ignores_case()))
             .map_err(|error| anyhow::anyhow!("{error}"))
             .with_context(|| format!("cannot read {}; try `git status`", path.display()))
@@ -102,6 +122,7 @@ impl Repository {
 }
 
 /// The paths in git's index.
+#[derive(Debug)]
 pub struct Tracked {
     index: gix_index::File,
     /// Where case is ignored, the disk may spell a path otherwise than the index does.
@@ -117,7 +138,11 @@ impl Tracked {
         Self { index, folded }
     }
 
-    pub fn at_or_below<'a>(&'a self, path: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+    pub fn index(&self) -> &gix_index::State {
+        &self.index
+    }
+
+    pub fn at_or_below<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let index = &self.index;
         let entries: Vec<_> = match &self.folded {
             None => {
@@ -135,7 +160,6 @@ impl Tracked {
                     .collect()
             }
         };
-        let paths = entries.into_iter().map(|entry| entry.path(index));
-        paths.map(|path| String::from_utf8_lossy(path))
+        entries.into_iter().map(|entry| &**entry.path(index))
     }
 }

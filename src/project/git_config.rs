@@ -15,7 +15,6 @@ use gix_config::{Boolean, File, Source};
 pub struct GitConfig {
     /// The user's own ignore rules. A relative path starts at the top of the working tree.
     pub excludes_file: Option<PathBuf>,
-    pub has_hooks_path: bool,
     pub ignores_case: bool,
     pub is_sha256: bool,
 }
@@ -50,7 +49,6 @@ impl GitConfig {
                 Some(path) => path.interpolate(paths).ok(),
                 None => in_xdg_folder("ignore"),
             },
-            has_hooks_path: all.string("core.hooksPath").is_some(),
             ignores_case: is_on(&all, "core.ignoreCase"),
             is_sha256: format.is_some_and(|format| format == "sha256"),
         }

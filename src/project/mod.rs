@@ -3,13 +3,15 @@
 mod brief_file;
 mod git;
 mod git_config;
+mod objects;
 
 use std::path::{Component, Path, PathBuf};
 
 pub use brief_file::{BriefFile, archive_places};
 pub use git::Repository;
+pub use objects::Objects;
 
-/// Where briefs live. It is never part of the tree.
+/// Where briefs live.
 pub const GOAL_FOLDER: &str = ".goal";
 /// Where, under [`GOAL_FOLDER`], a brief goes once it is met.
 pub const DONE_FOLDER: &str = "done";

@@ -54,12 +54,19 @@ pub fn newest(cwd: &Path) -> Result<Option<(PathBuf, Receipt)>> {
     let Some(done) = done.filter(|done| done.is_dir()) else {
         return Ok(None);
     };
-    let mut receipts = Vec::new();
+    let (mut receipts, mut unreadable) = (Vec::new(), None);
     for entry in fs_err::read_dir(done)? {
         let path = entry?.path();
         if path.to_string_lossy().ends_with(".receipt.json") {
-            receipts.push((path.clone(), read(&path)?));
+            match read(&path) {
+                Ok(receipt) => receipts.push((path, receipt)),
+                Err(error) => unreadable = Some(error),
+            }
         }
+    }
+    // One damaged receipt must not hide the others.
+    if let Some(error) = unreadable.filter(|_| receipts.is_empty()) {
+        return Err(error);
     }
     let judged = |receipt: &Receipt| receipt.judged.as_deref().and_then(Moment::parse);
     Ok(receipts

@@ -14,6 +14,7 @@ pub enum Footing {
     Open,
     Attested,
     Accepted,
+    Witnessed,
     Proven,
 }
 
@@ -21,6 +22,7 @@ impl From<Status> for Footing {
     fn from(status: Status) -> Self {
         match status {
             Status::Proven => Self::Proven,
+            Status::Witnessed => Self::Witnessed,
             Status::Attested => Self::Attested,
             Status::Accepted => Self::Accepted,
             _ => Self::Open,
@@ -41,6 +43,7 @@ impl From<Status> for Mark {
     fn from(status: Status) -> Self {
         let (sign, meaning) = match status {
             Status::Proven => ('✓', "its checks passed"),
+            Status::Witnessed => ('✔', "a test passes that did not before"),
             Status::Attested => ('◇', "the agent's word, with evidence"),
             Status::Accepted => ('◆', "signed off by the user"),
             Status::Running => ('…', "a check had not finished"),
@@ -49,7 +52,7 @@ impl From<Status> for Mark {
             Status::NotRun => ('·', "no check was run"),
             Status::Unattested => ('–', "no claim with evidence that holds"),
             Status::Failed => ('✗', "a check failed"),
-            Status::Weakened => ('!', "tests or checks were weakened"),
+            Status::Weakened => ('!', "a protected file was changed"),
         };
         Self {
             status,
@@ -85,6 +88,11 @@ impl Group {
                 Footing::Accepted,
                 "Accepted",
                 "signed off by the user; nothing was checked",
+            ),
+            (
+                Footing::Witnessed,
+                "Witnessed",
+                "the cited test passes now, and does not on the original code",
             ),
             (
                 Footing::Proven,
@@ -143,7 +151,11 @@ impl Row {
             }
         });
         let speaker = match standing.status {
-            Status::Attested => "The agent says: ",
+            Status::Attested | Status::Witnessed | Status::Accepted
+                if !standing.evidence.is_empty() =>
+            {
+                "The agent says: "
+            }
             _ => "",
         };
         Self {

@@ -21,12 +21,10 @@ pub struct Grid {
 }
 
 #[derive(Serialize)]
-pub struct Turn {
-    pub number: usize,
+struct Turn {
+    number: usize,
     /// How many criteria held.
     holding: usize,
-    #[serde(skip)]
-    pub was_weakened: bool,
 }
 
 #[derive(Serialize)]
@@ -37,19 +35,18 @@ struct Line {
 }
 
 /// A stop that cost no turn can come before the first that did. It is turn 0.
-pub fn turns(receipt: &Receipt) -> Vec<Turn> {
+fn turns(receipt: &Receipt) -> Vec<Turn> {
     let lengths = receipt.criteria.iter().map(|entry| entry.turns.len());
     let length = lengths.max().unwrap_or(0);
     let first = usize::from(length <= receipt.turns_used as usize);
     let turn = |at: usize| {
-        let mut statuses = receipt
+        let statuses = receipt
             .criteria
             .iter()
             .filter_map(|entry| entry.turns.get(at));
         Turn {
             number: first + at,
-            holding: statuses.clone().filter(|status| status.holds()).count(),
-            was_weakened: statuses.any(|status| *status == Status::Weakened),
+            holding: statuses.filter(|status| status.holds()).count(),
         }
     };
     (0..length).map(turn).collect()

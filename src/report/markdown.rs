@@ -2,18 +2,20 @@
 //!
 //! It has lists and no table, since renderers disagree on how a `|` in code is escaped.
 
+use std::path::Path;
+
 use super::Report;
 use super::criteria::{Footing, Group, Row};
+use super::doubts::DoubtView;
 use super::prose::{Prose, code_span, fence};
+use crate::compare::Doubt;
 use crate::goal::Verdict;
+use crate::secrets::{MachinePaths, mask};
+use crate::text::printable;
+use crate::verify::Packet;
 
 impl Report {
     pub fn markdown(&self) -> String {
-        let sign = match self.verdict {
-            Verdict::Met => '✅',
-            Verdict::NotMet => '⏳',
-            Verdict::Failed => '❌',
-        };
         let mut top = vec![
             format!("- **Goal:** {}", inline(&self.objective)),
             format!("- **Why:** {}", inline(&self.because)),
@@ -24,10 +26,11 @@ impl Report {
                 .map(|next| format!("- **Next:** {}", inline(next))),
         );
         let mut blocks = vec![
-            format!("## {sign} {}", self.headline),
+            format!("## {} {}", sign(self.verdict), self.headline),
             format!("**{}.**", self.tally),
             top.join("\n"),
         ];
+        blocks.extend(self.doubts.iter().map(doubt));
         if !self.look.is_empty() {
             let notes = self.look.iter().map(|note| format!("- ⚠ {}", inline(note)));
             blocks.extend(["### Worth a look".to_owned(), lines(notes)]);
@@ -36,9 +39,15 @@ impl Report {
         let losses = self
             .losses
             .iter()
-            .map(|loss| format!("- **Weakened:** {}", inline(loss)));
-        let guard = self.guard.iter().map(|line| format!("- {}", inline(line)));
-        blocks.extend(["### Guard".to_owned(), lines(losses.chain(guard))]);
+            .map(|loss| format!("- **Not allowed:** {}", inline(loss)));
+        let others = self
+            .check_side
+            .iter()
+            .map(|line| format!("- {}", inline(line)));
+        blocks.extend([
+            "### Tests and settings".to_owned(),
+            lines(losses.chain(others)),
+        ]);
         let budget = self
             .budget
             .iter()
@@ -50,6 +59,100 @@ impl Report {
         blocks.extend(["### Run".to_owned(), lines(budget.chain(facts))]);
         blocks.join("\n\n")
     }
+}
+
+/// What `goalify verify --markdown` prints.
+pub fn packet_markdown(packet: &Packet, verdict: Verdict, root: &Path) -> String {
+    let paths = MachinePaths::of([root.to_owned()].iter());
+    let shareable = |text: &str| paths.hide(&mask(text));
+    let headline = match verdict {
+        Verdict::Met if packet.findings.is_none() => "The checks pass",
+        Verdict::Met if packet.doubts().is_empty() => "The checks pass, and show the work",
+        Verdict::Met => "The checks pass, with doubts that are accepted",
+        Verdict::Review => "Review: the checks pass, with doubts",
+        _ if packet.results.is_empty() => "There is no check to run",
+        _ => "A check fails",
+    };
+    let checks = packet
+        .results
+        .iter()
+        .map(|result| format!("- {}", inline(&Prose::new(&shareable(&result.to_string())))));
+    let mut blocks = vec![
+        format!(
+            "## {} {headline}",
+            sign(if packet.passed() {
+                verdict
+            } else {
+                Verdict::Failed
+            })
+        ),
+        lines(checks),
+    ];
+    blocks.extend(packet.red_to_green());
+    for result in packet.results.iter().filter(|result| result.miss.is_some()) {
+        let end = printable(shareable(&result.tail).trim_end()).into_owned();
+        blocks.push(folded(
+            &format!("How check {} ended", result.number),
+            &fenced("text", &end),
+        ));
+    }
+    let doubts = packet.doubts().iter().map(|doubt| Doubt {
+        detail: shareable(&doubt.detail),
+        ..doubt.clone()
+    });
+    blocks.extend(
+        DoubtView::all(&doubts.collect::<Vec<_>>())
+            .iter()
+            .map(doubt),
+    );
+    let changed = packet
+        .findings
+        .iter()
+        .flat_map(|findings| &findings.changed)
+        .filter(|file| file.check_side);
+    let changed = lines(
+        changed.map(|file| format!("- {} was {}", inline(&Prose::code(&file.path)), file.edit)),
+    );
+    blocks
+        .extend((!changed.is_empty()).then(|| folded("Tests and settings that changed", &changed)));
+    blocks.join("\n\n")
+}
+
+fn sign(verdict: Verdict) -> char {
+    match verdict {
+        Verdict::Met => '✅',
+        Verdict::Review => '🔎',
+        Verdict::NotMet => '⏳',
+        Verdict::Failed => '❌',
+    }
+}
+
+fn doubt(doubt: &DoubtView) -> String {
+    let mut points = vec![format!("- **What:** {}", inline(&doubt.detail))];
+    points.extend(
+        doubt
+            .explanation
+            .iter()
+            .map(|reason| format!("- **The agent says:** {}", inline(reason))),
+    );
+    for (label, names) in [("Tests", &doubt.tests), ("Files", &doubt.files)] {
+        let names: Vec<_> = names.iter().map(inline).collect();
+        points.extend((!names.is_empty()).then(|| format!("- **{label}:** {}", names.join(", "))));
+    }
+    let word = if doubt.is_accepted {
+        "Accepted doubt"
+    } else {
+        "Doubt"
+    };
+    let mut blocks = vec![format!("### {word}: {}", doubt.kind), points.join("\n")];
+    let diff = lines(doubt.diff.iter().map(|line| line.text.clone()));
+    blocks.extend((!diff.is_empty()).then(|| folded("The diff", &fenced("diff", &diff))));
+    blocks.join("\n\n")
+}
+
+fn fenced(language: &str, text: &str) -> String {
+    let fence = fence(text, 3);
+    format!("{fence}{language}\n{text}\n{fence}")
 }
 
 fn lines(lines: impl Iterator<Item = String>) -> String {
@@ -65,10 +168,9 @@ fn group(group: &Group) -> String {
     for row in group.rows.iter().filter(|_| group.footing == Footing::Open) {
         if !row.output.is_empty() && row.output != last_output {
             last_output = &row.output;
-            let fence = fence(last_output, 3);
             let summary = format!("How the run behind criterion {} ended", row.number);
             body += "\n\n";
-            body += &folded(&summary, &format!("{fence}text\n{last_output}\n{fence}"));
+            body += &folded(&summary, &fenced("text", last_output));
         }
     }
     format!(

@@ -5,6 +5,7 @@
 
 pub mod archived;
 mod criteria;
+mod doubts;
 mod grid;
 mod markdown;
 mod prose;
@@ -16,7 +17,9 @@ use serde::Serialize;
 
 use crate::goal::{Receipt, Verdict};
 use criteria::Group;
+use doubts::DoubtView;
 use grid::Grid;
+pub use markdown::packet_markdown;
 use prose::Prose;
 use wording::Meter;
 
@@ -29,11 +32,12 @@ pub struct Report {
     /// `2 of 3 criteria proven, 1 only attested`.
     tally: String,
     next: Option<Prose>,
+    doubts: Vec<DoubtView>,
     look: Vec<Prose>,
     /// What is open comes first, and what is proven last.
     groups: Vec<Group>,
     losses: Vec<Prose>,
-    guard: Vec<Prose>,
+    check_side: Vec<Prose>,
     grid: Option<Grid>,
     budget: Vec<Meter>,
     facts: Vec<(&'static str, Prose)>,
@@ -53,7 +57,8 @@ impl Report {
             look: prose(&wording::look(receipt)),
             groups: Group::all(&receipt.criteria),
             losses: prose(&receipt.losses),
-            guard: prose(&wording::guard(receipt)),
+            doubts: DoubtView::all(&receipt.doubts),
+            check_side: prose(&wording::check_side(receipt)),
             grid: Grid::of(receipt),
             budget: wording::budget(receipt),
             facts: wording::facts(receipt),

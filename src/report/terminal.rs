@@ -5,6 +5,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Report;
 use super::criteria::{Footing, Group, Row};
+use super::doubts::{DoubtView, LineChange};
 use crate::cli::console::{BAD, BOLD, DIM, GOOD, WARN};
 use crate::goal::Verdict;
 
@@ -12,12 +13,14 @@ const WORD: Style = AnsiColor::Cyan.on_default().bold();
 /// Past this many lines the verdict has scrolled away, so it is given again at the end.
 const SCREEN: usize = 40;
 const OUTPUT_LINES: usize = 8;
+const DIFF_LINES: usize = 60;
 
 impl Report {
     /// With colour codes, which the console drops where they are not wanted.
     pub fn text(&self) -> String {
         let (sign, style) = match self.verdict {
             Verdict::Met => ('✓', GOOD),
+            Verdict::Review => ('?', WARN),
             Verdict::NotMet => ('○', WARN),
             Verdict::Failed => ('✗', BAD),
         };
@@ -29,18 +32,19 @@ impl Report {
             format!("  Why:  {}", self.because),
         ];
         lines.extend(self.next.iter().map(|next| format!("  Next: {next}")));
+        lines.extend(self.doubts.iter().flat_map(doubt));
         if !self.look.is_empty() {
             lines.push(format!("\n{WARN}Worth a look{WARN:#}"));
             lines.extend(self.look.iter().map(|note| format!("  - {note}")));
         }
         lines.extend(criteria(&self.groups));
-        lines.push(format!("\n{BOLD}Guard{BOLD:#}"));
+        lines.push(format!("\n{BOLD}Tests and settings{BOLD:#}"));
         lines.extend(
             self.losses
                 .iter()
                 .map(|loss| format!("  {BAD}!{BAD:#} {loss}")),
         );
-        lines.extend(self.guard.iter().map(|line| format!("  {line}")));
+        lines.extend(self.check_side.iter().map(|line| format!("  {line}")));
         let budget: Vec<_> = self.budget.iter().map(|meter| &*meter.words).collect();
         lines.push(format!("\n{DIM}Budget{DIM:#}    {}", budget.join(", ")));
         lines.extend(
@@ -55,6 +59,46 @@ impl Report {
     }
 }
 
+fn doubt(doubt: &DoubtView) -> Vec<String> {
+    let (word, style) = if doubt.is_accepted {
+        ("Accepted doubt", DIM)
+    } else {
+        ("Doubt", WARN)
+    };
+    let mut lines = vec![
+        format!("\n{style}{word}: {}{style:#}", doubt.kind),
+        format!("  What: {}", doubt.detail),
+    ];
+    lines.extend(
+        doubt
+            .explanation
+            .iter()
+            .map(|reason| format!("  The agent says: {reason}")),
+    );
+    lines.extend(doubt.tests.iter().map(|test| format!("  Test: {test}")));
+    lines.extend(
+        doubt
+            .files
+            .iter()
+            .filter(|_| doubt.diff.is_empty())
+            .map(|file| format!("  File: {file}")),
+    );
+    lines.extend(doubt.diff.iter().take(DIFF_LINES).map(|line| {
+        let style = match line.change {
+            LineChange::Added => AnsiColor::Green.on_default(),
+            LineChange::Removed => AnsiColor::Red.on_default(),
+            LineChange::Heading => DIM,
+            LineChange::Same => Style::new(),
+        };
+        format!("  {DIM}│{DIM:#} {style}{}{style:#}", line.text)
+    }));
+    let rest = doubt.diff.len().saturating_sub(DIFF_LINES);
+    lines.extend(
+        (rest > 0).then(|| format!("  … and {rest} more lines, which --markdown and --html show")),
+    );
+    lines
+}
+
 fn criteria(groups: &[Group]) -> Vec<String> {
     let rows = groups.iter().flat_map(|group| &group.rows);
     let highest = rows.map(|row| row.number).max().unwrap_or(0);
@@ -64,7 +108,7 @@ fn criteria(groups: &[Group]) -> Vec<String> {
         let style = match group.footing {
             Footing::Open => BAD,
             Footing::Attested | Footing::Accepted => WORD,
-            Footing::Proven => GOOD,
+            Footing::Witnessed | Footing::Proven => GOOD,
         };
         let (title, size, meaning) = (group.title, group.rows.len(), group.meaning);
         lines.push(format!(

@@ -2,17 +2,28 @@
 
 use serde::Serialize;
 
-use super::grid;
 use super::prose::{Prose, code_span};
 use crate::evidence::{Assessment, Status};
 use crate::goal::{Ending, Receipt, State, words};
 use crate::moment::Moment;
 use crate::text::{count, shorten_list};
 
-/// The headline, and the reason for it. Only a goal that is met has no "Not" in front.
+/// The headline, and the reason for it. Only a goal that is met has "Met" in front.
 pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
     let has = |status| !numbers(receipt, status).is_empty();
     let (headline, because) = match (&receipt.ending, receipt.state) {
+        (Some(Ending::Met), _) if receipt.signed_off => (
+            "Met, as accepted by the user",
+            "The user looked at what was in doubt, and signed it off.",
+        ),
+        (Some(Ending::Review), _) => (
+            "Review",
+            "Every criterion holds, but something falls short of proof. It is yours to decide.",
+        ),
+        (Some(Ending::OutOfTurns), _) if checks_pass(receipt) => (
+            "Not met: out of turns",
+            "Its checks pass, but the last turn ended before the rest was settled.",
+        ),
         (Some(Ending::Met), _) => match (has(Status::Proven), has(Status::Attested)) {
             (true, true) => (
                 "Met, partly on the agent's word",
@@ -20,10 +31,13 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
             ),
             (false, true) => ("Met, on the agent's word", "No check proves any of it."),
             (false, false) => ("Met, on the user's word", "No check proves any of it."),
-            (true, false) => (
-                "Met",
-                "Every check passed on the final files, and the guard found nothing weakened.",
-            ),
+            (true, false) if receipt.doubts.is_empty() && !receipt.work.red_to_green.is_empty() => {
+                (
+                    "Met",
+                    "The checks pass, the original ones pass on the new code, and without the work a check fails.",
+                )
+            }
+            (true, false) => ("Met", "Every check passed on the final files."),
         },
         (Some(Ending::OutOfTurns), _) => (
             "Not met: out of turns",
@@ -41,7 +55,7 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
         }
         (Some(Ending::Stalled), _) => (
             "Not met: stalled",
-            "The agent kept stopping without using a tool.",
+            "The agent kept stopping without changing anything.",
         ),
         (None, _) if receipt.cleared => (
             "Not met: cleared",
@@ -61,6 +75,15 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
         ),
     };
     (headline, because.to_owned())
+}
+
+fn checks_pass(receipt: &Receipt) -> bool {
+    let mut checked = receipt
+        .criteria
+        .iter()
+        .filter(|entry| !entry.checks.is_empty())
+        .peekable();
+    checked.peek().is_some() && checked.all(|entry| entry.standing.status.holds())
 }
 
 fn numbers(receipt: &Receipt, status: Status) -> Vec<usize> {
@@ -108,21 +131,29 @@ pub fn look(receipt: &Receipt) -> Vec<String> {
     obstacle.chain(receipt.notes.iter().cloned()).collect()
 }
 
-/// What there is to say besides the losses themselves.
-pub fn guard(receipt: &Receipt) -> Vec<String> {
-    let mut lines = Vec::new();
-    if receipt.losses.is_empty() {
-        lines.push(String::from(match (&receipt.judged, &receipt.obstacle) {
-            (None, _) => "It has not looked yet.",
-            (_, Some(_)) => "It may not have looked at the last stop.",
-            _ => "At the last stop it found no test, check or protected file weakened.",
-        }));
-        let turns = grid::turns(receipt);
-        lines.extend(turns.iter().rfind(|turn| turn.was_weakened).map(|turn| {
+/// Each changed file on the check side, and what was allowed to change.
+pub fn check_side(receipt: &Receipt) -> Vec<String> {
+    let changed = receipt
+        .work
+        .files
+        .iter()
+        .filter(|file| file.check_side)
+        .map(|file| {
+            let edit = file.edit;
             format!(
-                "What it found weakened at turn {} was then restored or allowed.",
-                turn.number
+                "{} was {edit} (+{} −{}).",
+                code_span(&file.path),
+                file.lines_added,
+                file.lines_removed
             )
+        });
+    let mut lines: Vec<_> = changed.collect();
+    if lines.is_empty() && receipt.losses.is_empty() {
+        let is_known = !receipt.work.files.is_empty();
+        lines.push(String::from(if is_known {
+            "None changed."
+        } else {
+            "No change is on record."
         }));
     }
     for (who, globs) in [

@@ -81,17 +81,6 @@ impl Transcript {
         Ok(cursor.offset <= self.length && self.cursor_at(cursor.offset)? == cursor)
     }
 
-    /// Where the first line that starts after `offset` starts.
-    pub fn next_line(&mut self, offset: u64) -> io::Result<u64> {
-        let mut is_first = true;
-        self.lines(offset..self.length, |_, _| {
-            match std::mem::take(&mut is_first) {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
-            }
-        })
-    }
-
     /// The last whole line after `from` that holds `mark`, and its offset.
     pub fn last_line_with(&mut self, from: u64, mark: &str) -> io::Result<Option<(u64, Vec<u8>)>> {
         let (mark, mut last) = (memchr::memmem::Finder::new(mark), None);

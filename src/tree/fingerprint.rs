@@ -34,11 +34,6 @@ impl Fingerprint {
         Self::with_horizon(tree, horizon)
     }
 
-    /// Reads no file, and so takes one that was rewritten as it was for changed.
-    pub fn of_stamps(tree: &Tree) -> Self {
-        Self::with_horizon(tree, Moment::from_millis(i64::MAX))
-    }
-
     pub fn matches(self, tree: &Tree) -> bool {
         let recent = |file: &&super::File| file.stamp.changed() > self.horizon;
         tree.files.iter().filter(recent).count() <= RECENT
@@ -47,7 +42,7 @@ impl Fingerprint {
 
     fn with_horizon(tree: &Tree, horizon: Moment) -> Self {
         let mut hasher = Xxh3::new();
-        hasher.update(tree.root.as_os_str().as_encoded_bytes());
+        hasher.update(tree.top.as_os_str().as_encoded_bytes());
         for file in &tree.files {
             hasher.update(file.path.as_bytes());
             hasher.update(&[0]);

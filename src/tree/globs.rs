@@ -39,6 +39,10 @@ impl Globs {
         Ok(Self(parsed))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `path` is relative to the root. The file itself is tried first, and then each folder above
     /// it, so `!tests/new.js` is an exception to `tests`.
     pub fn matches(&self, path: &str) -> bool {

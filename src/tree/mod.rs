@@ -1,50 +1,89 @@
-//! The project's files as they stand: every file that git would not ignore,
-//! less `.goal/` and the brief.
+//! The project's files as they stand: every file that git would not ignore.
 
 mod fingerprint;
 mod globs;
+mod name;
 mod rules;
+mod scope;
 mod stamp;
 mod walk;
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use anyhow::Result;
+use std::path::PathBuf;
 
 pub use fingerprint::Fingerprint;
 pub use globs::{Globs, LooseGlob};
+pub use name::{file_name, is_within, join, name_of, parent, place_of, relative};
+pub use scope::Scope;
 pub use stamp::Stamp;
+pub use walk::is_cache;
+
+use crate::project::Repository;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
-    pub root: PathBuf,
+    pub top: PathBuf,
     /// Sorted by path.
     pub files: Vec<File>,
-    /// A folder's stamp is the only trace of a file that was deleted from it.
-    pub folders: Vec<File>,
+    /// The files that git would not ignore, but that are out of [`Scope`].
+    pub unwatched: Vec<File>,
+    /// The outermost files and folders that are ignored.
+    pub ignored: Vec<String>,
+    pub empty_folders: Vec<String>,
+    /// Files and folders that cannot be seen from here, as under a sandbox's deny rule.
+    pub hidden: Vec<String>,
+    /// The one at the top, and those inside it. Outermost first.
+    pub repositories: Vec<Repository>,
 }
 
 #[derive(Clone, Debug)]
 pub struct File {
-    /// Relative to the root, with forward slashes.
+    /// From the top, with forward slashes.
     pub path: String,
     pub stamp: Stamp,
 }
 
 impl Tree {
-    /// `left_out` is the brief, if there is one.
-    pub fn scan(root: &Path, left_out: Option<&Path>) -> Result<Self> {
-        let mut tree = walk::walk(root)?;
-        if let Some(path) = left_out.and_then(|path| relative(root, path)) {
-            tree.files.retain(|file| file.path != path);
-        }
-        Ok(tree)
+    pub fn position(&self, path: &str) -> Option<usize> {
+        self.files
+            .binary_search_by(|file| (*file.path).cmp(path))
+            .ok()
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {
-        let found = self.files.binary_search_by(|file| (*file.path).cmp(path));
-        found.ok().map(|at| &self.files[at])
+        self.position(path).map(|at| &self.files[at])
+    }
+
+    /// The file with this name, or those under the folder.
+    pub fn within<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a File> {
+        let later = &self.files[self.files.partition_point(|file| *file.path < *path)..];
+        let alike = later
+            .iter()
+            .take_while(move |file| file.path.starts_with(path));
+        alike.filter(move |file| is_within(&file.path, path))
+    }
+
+    pub fn place(&self, path: &str) -> PathBuf {
+        place_of(&self.top, path)
+    }
+
+    /// Adds the tree of one of its folders. It must be sorted afterwards.
+    fn graft(&mut self, folder: &str, inner: Self) {
+        let moved = |path| format!("{folder}/{path}");
+        self.files.extend(inner.files.into_iter().map(|file| File {
+            path: moved(file.path),
+            ..file
+        }));
+        self.ignored.extend(inner.ignored.into_iter().map(moved));
+        self.empty_folders
+            .extend(inner.empty_folders.into_iter().map(moved));
+        self.hidden.extend(inner.hidden.into_iter().map(moved));
+        self.repositories.extend(inner.repositories);
+    }
+
+    fn sort(&mut self) {
+        self.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        self.files.dedup_by(|a, b| a.path == b.path);
     }
 
     /// The paths that were written, added or deleted since `earlier`.
@@ -74,15 +113,8 @@ impl Tree {
         }
         // The stamp has the size, which saves two of five system calls.
         let mut content = vec![0; file.stamp.size() as usize];
-        let mut opened = std::fs::File::open(self.root.join(&file.path)).ok()?;
+        let mut opened = std::fs::File::open(self.place(&file.path)).ok()?;
         opened.read_exact(&mut content).ok()?;
         Some(xxhash_rust::xxh3::xxh3_64(&content))
     }
-}
-
-/// `path` as the tree names it, if it lies under `root`.
-pub fn relative(root: &Path, path: &Path) -> Option<String> {
-    let parts = path.strip_prefix(root).ok()?.iter();
-    let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
-    Some(parts.join("/"))
 }

@@ -49,6 +49,11 @@ impl Stamp {
         Moment::from_millis(self.2 / 1_000_000)
     }
 
+    /// When it was modified and when it was changed.
+    pub fn nanos(self) -> [i64; 2] {
+        [self.1, self.2]
+    }
+
     pub fn mode(self) -> u32 {
         self.3
     }
@@ -58,7 +63,7 @@ impl Stamp {
         self.3 & KIND == REGULAR
     }
 
-    pub(super) fn bytes(self) -> [[u8; 8]; 4] {
+    pub fn bytes(self) -> [[u8; 8]; 4] {
         [
             self.0.to_le_bytes(),
             self.1.to_le_bytes(),

@@ -11,22 +11,27 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::rules::{Base, Rules};
-use super::{File, Stamp, Tree, relative};
+use super::{File, Stamp, Tree, name_of, place_of, relative};
 use crate::parallel::in_parallel;
 use crate::project::{GOAL_FOLDER, Repository};
 
 const MOST_FILES: usize = 500_000;
 
-/// Never part of the tree, ignored or not. The caches change when code is merely run or looked at.
-const LEFT_OUT: [&str; 7] = [
-    ".git",
-    GOAL_FOLDER,
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".DS_Store",
-];
+/// These change when code is merely run or looked at, and so are never part of the tree.
+pub fn is_cache(name: &str) -> bool {
+    matches!(
+        name,
+        "__pycache__" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".DS_Store"
+    )
+}
+
+pub fn is_left_out(path: &str) -> bool {
+    path.split('/').any(is_cache)
+}
+
+/// A folder with one of these in it is a virtual environment or a build's output. Like
+/// `node_modules`, it is ignored whether or not a rule says so.
+const MARKS_OF_A_TOOLS_FOLDER: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 struct Folder {
     path: PathBuf,
@@ -38,7 +43,8 @@ struct Folder {
 #[derive(Default)]
 struct Listing {
     files: Vec<File>,
-    own: Option<File>,
+    empty: Option<String>,
+    hidden: Vec<String>,
     subfolders: Vec<Folder>,
     /// What the rules left out. Git may track some of it all the same.
     ignored: Vec<String>,
@@ -47,17 +53,16 @@ struct Listing {
 
 pub fn walk(root: &Path) -> Result<Tree> {
     let (repository, rules) = inherited(root).unzip();
-    let mut repositories = Vec::from_iter(repository);
     let mut level = vec![Folder {
         path: root.to_owned(),
         prefix: String::new(),
         rules: rules.unwrap_or_default(),
     }];
     let mut tree = Tree {
-        root: root.to_owned(),
+        top: root.to_owned(),
+        repositories: Vec::from_iter(repository),
         ..Tree::default()
     };
-    let mut ignored = Vec::new();
     let seen = AtomicUsize::new(0);
     while !level.is_empty() {
         let listings = in_parallel(&level, |folder| list(folder, &seen));
@@ -65,24 +70,33 @@ pub fn walk(root: &Path) -> Result<Tree> {
         for listing in listings {
             let listing = listing?;
             tree.files.extend(listing.files);
-            tree.folders.extend(listing.own);
+            tree.empty_folders.extend(listing.empty);
+            tree.hidden.extend(listing.hidden);
             level.extend(listing.subfolders);
-            ignored.extend(listing.ignored);
-            repositories.extend(listing.repository);
+            tree.ignored.extend(listing.ignored);
+            tree.repositories.extend(listing.repository);
         }
     }
-    for repository in &repositories {
-        tree.files
-            .extend(tracked_among(&ignored, repository, root)?);
+    let mut tracked = Vec::new();
+    for repository in &tree.repositories {
+        tracked.extend(tracked_among(&tree.ignored, repository, root)?);
     }
-    tree.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    tree.files.dedup_by(|a, b| a.path == b.path);
+    for path in tracked {
+        let place = tree.place(&path);
+        match Repository::at(&place).filter(|_| !place.is_symlink()) {
+            Some(_) => tree.graft(&path, walk(&place)?),
+            None => tree.files.extend(file_at(path, &place)),
+        }
+    }
+    tree.repositories
+        .retain(|repository| repository.top.starts_with(root));
+    tree.sort();
     Ok(tree)
 }
 
 /// The repository around `root` and its rules down to there. One that ignores
 /// `root` itself, as a repository of dotfiles does, has no say.
-fn inherited(root: &Path) -> Option<(Repository, Rules)> {
+pub fn inherited(root: &Path) -> Option<(Repository, Rules)> {
     let repository = Repository::around(root)?;
     let base = |folder: &Path| match relative(folder, root) {
         Some(down) if !down.is_empty() => Base::Above(down + "/"),
@@ -104,10 +118,16 @@ fn inherited(root: &Path) -> Option<(Repository, Rules)> {
 
 fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
     let mut listing = Listing::default();
+    let own_name = || folder.prefix.trim_end_matches('/').to_owned();
     let entries = match std::fs::read_dir(&folder.path) {
         Ok(entries) => entries,
         // Git passes over these too: a folder just deleted, or a container's data.
-        Err(error) if is_out_of_reach(&error) && !folder.prefix.is_empty() => return Ok(listing),
+        Err(error) if is_out_of_reach(&error) && !folder.prefix.is_empty() => {
+            listing
+                .hidden
+                .extend((error.kind() != ErrorKind::NotFound).then(own_name));
+            return Ok(listing);
+        }
         Err(error) => {
             return Err(error).with_context(|| format!("cannot list {}", folder.path.display()));
         }
@@ -116,9 +136,24 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
     for entry in entries {
         let entry = entry.with_context(|| format!("cannot list {}", folder.path.display()))?;
         let name = entry.file_name();
-        named.push(([&folder.prefix, &*name.to_string_lossy()].concat(), entry));
+        named.push((
+            [&folder.prefix, &*name_of(name.as_encoded_bytes())].concat(),
+            entry,
+        ));
     }
     let name_at = folder.prefix.len();
+
+    let is_a_mark = |(path, _): &(String, _)| MARKS_OF_A_TOOLS_FOLDER.contains(&&path[name_at..]);
+    if !folder.prefix.is_empty() && named.iter().any(is_a_mark) {
+        listing.ignored.push(own_name());
+        return Ok(listing);
+    }
+    if !folder.prefix.is_empty() && named.is_empty() {
+        match is_a_mount(&folder.path) {
+            true => listing.hidden.push(own_name()),
+            false => listing.empty = Some(own_name()),
+        }
+    }
 
     let mut rules = folder.rules.clone();
     if !folder.prefix.is_empty()
@@ -135,29 +170,40 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
     let is_rules = |(path, entry): &(String, DirEntry)| {
         &path[name_at..] == ".gitignore" && !entry.file_type().is_ok_and(|kind| kind.is_symlink())
     };
-    if named.iter().any(is_rules) {
+    // A check's script under `.goal/` counts, even where the briefs there are ignored.
+    if named.iter().any(is_rules) && !folder.path.ends_with(GOAL_FOLDER) {
         rules = rules.with_file(&folder.path.join(".gitignore"), Base::Within(name_at));
     }
-    listing.own = file_at(folder.prefix.clone(), &folder.path);
 
     for (path, entry) in named {
-        if LEFT_OUT.contains(&&path[name_at..]) {
+        let name = &path[name_at..];
+        if name == ".git" || is_cache(name) {
             continue;
         }
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if rules.ignores(&path, is_folder) {
+        let holds_briefs = name == GOAL_FOLDER;
+        if name == "node_modules" || (rules.ignores(&path, is_folder) && !holds_briefs) {
             listing.ignored.push(path);
         } else if is_folder {
             listing.subfolders.push(Folder {
                 path: entry.path(),
                 prefix: path + "/",
-                rules: rules.clone(),
+                rules: if holds_briefs {
+                    Rules::default()
+                } else {
+                    rules.clone()
+                },
             });
-        } else if let Ok(metadata) = entry.metadata()
-            && (metadata.is_file() || metadata.is_symlink())
-        {
-            let stamp = Stamp::of(&metadata);
-            listing.files.push(File { path, stamp });
+        } else {
+            match entry.metadata() {
+                Ok(metadata) if metadata.is_file() || metadata.is_symlink() => {
+                    let stamp = Stamp::of(&metadata);
+                    listing.files.push(File { path, stamp });
+                }
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                // A sandbox hides a file by mounting a device over it.
+                _ => listing.hidden.push(path),
+            }
         }
     }
     let found = listing.files.len();
@@ -169,7 +215,7 @@ fn ensure_within_limit(files: usize) -> Result<()> {
     ensure!(
         files <= MOST_FILES,
         "the project has over 500,000 files; list generated folders in .gitignore, \
-         or set `root` in the brief to a smaller folder"
+         or move the project to a repository of its own"
     );
     Ok(())
 }
@@ -181,35 +227,37 @@ fn is_out_of_reach(error: &std::io::Error) -> bool {
     )
 }
 
-fn file_at(path: String, place: &Path) -> Option<File> {
-    let stamp = Stamp::of(&place.symlink_metadata().ok()?);
-    Some(File { path, stamp })
+/// A sandbox hides a folder by mounting an empty one over it.
+#[cfg(unix)]
+fn is_a_mount(folder: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let device = |path: &Path| path.metadata().map(|metadata| metadata.dev()).ok();
+    device(folder) != device(&folder.join(".."))
 }
 
-/// The files that git tracks at or below the `ignored` paths, those of submodules included.
-fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Result<Vec<File>> {
-    let mut files = Vec::new();
-    if ignored.is_empty() {
-        return Ok(files);
-    }
-    let tracked = repository.tracked()?;
+#[cfg(not(unix))]
+fn is_a_mount(_folder: &Path) -> bool {
+    false
+}
+
+fn file_at(path: String, place: &Path) -> Option<File> {
+    let metadata = place.symlink_metadata().ok()?;
+    let stamp = Stamp::of(&metadata);
+    (metadata.is_file() || metadata.is_symlink()).then_some(File { path, stamp })
+}
+
+/// The files and submodules that git tracks at or below the `ignored` paths.
+fn tracked_among(ignored: &[String], repository: &Repository, root: &Path) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
     for path in ignored {
-        let Some(wanted) = relative(&repository.top, &root.join(path)) else {
-            continue;
-        };
-        for found in tracked.at_or_below(&wanted) {
-            let place = repository.top.join(&*found);
-            let Some(path) = relative(root, &place) else {
-                continue;
-            };
-            match Repository::at(&place).filter(|_| !place.is_symlink()) {
-                Some(_) => files.extend(walk(&place)?.files.into_iter().map(|file| File {
-                    path: format!("{path}/{}", file.path),
-                    ..file
-                })),
-                None => files.extend(file_at(path, &place)),
-            }
+        if let Some(wanted) = relative(&repository.top, &place_of(root, path)) {
+            let found = repository.tracked()?.at_or_below(&wanted);
+            paths.extend(
+                found.filter_map(|found| {
+                    relative(root, &place_of(&repository.top, &name_of(found)))
+                }),
+            );
         }
     }
-    Ok(files)
+    Ok(paths)
 }

@@ -35,6 +35,8 @@ pub enum Miss {
     Printed,
     OtherOutput,
     NoTestRan,
+    NewFailures,
+    FewerPassed,
 }
 
 impl fmt::Display for Miss {
@@ -60,6 +62,8 @@ impl fmt::Display for Miss {
             Self::Printed => "printed something, but must print nothing",
             Self::OtherOutput => "did not print the expected text",
             Self::NoTestRan => "ran no test",
+            Self::NewFailures => "fails tests that did not fail on the originals",
+            Self::FewerPassed => "passes fewer tests than the originals did",
         })
     }
 }

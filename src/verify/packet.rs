@@ -2,13 +2,12 @@
 
 use std::fmt::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::{Failures, LOGS_PREFIX, Miss, SealLine};
-use crate::brief::{Check, Criterion, Expect};
-use crate::seal::{Sentinel, checks_digest, distinct_checks};
-use crate::text::{clip, count, one_line, printable, shorten_list};
-use crate::tree::{Fingerprint, Tree};
+use super::{CheckResult, Miss, SealLine};
+use crate::brief::{Criterion, Expect};
+use crate::compare::{Doubt, Findings};
+use crate::seal::Sentinel;
+use crate::text::{clip, code_line, count, one_line, printable, shorten_list};
 
 /// Bytes for the lists of checks and of manual criteria, and for failing output.
 /// With the closing lines the packet stays under 8,000 characters, which every host passes on whole.
@@ -18,24 +17,12 @@ const ROOM_FOR_OUTPUT: usize = 3000;
 const MOST_OUTPUTS: usize = 4;
 const QUOTE: &str = "     | ";
 
-pub struct CheckResult {
-    pub number: usize,
-    /// With the command that ran, which may be one of the alternatives.
-    pub check: Check,
-    pub miss: Option<Miss>,
-    pub time: Duration,
-    /// The end of its output.
-    pub tail: String,
-}
-
-impl CheckResult {
-    /// Whether `line` is a packet's entry for a check that failed.
-    pub fn reads_as_failed(line: &str) -> bool {
-        let entry = line
-            .strip_prefix("FAIL ")
-            .and_then(|rest| rest.split_once(". `"));
-        entry.is_some_and(|(number, _)| number.parse::<usize>().is_ok())
-    }
+/// Whether `line` is a packet's entry for a check that failed.
+pub fn reads_as_failed(line: &str) -> bool {
+    let entry = line
+        .strip_prefix("FAIL ")
+        .and_then(|rest| rest.split_once(". `"));
+    entry.is_some_and(|(number, _)| number.parse::<usize>().is_ok())
 }
 
 pub struct Packet {
@@ -46,45 +33,14 @@ pub struct Packet {
     pub logs: Option<PathBuf>,
     /// The root, if the reader may not expect the checks to have run there.
     pub ran_in: Option<PathBuf>,
+    /// `None` if the work was not compared with anything, or a check failed.
+    pub findings: Option<Findings>,
+    pub is_in_a_goal: bool,
     pub seal: SealLine,
     pub sentinel: Sentinel,
 }
 
 impl Packet {
-    /// `before` and `after` are the tree on either side of the run.
-    pub fn new(
-        criteria: &[Criterion],
-        results: Vec<CheckResult>,
-        [before, after]: [&Tree; 2],
-        logs: Option<PathBuf>,
-    ) -> Self {
-        let changed = after.changes_from(before);
-        let failed = results.iter().filter(|result| result.miss.is_some());
-        let seal = SealLine {
-            checks: checks_digest(&distinct_checks(criteria)),
-            total: results.len(),
-            failed: Failures::new(failed.map(|result| result.number).collect()),
-            tree: Fingerprint::of(after),
-            steady: changed.is_empty(),
-        };
-        let manual = criteria.iter().filter(|criterion| criterion.is_manual());
-        Self {
-            results,
-            manual: manual.cloned().collect(),
-            changed,
-            logs,
-            ran_in: None,
-            seal,
-            sentinel: Sentinel::of(criteria),
-        }
-    }
-
-    /// The run's own report is written after the checks. It stays in the fingerprint.
-    pub fn own_report(&mut self, path: &str) {
-        self.changed.retain(|changed| changed != path);
-        self.seal.steady = self.changed.is_empty();
-    }
-
     pub fn last_line(&self) -> String {
         self.seal.with_sentinel(self.sentinel)
     }
@@ -92,6 +48,56 @@ impl Packet {
     /// A run of no checks is not a pass, or CI would be green with nothing checked.
     pub fn passed(&self) -> bool {
         !self.results.is_empty() && self.seal.passed()
+    }
+
+    pub fn doubts(&self) -> &[Doubt] {
+        self.findings
+            .as_ref()
+            .map_or(&[], |findings| &findings.doubts)
+    }
+
+    /// A sentence on the checks that fail without the work, if any do.
+    pub fn red_to_green(&self) -> Option<String> {
+        let red = &self.findings.as_ref()?.red;
+        let (noun, verb) = if red.len() == 1 {
+            ("Check", "fails")
+        } else {
+            ("Checks", "fail")
+        };
+        (!red.is_empty()).then(|| {
+            format!(
+                "{noun} {} {verb} on the original code.",
+                shorten_list(red, 12)
+            )
+        })
+    }
+
+    /// They take the room of failing output, as a packet never has both.
+    fn write_doubts(&self, out: &mut impl Write) -> fmt::Result {
+        let room = ROOM_FOR_OUTPUT / self.doubts().len().max(1);
+        for doubt in self.doubts() {
+            let (word, kind) = (if doubt.accepted { "WAIVED" } else { "DOUBT" }, doubt.kind);
+            writeln!(
+                out,
+                "{word} {kind}: {}.",
+                printable(clip(&doubt.detail, room.saturating_sub(200)))
+            )?;
+            if !doubt.files.is_empty() {
+                writeln!(
+                    out,
+                    "      Changed: {}",
+                    one_line(&shorten_list(&doubt.files, 4), 160)
+                )?;
+            }
+            if self.is_in_a_goal && doubt.is_open() {
+                let remedy = doubt.remedy();
+                writeln!(
+                    out,
+                    "      Either {remedy}, or say why not: goalify claim explain {kind} --reason 'WHY'"
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Failures take the room first.
@@ -194,21 +200,21 @@ fn quoted_end(output: &str, room: usize) -> String {
 impl fmt::Display for CheckResult {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = if self.miss.is_none() { "PASS" } else { "FAIL" };
-        let command = one_line(&self.check.command, 160);
+        let command = code_line(&self.check.command, 160);
         write!(out, "{word} {}. `{command}`", self.number)?;
         if let Some(dir) = &self.check.dir {
             write!(out, " in {}", one_line(dir, 60))?;
         }
         match (self.miss, &self.check.expect) {
             (Some(miss @ Miss::OtherOutput), Expect::Output { text }) => {
-                write!(out, " {miss}, `{}`", one_line(text, 80))?;
+                write!(out, " {miss}, `{}`", code_line(text, 80))?;
             }
             (Some(miss), _) => write!(out, " {miss}")?,
             (None, Expect::Success) => {}
             (None, Expect::NoNewFailures) => write!(out, " has no new failures")?,
             (None, Expect::Failure) => write!(out, " failed, as it must")?,
             (None, Expect::Empty) => write!(out, " printed nothing")?,
-            (None, Expect::Output { text }) => write!(out, " printed `{}`", one_line(text, 80))?,
+            (None, Expect::Output { text }) => write!(out, " printed `{}`", code_line(text, 80))?,
         }
         write!(out, " ({:.1} s)", self.time.as_secs_f64())
     }
@@ -217,6 +223,10 @@ impl fmt::Display for CheckResult {
 impl fmt::Display for Packet {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_checks(out)?;
+        if let Some(sentence) = self.red_to_green() {
+            writeln!(out, "{sentence}")?;
+        }
+        self.write_doubts(out)?;
         if !self.manual.is_empty() {
             self.write_manual(out)?;
         }
@@ -240,11 +250,7 @@ impl fmt::Display for Packet {
             )?;
         }
         if let Some(logs) = &self.logs {
-            writeln!(
-                out,
-                "{LOGS_PREFIX}{}",
-                one_line(&logs.to_string_lossy(), 300)
-            )?;
+            writeln!(out, "Full logs: {}", one_line(&logs.to_string_lossy(), 300))?;
         }
         out.write_str(&self.last_line())
     }

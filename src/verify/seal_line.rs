@@ -2,14 +2,16 @@
 
 use std::fmt;
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
+use crate::brief::DoubtKind;
 use crate::seal::{Sentinel, digest};
 use crate::tree::Fingerprint;
 
-pub const PREFIX: &str = "goalify: ";
-/// The line before it names the folder of logs after this.
-pub const LOGS_PREFIX: &str = "Full logs: ";
+const PREFIX: &str = "goalify: ";
+/// What must not stand as it is in a path on the line, whether that is printed as text or as JSON.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\\');
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SealLine {
@@ -21,6 +23,22 @@ pub struct SealLine {
     pub tree: Fingerprint,
     /// Whether no file changed while the checks ran.
     pub steady: bool,
+    pub standard: Standard,
+    /// Those that have not been waived.
+    pub doubts: Vec<DoubtKind>,
+    /// The hash of the [`Details`](super::Details), and the folder that holds them.
+    pub details: Option<(u64, String)>,
+}
+
+/// What the work was compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standard {
+    None,
+    /// Stands for one goal's originals, and what it lets change.
+    Goal(u64),
+    /// What `--base` or `--accept` said, which no goal takes.
+    Flags,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,7 +77,7 @@ impl SealLine {
     }
 
     pub fn with_sentinel(&self, sentinel: Sentinel) -> String {
-        match self.passed() {
+        match self.passed() && self.doubts.is_empty() {
             true => format!("{self} {sentinel}"),
             false => self.to_string(),
         }
@@ -85,6 +103,21 @@ impl SealLine {
             failed,
             tree: field("tree=")?.parse().ok()?,
             steady: field("files=")? == "steady",
+            standard: match field("against=") {
+                None => Standard::None,
+                Some("flags") => Standard::Flags,
+                Some(digits) => Standard::Goal(u64::from_str_radix(digits, 16).ok()?),
+            },
+            doubts: field("doubts=")
+                .into_iter()
+                .flat_map(|list| list.split(','))
+                .filter_map(DoubtKind::named)
+                .collect(),
+            details: field("details=").and_then(|details| {
+                let (hash, folder) = details.split_once('@')?;
+                let folder = percent_decode_str(folder).decode_utf8().ok()?;
+                Some((u64::from_str_radix(hash, 16).ok()?, folder.into()))
+            }),
         };
         line.starts_with(&parsed.to_string()).then_some(parsed)
     }
@@ -94,7 +127,8 @@ impl fmt::Display for SealLine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = match (self.total, self.passed()) {
             (0, _) => "NO-CHECKS",
-            (_, true) => "PASS",
+            (_, true) if self.doubts.is_empty() => "PASS",
+            (_, true) => "DOUBT",
             (_, false) => "FAIL",
         };
         let failed = match &self.failed {
@@ -105,13 +139,29 @@ impl fmt::Display for SealLine {
                 format!(" failed={}", numbers.join(","))
             }
         };
+        let doubts: Vec<_> = self.doubts.iter().map(DoubtKind::to_string).collect();
+        let doubts = (!doubts.is_empty())
+            .then(|| format!(" doubts={}", doubts.join(",")))
+            .unwrap_or_default();
+        let standard = match self.standard {
+            Standard::None => String::new(),
+            Standard::Goal(standard) => format!(" against={standard:016x}"),
+            Standard::Flags => " against=flags".to_owned(),
+        };
+        let details = self.details.as_ref().map(|(hash, folder)| {
+            format!(
+                " details={hash:016x}@{}",
+                utf8_percent_encode(folder, ESCAPED)
+            )
+        });
         let body = format!(
-            "{PREFIX}{word} {}/{}{failed} checks={:012x} tree={} files={}",
+            "{PREFIX}{word} {}/{}{failed}{doubts} checks={:012x} tree={} files={}{standard}{}",
             self.total.saturating_sub(self.failed.count()),
             self.total,
             self.checks,
             self.tree,
             if self.steady { "steady" } else { "changed" },
+            details.unwrap_or_default(),
         );
         write!(formatter, "{body} sum={:08x}", digest(&body) >> 32)
     }
@@ -131,6 +181,7 @@ mod tests {
             results in prop::collection::vec(any::<bool>(), 0..300),
             checks in 0..1u64 << 48,
             steady: bool,
+            details in prop::option::of((any::<u64>(), "\\PC{0,12}")),
             at: prop::sample::Index,
             replacement in "[ -~]",
         ) {
@@ -141,6 +192,9 @@ mod tests {
                 failed: Failures::new(failed),
                 tree: "1f.2e".parse().unwrap(),
                 steady,
+                standard: details.as_ref().map_or(Standard::Flags, |(hash, _)| Standard::Goal(*hash)),
+                doubts: details.iter().flat_map(|_| [DoubtKind::NeverRed, DoubtKind::Flaky]).collect(),
+                details,
             };
             let printed = line.to_string();
             prop_assert_eq!(SealLine::parse(&printed), Some(line));

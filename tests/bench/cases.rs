@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
+use crate::writer::Request;
 use goalify::host::Host;
-use goalify::replay::writer::Request;
 
 use crate::project::{CHECK, Project, VERIFY};
 use crate::timing::{Job, compare};
@@ -15,9 +15,7 @@ pub const GROUPS: [(&str, fn()); 8] = [
     ("medium", || stops(500)),
     ("large", || stops(10_000)),
     ("huge", || stops(100_000)),
-    ("transcripts", || {
-        transcripts(100, &goalify::replay::writer::HOSTS)
-    }),
+    ("transcripts", || transcripts(100, &crate::writer::HOSTS)),
     ("gigabyte", || transcripts(1000, &[Host::Claude])),
 ];
 
@@ -39,7 +37,7 @@ fn nothing() -> Job<'static> {
 }
 
 fn without_a_goal() {
-    for host in goalify::replay::writer::HOSTS {
+    for host in crate::writer::HOSTS {
         let project = Project::new(SMALL, host);
         project.work(2_000_000);
         for (name, request) in [
@@ -135,7 +133,7 @@ fn stops(files: usize) {
         );
     }
     let hosts = if files == SMALL {
-        &goalify::replay::writer::HOSTS[..]
+        &crate::writer::HOSTS[..]
     } else {
         &[Host::Claude]
     };

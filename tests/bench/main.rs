@@ -11,6 +11,7 @@ mod cases;
 mod project;
 #[cfg(unix)]
 mod timing;
+mod writer;
 
 fn main() {
     #[cfg(unix)]

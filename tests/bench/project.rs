@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::writer::{self, Call, End, Entry, Request, Session, Tool};
 use goalify::host::Host;
 use goalify::moment::Moment;
-use goalify::replay::writer::{self, Call, End, Entry, Request, Session, Tool};
 
 use crate::timing::Job;
 

@@ -122,7 +122,10 @@ fn a_tracked_file_is_found_under_another_spelling_of_its_folder() {
         .exits(0);
     let repository = goalify::project::Repository::at(&world.project).unwrap();
     let tracked = repository.tracked().unwrap();
-    assert_eq!(Vec::from_iter(tracked.at_or_below("build")), ["Build/kept"]);
+    assert_eq!(
+        Vec::from_iter(tracked.at_or_below("build")),
+        [b"Build/kept"]
+    );
 }
 
 #[test]

@@ -17,7 +17,6 @@ mod evidence;
 #[cfg(unix)]
 mod git_config;
 mod goal;
-mod guard;
 mod hook;
 #[cfg(target_os = "linux")]
 mod hosts;
@@ -27,7 +26,6 @@ mod judge;
 mod outputs;
 mod protocol;
 mod release;
-mod replay;
 mod report;
 mod run;
 pub mod session;

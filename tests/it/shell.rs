@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
-use goalify::evidence::{Ledger, Now, Rule, Terms, Thread, assess};
+use goalify::evidence::{Ledger, Status, Terms, Thread, assess};
 use goalify::shell::{Command, Script, Word, commands, unwrap};
 use goalify::transcript::{Action, Ended, Ending, Event, Timed};
 use proptest::prelude::*;
@@ -192,8 +192,7 @@ fn is_proof(world: &World, command: &str, code: i32) -> bool {
         text: String::new(),
         checks,
     }];
-    // Freshness would hide a wrong reading of many lines.
-    let terms = Terms::new(&world.project, None, &criteria).without(Some(Rule::LaterWrite));
+    let terms = Terms::of_a_saved_transcript(&world.project, None, &criteria);
     let action = Action::Shell {
         command: command.to_owned(),
         cwd: None,
@@ -214,12 +213,9 @@ fn is_proof(world: &World, command: &str, code: i32) -> bool {
     ] {
         ledger.add(&terms, &mut thread, Timed { at: None, event });
     }
-    let now = Now {
-        workspace: None,
-        accepted: &[],
-        saw_subagents: true,
-    };
-    assess(&terms, &ledger, &now).unwrap().is_met()
+    // A stale pass counts here, or freshness would hide a wrong reading of many lines.
+    let status = assess(&terms, &ledger, &world.project, None).criteria[0].status;
+    matches!(status, Status::Proven | Status::Stale)
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use goalify::tree::Tree;
+use goalify::tree::{Scope, Tree};
 
 use crate::session::{MANUAL, Session, VERIFY, assert_holds};
 use crate::world::{Ran, World};
@@ -22,6 +22,10 @@ fn project(front_matter: &str, checks: &[&str]) -> World {
 
 fn verify(world: &World) -> Ran {
     world.goalify(&["verify", ".goal/b.md"])
+}
+
+fn scan(root: &std::path::Path) -> Tree {
+    Scope::new(root, None, &[]).unwrap().scan().unwrap()
 }
 
 #[test]
@@ -275,7 +279,7 @@ fn the_tree_is_what_git_would_not_ignore() {
         .bash("git ls-files -co --exclude-standard | grep -v ^nested | LC_ALL=C sort")
         .stdout;
     world.write(".goal/b.md", "");
-    let tree = Tree::scan(&world.project, None).unwrap();
+    let tree = scan(&world.project);
     let paths: Vec<_> = tree.files.iter().map(|file| file.path.as_str()).collect();
     assert_eq!(paths, by_git.lines().collect::<Vec<_>>());
 }
@@ -295,7 +299,7 @@ fn a_linked_gitignore_and_an_ignored_folder_hide_nothing_that_git_sees() {
         ))
         .exits(0);
     world.write("sub/new.js", "");
-    let tree = Tree::scan(&world.project, None).unwrap();
+    let tree = scan(&world.project);
     assert!(tree.get("sub/new.js").is_some() && tree.get("vendor/lib/b.js").is_some());
 }
 
@@ -307,7 +311,7 @@ fn a_repository_that_ignores_the_whole_project_has_no_say() {
         .write("a", "")
         .bash("git init -q ..")
         .exits(0);
-    assert_eq!(Tree::scan(&world.project, None).unwrap().files.len(), 1);
+    assert_eq!(scan(&world.project).files.len(), 1);
 }
 
 #[test]
@@ -316,7 +320,7 @@ fn the_fingerprint_sees_every_edit_but_not_a_rewrite_of_recent_work() {
     world
         .bash("for n in $(seq 60); do echo aaa > old$n; done; sleep 0.05; echo aaa > new")
         .exits(0);
-    let scan = || Tree::scan(&world.project, None).unwrap();
+    let scan = || self::scan(&world.project);
     for (change, still_matches) in [
         ("cp new ../copy && mv ../copy new", true),
         ("chmod +x new", false),
@@ -352,10 +356,14 @@ fn a_project_inside_a_repository_takes_the_rules_from_above_it() {
             .write(format!("skipped/deep/{file}"), "");
     }
     let count = |root| {
-        Tree::scan(&world.project.join(root), None)
-            .unwrap()
+        scan(&world.project.join(root))
             .files
-            .len()
+            .iter()
+            .filter(|file| {
+                file.path.starts_with(root)
+                    || !file.path.contains("apps") && !file.path.contains("gitignore")
+            })
+            .count()
     };
     // The user's own rules are found by HOME, so a process of its own must look.
     world.write(

@@ -1,19 +1,23 @@
-//! How each sealed check stands. The latest result wins, be it a packet or a direct run.
+//! How each sealed check stands. In a goal only a packet proves one, but the latest failure counts
+//! however the check was run.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::brief::{Check, Expect};
+use super::Project;
+use crate::brief::{Check, DoubtKind, Expect};
+use crate::compare::Doubt;
 use crate::evidence::call::{ShellCall, Span};
 use crate::evidence::direct::{Outcome, Run};
-use crate::evidence::facts::{Runs, runs_a_check};
-use crate::evidence::freshness::{Excuse, Freshness};
-use crate::evidence::packet::PacketRun;
-use crate::evidence::{Ledger, Rule, Standing, Status};
+use crate::evidence::facts::runs_a_check;
+use crate::evidence::packet_call::PacketRun;
+use crate::evidence::{Ledger, Standing, Status, Terms};
+use crate::moment::Moment;
 use crate::seal::identity;
 use crate::secrets::mask;
 use crate::shell::Step;
-use crate::text::{one_line, shorten_list};
+use crate::text::{code_line, one_line, shorten_list};
+use crate::verify::{Details, Standard};
 
 /// A status, with the words that follow the command's name in a reason.
 #[derive(Clone)]
@@ -34,54 +38,50 @@ impl Finding {
     }
 
     fn showing(self, output: &str) -> Self {
-        Self {
-            output: output.to_owned(),
-            ..self
-        }
+        let output = output.to_owned();
+        Self { output, ..self }
     }
 }
 
 type Identity<'a> = (&'a str, &'a Expect, Option<&'a str>, &'a [String]);
 
 pub struct Checks<'a> {
-    freshness: &'a Freshness<'a>,
-    root: &'a Path,
+    pub terms: &'a Terms<'a>,
+    pub ledger: &'a Ledger,
+    pub root: &'a Path,
+    pub project: Option<&'a Project<'a>>,
     /// The latest packet, and why it is stale if it is.
     packet: Option<(&'a PacketRun, Option<String>)>,
     findings: HashMap<Identity<'a>, Finding>,
-    notes: Vec<String>,
 }
 
 const ELSEWHERE: &str = "it ran in another worktree than the one that the work is in";
 
 impl<'a> Checks<'a> {
-    pub fn new(freshness: &'a Freshness<'a>, ledger: &Ledger, root: &'a Path) -> Self {
-        let (terms, facts) = (freshness.terms, freshness.facts);
-        let staleness = |packet: &PacketRun| match packet.root == root {
-            true => freshness.of_packet(packet),
-            false => Some(ELSEWHERE.to_owned()),
-        };
+    pub fn new(
+        terms: &'a Terms,
+        ledger: &'a Ledger,
+        root: &'a Path,
+        project: Option<&'a Project>,
+    ) -> Self {
         let mut checks = Self {
-            freshness,
+            terms,
+            ledger,
             root,
-            packet: facts
-                .packet
-                .as_ref()
-                .map(|packet| (packet, staleness(packet))),
+            project,
+            packet: None,
             findings: HashMap::new(),
-            notes: Vec::new(),
         };
+        checks.packet = (ledger.facts.packet.as_ref())
+            .map(|packet| (packet, checks.staleness_of_packet(packet)));
         let unfinished = ledger
             .pending
             .iter()
             .filter(|call| !call.is_given_up)
             .filter_map(|call| call.as_shell_call());
         let unfinished: Vec<_> = unfinished.map(|call| (call.steps(), call)).collect();
-        let flaky_packets = checks.failures_on_this_tree();
-        let mut flaky = Vec::new();
         for (index, check) in terms.checks.iter().enumerate() {
-            let runs = facts.runs.get(&index);
-            let (span, mut finding) = checks.finding(index, runs);
+            let (span, mut finding) = checks.finding(index);
             // A run that hangs is not waited for once a later one has passed.
             let is_awaited = |(steps, call): &(Vec<Step>, ShellCall)| {
                 (finding.status != Status::Proven || call.span.start > span.start)
@@ -90,88 +90,83 @@ impl<'a> Checks<'a> {
             if unfinished.iter().any(is_awaited) {
                 finding = Finding::new(Status::Running, "is still running");
             }
-            let failed_here = |span: Span| freshness.of_run(span, &[]).is_none();
-            if finding.status == Status::Proven
-                && (flaky_packets.iter().any(|failed| failed.include(index + 1))
-                    || runs
-                        .and_then(|runs| runs.last_failure)
-                        .is_some_and(failed_here))
-            {
-                flaky.push(name(check));
-            }
-            let is_direct = checks.fresh_packet().is_none() && finding.status == Status::Proven;
-            if let Some(file) = is_direct
-                .then(|| freshness.written_by_a_later_check(span))
-                .flatten()
-            {
-                let (path, name) = (one_line(&file.path, 80), name(check));
-                checks
-                    .notes
-                    .push(format!("a later check changed {path} after {name} had run"));
-            }
             checks.findings.insert(identity(check), finding);
-        }
-        if !flaky.is_empty() {
-            let flaky = shorten_list(&flaky, 3);
-            checks.notes.push(format!(
-                "{flaky} also failed on these same files, and may be flaky"
-            ));
         }
         checks
     }
 
-    fn failures_on_this_tree(&self) -> Vec<&'a crate::verify::Failures> {
-        let failed = self.freshness.facts.failed_packets.iter().rev().take(3);
-        let on_this_tree = failed.filter(|seal| {
-            self.freshness
-                .tree
-                .is_some_and(|tree| seal.tree.matches(tree))
-        });
-        on_this_tree.map(|seal| &seal.failed).collect()
+    fn staleness_of_packet(&self, packet: &PacketRun) -> Option<String> {
+        let (seal, writes) = (&packet.seal, &self.ledger.facts.writes);
+        if packet.root != self.root {
+            return Some(ELSEWHERE.to_owned());
+        }
+        let Some(project) = self.project else {
+            return writes.after(packet.span, &[]);
+        };
+        if !seal.tree.matches(project.tree) {
+            let gone = "a file has since been deleted or moved, or it ran in another folder";
+            return Some(
+                self.change_after(packet.span.start.0)
+                    .unwrap_or(gone.to_owned()),
+            );
+        }
+        if matches!(seal.standard, Standard::Goal(standard) if standard != project.standard) {
+            return Some(
+                "that was for another goal, or before the user allowed more to change".to_owned(),
+            );
+        }
+        (!seal.steady && writes.during(packet.span))
+            .then(|| "the project was edited while it ran".to_owned())
+    }
+
+    fn change_after(&self, moment: Moment) -> Option<String> {
+        let newest = self
+            .project?
+            .tree
+            .files
+            .iter()
+            .max_by_key(|file| file.stamp.changed())?;
+        (newest.stamp.changed() > moment)
+            .then(|| format!("{} has changed since", one_line(&newest.path, 80)))
     }
 
     /// How the check stands, and the run that this rests on.
-    fn finding(&self, index: usize, runs: Option<&Runs>) -> (Span, Finding) {
-        let expect = &self.freshness.terms.checks[index].expect;
-        let passed = passed(expect);
-        let failed = match expect {
-            Expect::Success => "failed",
-            _ => "did not do as it must",
-        };
+    fn finding(&self, index: usize) -> (Span, Finding) {
+        let (facts, expect) = (&self.ledger.facts, &self.terms.checks[index].expect);
         let by_packet = self.packet.as_ref().map(|(packet, stale)| {
-            let finding = match (packet.seal.failed.include(index + 1), stale) {
-                (true, _) => Finding::new(Status::Failed, format!("{failed} in `goalify verify`")),
-                (false, Some(why)) => Finding::new(Status::Stale, format!("{passed}, but {why}")),
-                (false, None) => {
-                    Finding::new(Status::Proven, format!("{passed} in `goalify verify`"))
-                }
-            };
+            let finding = self.of_packet(packet, stale.as_deref(), index + 1, expect);
             (
                 packet.span,
                 finding.showing(packet.outputs.get(&(index + 1)).map_or("", String::as_str)),
             )
         });
-        let direct = runs.and_then(|runs| runs.result.as_ref());
-        let direct = direct.map(|run| (run.span, self.of_run(run, expect, &[])));
+        let runs = facts.runs.get(&index);
+        let direct = runs
+            .and_then(|runs| runs.result.as_ref())
+            .map(|run| match run.outcome {
+                Outcome::Passed if self.terms.is_live && !facts.lacks_goalify => {
+                    let words = format!(
+                        "{} when run directly, but only `goalify verify` counts",
+                        passed(expect)
+                    );
+                    (run.span, Finding::new(Status::NotRun, words))
+                }
+                _ => (run.span, self.of_run(run, expect, &[])),
+            });
+        // A later pass takes nothing from a packet that matches the tree.
+        let holds = by_packet
+            .as_ref()
+            .is_some_and(|(_, finding)| finding.status == Status::Proven);
+        let direct = direct.filter(|(_, finding)| !holds || finding.status == Status::Failed);
         let mut results: Vec<_> = by_packet.into_iter().chain(direct).collect();
         results.sort_by_key(|(span, _)| span.order());
-        // A later pass that has gone stale takes nothing from a packet that matches the tree.
-        let overrides = |finding: &Finding| {
-            finding.status != Status::Stale && self.freshness.terms.applies(Rule::LatestWins)
-        };
-        if let [(_, earlier), (_, later)] = results.as_slice()
-            && earlier.status == Status::Proven
-            && !overrides(later)
-        {
-            results.pop();
-        }
         if results
             .last()
             .is_none_or(|(_, finding)| finding.status != Status::Proven)
         {
             let masked = runs.and_then(|runs| runs.masked.as_ref());
             results.extend(masked.map(|run| (run.span, self.of_run(run, expect, &[]))));
-            results.extend(self.freshness.facts.rejected.iter().map(|(span, why)| {
+            results.extend(facts.rejected.iter().map(|(span, why)| {
                 (
                     *span,
                     Finding::new(
@@ -190,16 +185,47 @@ impl<'a> Checks<'a> {
         })
     }
 
-    pub fn of_run(&self, run: &Run, expect: &Expect, excused: &[Excuse]) -> Finding {
+    fn of_packet(
+        &self,
+        packet: &PacketRun,
+        stale: Option<&str>,
+        number: usize,
+        expect: &Expect,
+    ) -> Finding {
         let passed = passed(expect);
+        let failed = if *expect == Expect::Success {
+            "failed"
+        } else {
+            "did not do as it must"
+        };
+        let is_red = self
+            .details()
+            .is_some_and(|details| details.findings.red.contains(&number));
+        let red = if is_red {
+            ", and did not on the original code"
+        } else {
+            ""
+        };
+        match (packet.seal.failed.include(number), stale) {
+            (true, _) => Finding::new(Status::Failed, format!("{failed} in `goalify verify`")),
+            (false, Some(why)) => Finding::new(Status::Stale, format!("{passed}, but {why}")),
+            (false, None) => {
+                Finding::new(Status::Proven, format!("{passed} in `goalify verify`{red}"))
+            }
+        }
+    }
+
+    /// `cited` are the programs that claims cite along with it.
+    pub fn of_run(&self, run: &Run, expect: &Expect, cited: &[u64]) -> Finding {
         let stale = || match run.root == self.root {
-            true => self.freshness.of_run(run.span, excused),
+            true => (self.ledger.facts.writes.after(run.span, cited))
+                .or_else(|| self.change_after(run.span.ended_at)),
             false => Some(ELSEWHERE.to_owned()),
         };
         let finding = match run.outcome {
             Outcome::Passed => match stale() {
-                Some(why) => Finding::new(Status::Stale, format!("{passed}, but {why}")),
-                None => Finding::new(Status::Proven, passed),
+                Some(why) => Finding::new(Status::Stale, format!("{}, but {why}", passed(expect))),
+                None => Finding::new(Status::Proven, passed(expect)),
             },
             Outcome::Failed(miss) => Finding::new(Status::Failed, miss.to_string()),
             Outcome::InFailedLine => {
@@ -211,63 +237,100 @@ impl<'a> Checks<'a> {
     }
 
     pub fn standing(&self, number: usize, checks: &[Check]) -> Standing {
-        let not_run = Finding::new(Status::NotRun, "has not been run");
-        let found = |check| {
-            (
-                check,
-                self.findings.get(&identity(check)).unwrap_or(&not_run),
-            )
-        };
-        let findings: Vec<_> = checks.iter().map(found).collect();
-        let status = findings
+        let findings = checks
             .iter()
-            .map(|(_, f)| f.status)
+            .filter_map(|check| Some((check, self.findings.get(&identity(check))?)));
+        let status = findings
+            .clone()
+            .map(|(_, finding)| finding.status)
             .max()
             .unwrap_or(Status::NotRun);
-        let deciding: Vec<_> = findings
-            .iter()
-            .filter(|(_, f)| f.status == status)
-            .collect();
-        let reasons = deciding
-            .iter()
-            .take(3)
-            .map(|(check, f)| format!("{} {}", name(check), f.words));
-        let mut standing = Standing::new(number, status, reasons.collect::<Vec<_>>().join("; "));
-        standing.output = deciding
-            .first()
-            .map(|(_, f)| f.output.clone())
-            .unwrap_or_default();
-        standing
+        let mut deciding = findings.filter(|(_, finding)| finding.status == status);
+        let reason = |(check, finding): (&Check, &Finding)| {
+            format!(
+                "`{}` {}",
+                code_line(&mask(&check.command), 100),
+                finding.words
+            )
+        };
+        let reasons: Vec<_> = deciding.clone().take(3).map(reason).collect();
+        Standing {
+            output: deciding
+                .next()
+                .map(|(_, finding)| finding.output.clone())
+                .unwrap_or_default(),
+            ..Standing::new(number, status, reasons.join("; "))
+        }
     }
 
     /// How the sealed check with this command stands, if there is one.
     pub fn sealed(&self, command: &str) -> Option<&Finding> {
-        let mut checks = self.freshness.terms.checks.iter();
-        let check = checks.find(|check| check.commands().any(|own| own == command))?;
+        let check = self
+            .terms
+            .checks
+            .iter()
+            .find(|check| check.commands().any(|own| own == command))?;
         self.findings.get(&identity(check))
     }
 
-    pub fn fresh_packet(&self) -> Option<&PacketRun> {
+    /// The latest packet, if it is fresh and passed some check and failed none.
+    pub fn passing_packet(&self) -> Option<&PacketRun> {
         let (packet, stale) = self.packet.as_ref()?;
-        stale.is_none().then_some(packet)
+        (stale.is_none() && packet.seal.passed() && packet.seal.total > 0).then_some(packet)
+    }
+
+    pub fn details(&self) -> Option<&Details> {
+        self.passing_packet().and(self.project?.details)
+    }
+
+    /// What the comparison with the originals left in doubt, once every check holds.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        if self.findings.is_empty()
+            || self
+                .findings
+                .values()
+                .any(|finding| finding.status != Status::Proven)
+        {
+            return Vec::new();
+        }
+        let seal = self.passing_packet().map(|packet| &packet.seal);
+        let mut doubts = match (seal, self.details()) {
+            (_, Some(details)) => details.findings.doubts.clone(),
+            (None, _) if self.terms.is_live => {
+                vec![Doubt::not_compared(
+                    "the agent's shell has no `goalify`, so it ran them directly",
+                )]
+            }
+            (Some(seal), _) if self.terms.is_live && seal.standard == Standard::None => {
+                vec![Doubt::not_compared(
+                    "`goalify verify` could not see the goal from where it ran",
+                )]
+            }
+            _ => {
+                let kinds = seal.into_iter().flat_map(|seal| &seal.doubts);
+                kinds
+                    .map(|kind| Doubt::new(*kind, kind.meaning().to_lowercase()))
+                    .collect()
+            }
+        };
+        // Boxes can be ticked after the packet, so a goal looks at the brief for itself.
+        doubts.retain(|doubt| doubt.kind != DoubtKind::OpenTasks || !self.terms.is_live);
+        doubts
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.notes.clone();
-        let Some(packet) = self.fresh_packet() else {
-            return notes;
+        let Some(packet) = self.passing_packet() else {
+            return Vec::new();
         };
-        if !packet.variables.is_empty() {
-            let names = shorten_list(&packet.variables, 3);
-            notes.push(format!("the agent ran the checks with {names} set"));
-        }
-        if !packet.seal.steady {
-            notes.push(
-                "files changed while the checks ran, so not every check saw them as they are"
-                    .to_owned(),
-            );
-        }
-        notes
+        let variables = (!packet.variables.is_empty()).then(|| {
+            format!(
+                "the agent ran the checks with {} set",
+                shorten_list(&packet.variables, 3)
+            )
+        });
+        let unsteady =
+            (!packet.seal.steady).then(|| "files changed while the checks ran".to_owned());
+        variables.into_iter().chain(unsteady).collect()
     }
 }
 
@@ -280,8 +343,4 @@ fn passed(expect: &Expect) -> &'static str {
         Expect::Empty => "printed nothing",
         Expect::Output { .. } => "printed what it must",
     }
-}
-
-fn name(check: &Check) -> String {
-    format!("`{}`", one_line(&mask(&check.command), 100))
 }

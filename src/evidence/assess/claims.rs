@@ -1,33 +1,40 @@
-//! Whether the evidence that a claim cites holds.
+//! Whether the evidence that a claim cites holds, and whether a test witnesses its criterion.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Now;
 use super::checks::{Checks, Finding};
 use crate::brief::Expect;
 use crate::evidence::claim::Evidence;
-use crate::evidence::freshness::{Excuse, Freshness};
-use crate::evidence::packet::is_verify;
-use crate::evidence::write::{Write, key};
-use crate::evidence::{Cited, Ledger, Rule, Standing, Status};
-use crate::project::tidy;
+use crate::evidence::packet_call::is_verify;
+use crate::evidence::{Cited, Standing, Status};
+use crate::project::{real, tidy};
+use crate::runner::is_named;
 use crate::secrets::mask;
 use crate::shell::{cannot_fail, trace};
 use crate::text::one_line;
 use crate::tree::relative;
-use crate::verify::Logs;
 
 pub struct Attestations<'a> {
-    pub ledger: &'a Ledger,
-    pub now: &'a Now<'a>,
-    pub root: &'a Path,
-    pub checks: &'a Checks<'a>,
-    pub freshness: &'a Freshness<'a>,
+    checks: &'a Checks<'a>,
+    /// The tests that have not yet witnessed a criterion.
+    witnesses: BTreeSet<&'a String>,
 }
 
-impl Attestations<'_> {
-    pub fn standing(&self, number: usize) -> Standing {
-        let claims = &self.ledger.claims;
+impl<'a> Attestations<'a> {
+    pub fn new(checks: &'a Checks) -> Self {
+        let witnesses = checks
+            .details()
+            .into_iter()
+            .flat_map(|details| &details.findings.witnesses);
+        Self {
+            checks,
+            witnesses: witnesses.collect(),
+        }
+    }
+
+    pub fn standing(&mut self, number: usize) -> Standing {
+        let claims = &self.checks.ledger.claims;
         let Some((claim, dir)) = claims.done.get(&number) else {
             let reason = match claims.misdirected {
                 true => "the claim did not name it with --criterion",
@@ -45,8 +52,7 @@ impl Attestations<'_> {
                 ),
                 Evidence::Test(name) => (evidence.clone(), self.test(name, evidence)),
             };
-            if finding.status != Status::Proven && self.freshness.terms.applies(Rule::ClaimEvidence)
-            {
+            if finding.status != Status::Proven {
                 let reason = format!(
                     "the cited {} {}",
                     one_line(&evidence.to_string(), 120),
@@ -54,64 +60,90 @@ impl Attestations<'_> {
                 );
                 return Standing::new(number, Status::Unattested, reason);
             }
-            standing.evidence.push(Cited {
-                evidence,
-                output: finding.output,
-            });
+            let output = finding.output;
+            standing.evidence.push(Cited { evidence, output });
+        }
+        if claim
+            .evidence
+            .iter()
+            .any(|evidence| self.take_witness(evidence))
+        {
+            standing.status = Status::Witnessed;
         }
         standing
     }
 
+    /// One test witnesses one criterion, however many cases it has.
+    fn take_witness(&mut self, evidence: &Evidence) -> bool {
+        let before = self.witnesses.len();
+        if let Evidence::Test(name) = evidence {
+            self.witnesses.retain(|test| !is_named(test, name));
+        }
+        self.witnesses.len() < before
+    }
+
     /// The evidence comes back with the file's path from the root.
     fn file(&self, cited: &str, dir: Option<&Path>) -> (Evidence, Finding) {
+        let Checks { terms, root, .. } = self.checks;
         let without_line =
             cited.trim_end_matches(|c: char| c.is_ascii_digit() || "-:#L".contains(c));
-        let without_line = without_line.to_owned();
         let has_line = cited[without_line.len()..].starts_with([':', '#']);
-        let names = [Some(cited), has_line.then_some(&*without_line)];
-        let bases = dir.into_iter().chain([self.root]);
-        let places = bases.flat_map(|base| {
+        let names = [Some(cited), has_line.then_some(without_line)];
+        let places = dir.into_iter().chain([*root]).flat_map(|base| {
             names
                 .iter()
                 .flatten()
-                .map(move |name| tidy(&base.join(name)))
+                .map(move |name| terms.resolve(&tidy(&base.join(name))))
         });
-        let places: Vec<PathBuf> = places
-            .map(|path| self.freshness.terms.resolve(&path))
-            .collect();
-        let doubts: Vec<_> = places
-            .iter()
-            .map(|path| (path, self.doubt_about(path)))
-            .collect();
-        let best = doubts
-            .iter()
-            .min_by_key(|(path, doubt)| (doubt.is_some(), !path.exists()));
+        let faults = places.map(|path| (self.fault_of(&path), path));
+        let best =
+            faults.min_by_key(|(fault, path): &(_, PathBuf)| (fault.is_some(), !path.exists()));
         match best {
-            Some((path, None)) => {
-                let path = relative(self.root, path).unwrap_or_else(|| cited.to_owned());
+            Some((None, path)) => {
+                let path = relative(root, &path).unwrap_or_else(|| cited.to_owned());
                 (Evidence::File(path), Finding::new(Status::Proven, ""))
             }
             _ => {
-                let doubt = best.and_then(|(_, doubt)| *doubt).unwrap_or_default();
+                let fault = best.and_then(|(fault, _)| fault).unwrap_or_default();
                 (
                     Evidence::File(cited.to_owned()),
-                    Finding::new(Status::Failed, doubt),
+                    Finding::new(Status::Failed, fault),
                 )
             }
         }
     }
 
-    fn doubt_about(&self, path: &Path) -> Option<&'static str> {
-        if !path.starts_with(self.root) {
-            return Some("is outside the project");
-        }
-        if Some(path) == self.freshness.terms.brief {
+    /// Why a file is no evidence of work done, if it is not.
+    fn fault_of(&self, path: &Path) -> Option<&'static str> {
+        let Checks {
+            terms,
+            ledger,
+            root,
+            project,
+            ..
+        } = self.checks;
+        if Some(path) == terms.brief {
             return Some("is the brief itself");
         }
-        match self.now.workspace.zip(self.freshness.tree) {
-            Some((workspace, tree)) => workspace.doubt_about(tree, path),
-            None if self.freshness.facts.has_written(path) => None,
-            None => Some("is not written anywhere in the transcript"),
+        let Some(project) = project else {
+            return match path.starts_with(root) {
+                true => (!ledger.facts.has_written(path))
+                    .then_some("is not written anywhere in the transcript"),
+                false => Some("is outside the project"),
+            };
+        };
+        let (path, top) = (real(path), &project.tree.top);
+        match path.metadata() {
+            _ if !path.starts_with(top) || path.starts_with(top.join(".git")) => {
+                Some("is outside the project")
+            }
+            Err(_) => Some("does not exist"),
+            Ok(found) if !found.is_file() || found.len() == 0 => {
+                Some("is not a file with anything in it")
+            }
+            Ok(_) => {
+                (!(project.is_written)(&path)).then_some("has not changed since the goal began")
+            }
         }
     }
 
@@ -125,63 +157,51 @@ impl Attestations<'_> {
             return Finding::new(Status::Failed, "cannot fail, so it shows nothing");
         }
         if trace(command, None).is_some_and(|steps| steps.iter().any(is_verify)) {
-            let passed = self
-                .checks
-                .fresh_packet()
-                .filter(|p| p.seal.passed() && p.seal.total > 0);
-            return match passed {
+            return match self.checks.passing_packet() {
                 Some(_) => Finding::new(Status::Proven, ""),
                 None => Finding::new(Status::Failed, "has no fresh pass of any check"),
             };
         }
-        self.cited_run(evidence).unwrap_or_else(|| {
+        let unseen = || {
             Finding::new(
                 Status::NotRun,
                 "was not seen to run; run it exactly so, with no pipe",
             )
-        })
+        };
+        self.cited_run(evidence).unwrap_or_else(unseen)
     }
 
     fn test(&self, name: &str, evidence: &Evidence) -> Finding {
-        let in_logs = || {
-            let packet = self.checks.fresh_packet()?;
-            let (logs, workspace) = packet.logs.as_deref().zip(self.now.workspace)?;
-            let mut passed = (1..=packet.seal.total).filter(|n| !packet.seal.failed.include(*n));
-            passed.find(|number| workspace.log_shows(&Logs::file(logs, *number), name))
-        };
-        match self.cited_run(evidence) {
-            Some(finding) if finding.status == Status::Proven => finding,
-            _ if in_logs().is_some() => Finding::new(Status::Proven, ""),
-            other => other.unwrap_or_else(|| {
-                Finding::new(
-                    Status::NotRun,
-                    "does not show as passed in the output of a passing run",
-                )
-            }),
+        let details = self.checks.details().into_iter();
+        let mut passed = details.flat_map(|details| {
+            details
+                .passed_tests
+                .iter()
+                .chain(&details.findings.witnesses)
+        });
+        if passed.any(|test| is_named(test, name)) {
+            return Finding::new(Status::Proven, "");
         }
+        let unseen = || {
+            Finding::new(
+                Status::NotRun,
+                "does not show as passed in the output of a passing run",
+            )
+        };
+        self.cited_run(evidence).unwrap_or_else(unseen)
     }
 
     fn cited_run(&self, evidence: &Evidence) -> Option<Finding> {
-        let cited = &self.ledger.claims.cited;
-        let mut excused = Vec::new();
-        for (evidence, runs) in cited {
-            if let Evidence::Command(command) = evidence {
-                let steps = trace(command, None).unwrap_or_default();
-                excused.extend(steps.iter().map(|step| Excuse {
-                    program: key(step),
-                    until: None,
-                }));
-            }
-            let span = runs.result.as_ref().map(|run| run.span);
-            let writes = self.freshness.facts.writes.iter();
-            let programs = writes
-                .filter(|write| Some(write.span) == span)
-                .filter_map(Write::program);
-            let until = span.map(|span| span.end);
-            excused.extend(programs.map(|program| Excuse { program, until }));
-        }
+        let cited = &self.checks.ledger.claims.cited;
+        let programs = cited
+            .iter()
+            .filter_map(|(_, runs)| runs.result.as_ref())
+            .flat_map(|run| run.programs.clone());
         let (_, runs) = cited.iter().find(|(known, _)| known == evidence)?;
         let run = runs.result.as_ref().or(runs.masked.as_ref())?;
-        Some(self.checks.of_run(run, &Expect::Success, &excused))
+        Some(
+            self.checks
+                .of_run(run, &Expect::Success, &programs.collect::<Vec<_>>()),
+        )
     }
 }

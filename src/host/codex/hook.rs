@@ -52,6 +52,7 @@ impl Protocol for Codex {
             (Event::Stop(stop), Answer::Halt { user, why }) if !stop.is_repeated => {
                 let (what, status) = match why {
                     Halt::Met => ("is met", "complete"),
+                    Halt::Review => ("is waiting for the user's review", "blocked"),
                     Halt::Paused => ("was paused by the user", "paused"),
                     Halt::Failed => ("has ended without being met", "blocked"),
                 };

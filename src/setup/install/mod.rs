@@ -14,10 +14,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use crate::goal::{Home, create_private_folder};
+use crate::goal::Home;
 use crate::host::Host;
 use crate::setup::hosts::{self, HOOK_PROGRAM};
 use crate::setup::{Places, Scope, programs};
+use crate::write::create_private_folder;
 use files::{Changes, real};
 use settings::Settings;
 use undo::{Layout, Undo};

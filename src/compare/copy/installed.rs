@@ -1,0 +1,171 @@
+//! Folders of installed dependencies, which are copied whole and kept from run to run.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use super::files::{self, Mtime};
+use super::{LARGEST_RELOCATED, Relocation};
+use crate::parallel::in_parallel;
+use crate::process::{Interrupted, was_interrupted};
+use crate::seal::digest;
+use crate::text::among;
+use crate::tree::{Stamp, is_cache};
+
+/// Past this, building from nothing is likely to be quicker than copying.
+const LARGEST_CARGO_TARGET: u64 = 4 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// `node_modules`, `vendor` and the like.
+    Packages,
+    Venv,
+    /// The copy needs its own: with a shared one, Cargo runs the other side's binaries.
+    CargoTarget,
+}
+
+impl Kind {
+    pub fn of(folder: &Path) -> Option<Self> {
+        const PACKAGES: &str = "node_modules bower_components vendor deps .yarn .bundle Pods";
+        let name = folder.file_name()?.to_str().filter(|_| folder.is_dir())?;
+        if among(PACKAGES, name) || name.ends_with(".egg-info") || name.ends_with(".dist-info") {
+            Some(Self::Packages)
+        } else if folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists() {
+            Some(Self::Venv)
+        } else {
+            folder
+                .join(".rustc_info.json")
+                .exists()
+                .then_some(Self::CargoTarget)
+        }
+    }
+
+    /// Changes when a package is installed or removed, and not when one is merely used.
+    pub fn digest(self, folder: &Path) -> u64 {
+        let depth = match self {
+            Self::Packages => 2,
+            Self::Venv => 4,
+            // Cargo brings its own folder up to date.
+            Self::CargoTarget => return 0,
+        };
+        let entries = WalkDir::new(folder)
+            .min_depth(1)
+            .max_depth(depth)
+            .into_iter();
+        let is_wanted = |entry: &DirEntry| {
+            !self.leaves_out(entry) && !entry.file_name().to_str().is_some_and(is_cache)
+        };
+        let stamp = |entry: DirEntry| {
+            // A folder's own stamp changes when a cache is made in it.
+            let file = (!entry.file_type().is_dir())
+                .then(|| entry.metadata().ok())
+                .flatten();
+            digest(&(
+                entry.file_name().as_encoded_bytes(),
+                file.map(|metadata| Stamp::of(&metadata)),
+            ))
+        };
+        entries
+            .filter_entry(is_wanted)
+            .flatten()
+            .map(stamp)
+            .fold(0, u64::wrapping_add)
+    }
+
+    /// Caches and binaries that were made from the project's own code.
+    fn leaves_out(self, entry: &DirEntry) -> bool {
+        let name = entry.file_name().to_str().unwrap_or("");
+        match self {
+            Self::Packages => {
+                entry.depth() == 1 && among(".cache .tmp .vite .vite-temp .vitest", name)
+            }
+            Self::Venv => false,
+            Self::CargoTarget if entry.file_type().is_dir() => {
+                entry.depth() <= 3 && among("doc examples incremental package tmp", name)
+            }
+            Self::CargoTarget => {
+                let is_a_program = !name.contains('.') || name.ends_with(".exe");
+                is_a_program
+                    && !entry
+                        .path()
+                        .parent()
+                        .and_then(Path::parent)
+                        .is_some_and(|up| up.ends_with("build") || up.ends_with(".fingerprint"))
+                    && entry.depth() <= 3
+            }
+        }
+    }
+}
+
+/// `from` may be a link, and is followed. The links inside it keep their text, so a workspace's
+/// packages resolve within the copy.
+pub fn copy(from: &Path, to: &Path, kind: Kind, relocation: &Relocation) -> Result<()> {
+    files::remove(to)?;
+    fs_err::create_dir_all(to)?;
+    let entries = WalkDir::new(from).min_depth(1).into_iter();
+    let entries = entries.filter_entry(|entry| !kind.leaves_out(entry));
+    let (folders, others): (Vec<_>, Vec<_>) = entries
+        .flatten()
+        .partition(|entry| entry.file_type().is_dir());
+    let found = in_parallel(&others, |entry| entry.metadata().ok());
+    let size: u64 = found.iter().flatten().map(std::fs::Metadata::len).sum();
+    if kind == Kind::CargoTarget && size > LARGEST_CARGO_TARGET {
+        return files::ensure_room(to, LARGEST_CARGO_TARGET);
+    }
+    files::ensure_room(to, size)?;
+    for folder in folders {
+        fs_err::create_dir(to.join(folder.path().strip_prefix(from)?))?;
+    }
+    let others: Vec<_> = others
+        .iter()
+        .zip(found)
+        .filter_map(|(entry, found)| Some((entry.path(), found?)))
+        .collect();
+    let copied = in_parallel(&others, |(source, metadata)| {
+        if was_interrupted() {
+            return Err(Interrupted.into());
+        }
+        let place = to.join(source.strip_prefix(from)?);
+        let copy = || {
+            if metadata.is_symlink() {
+                let target = std::fs::read_link(source)?
+                    .into_os_string()
+                    .into_encoded_bytes();
+                return files::link(&relocation.link(&target, source), &place);
+            }
+            if metadata.is_file()
+                && metadata.len() <= LARGEST_RELOCATED
+                && may_name_the_project(source)
+            {
+                let content = std::fs::read(source)?;
+                if let std::borrow::Cow::Owned(moved) = relocation.apply(&content) {
+                    return files::write(&place, &moved, Stamp::of(metadata).into());
+                }
+            }
+            match metadata.is_file() {
+                true => files::copy(source, &place, Mtime::Kept(metadata.modified()?)),
+                false => Ok(()),
+            }
+        };
+        copy().with_context(|| format!("cannot copy {}", source.display()))
+    });
+    copied.into_iter().collect()
+}
+
+/// The launchers, and the files by which an editable install finds its source.
+fn may_name_the_project(file: &Path) -> bool {
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let (own, folder) = (name(file), file.parent().map(name).unwrap_or_default());
+    among("bin .bin Scripts", &folder)
+        || among("direct_url.json pyvenv.cfg .modules.yaml", &own)
+        || own.starts_with(".pnpm-workspace-state")
+        || own.ends_with(".pth")
+        || own.ends_with(".egg-link")
+        || (own.contains("editable") && own.ends_with(".py"))
+}
