@@ -4,43 +4,26 @@
 //! `docs/architecture.md` shows how the modules fit together.
 
 pub mod brief;
-mod checksum;
+pub mod check;
 pub mod cli;
 pub mod compare;
 pub mod condition;
-pub mod config;
 pub mod eval;
 pub mod evidence;
-pub mod exit;
-pub mod finding;
-pub mod front_matter;
 pub mod goal;
 pub mod hook;
 pub mod host;
-pub mod init;
 pub mod judge;
-pub mod moment;
 pub mod originals;
-pub mod parallel;
-pub mod process;
+pub mod os;
 pub mod project;
 pub mod report;
 pub mod run;
-pub mod runner;
-mod scalars;
-pub mod seal;
-pub mod secrets;
 pub mod setup;
 pub mod shell;
 pub mod skill;
-mod style;
-pub mod template;
 pub mod text;
-pub mod transcript;
-pub mod tree;
 pub mod verify;
-pub mod write;
-pub mod yaml;
 
 /// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 #[cfg(test)]

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    goalify::hook::main().into()
+    goalify::cli::goal_hook::main().into()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::finding::Place;
+use crate::text::finding::Place;
 
 pub struct Lines {
     breaks: Vec<usize>,

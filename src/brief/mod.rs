@@ -12,10 +12,12 @@ mod command;
 mod criterion;
 mod doubt;
 mod draft;
+mod file;
 mod front_matter;
 mod layout;
 mod lines;
 mod reading;
+pub mod seal;
 mod selection;
 pub mod template;
 mod vocabulary;
@@ -23,12 +25,13 @@ mod vocabulary;
 pub use command::{Hiding, without_the_brief};
 pub use criterion::{Check, Criterion, Expect};
 pub use doubt::DoubtKind;
+pub use file::{BriefFile, archive_places};
 pub use front_matter::Settings;
 pub use reading::explicit::write as explicit_form;
 
 use std::collections::HashSet;
 
-use crate::finding::Finding;
+use crate::text::finding::Finding;
 use crate::text::{Source, one_line};
 use front_matter::FrontMatter;
 use layout::outline::Outline;

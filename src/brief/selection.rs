@@ -7,9 +7,9 @@ use super::layout::entry::{Form, Rank};
 use super::lines::Lines;
 use super::reading::{Decision, Doubt, Ground};
 use super::{Check, Criterion, Expect, PassedOver};
-use crate::finding::Finding;
-use crate::seal::distinct_checks;
+use crate::brief::seal::distinct_checks;
 use crate::text::code_line;
+use crate::text::finding::Finding;
 
 #[derive(Default)]
 pub struct Selection {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::criterion::leading_code;
 use super::lines::Lines;
-use crate::finding::Finding;
+use crate::text::finding::Finding;
 use crate::text::one_line;
 
 const TEMPLATE: &str = include_str!("../../templates/brief.md");
@@ -33,7 +33,7 @@ pub fn filled(title: &str, description: &str, lines: &[String]) -> Result<String
         "description": description,
         "criteria": lines,
     });
-    crate::template::render("brief.md", TEMPLATE, &values)
+    crate::text::template::render("brief.md", TEMPLATE, &values)
 }
 
 /// `words` with nothing that Markdown would act on.

@@ -6,15 +6,15 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console;
-use crate::brief::{Check, Expect, Hiding, explicit_form, without_the_brief};
+use crate::brief::seal::distinct_checks;
+use crate::brief::{BriefFile, Check, Expect, Hiding, explicit_form, without_the_brief};
 use crate::condition::{Findings, cross_check};
-use crate::exit::Exit;
-use crate::finding::{Finding, Place, Severity};
-use crate::project::{BriefFile, GOAL_FOLDER};
-use crate::seal::distinct_checks;
+use crate::os::exit::Exit;
+use crate::project::GOAL_FOLDER;
+use crate::project::tree::{Globs, Scope};
 use crate::shell::cannot_fail;
+use crate::text::finding::{Finding, Place, Severity};
 use crate::text::{Source, count, one_line, plain_spaces, printable};
-use crate::tree::{Globs, Scope};
 
 /// Lint a brief, and cross-check a condition against it
 ///

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 
 use super::console;
 use crate::evidence::claim::{EXAMPLE, Kind, Words};
-use crate::exit::Exit;
 use crate::host::Host;
+use crate::os::exit::Exit;
 use crate::text::{one_line, shorten_list};
 
 /// For the agent: attest manual criteria, explain a doubt, report progress, or give up

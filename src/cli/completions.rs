@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 
+use super::goal_hook::saved;
 use super::{Cli, console};
-use crate::exit::Exit;
 use crate::goal::control::VERBS;
-use crate::hook::offline;
+use crate::os::exit::Exit;
 
 /// Print a completion script for your shell
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let goalify = Cli::command().mut_subcommand("goal", with_verbs);
     let script = match (args.hook, args.shell) {
-        (true, shell) => script(shell, offline::Args::command()),
+        (true, shell) => script(shell, saved::Args::command()),
         (false, Shell::Zsh) => zsh_script(goalify),
         (false, shell) => script(shell, goalify),
     };

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::check::{lint, render, summary};
 use super::console::{self, BOLD, DIM, GOOD, WARN};
-use crate::brief::Criterion;
+use crate::brief::{BriefFile, Criterion};
 use crate::condition::{Limits, Request, cross_check, length};
-use crate::exit::Exit;
-use crate::finding::{Finding, Refusal, Severity};
-use crate::project::{BriefFile, GOAL_FOLDER};
+use crate::os::exit::Exit;
+use crate::project::GOAL_FOLDER;
 use crate::setup::doctor::closed_gates;
 use crate::skill;
+use crate::text::finding::{Finding, Refusal, Severity};
 use crate::text::{Source, code_line, one_line, printable, shell_word};
 
 #[derive(clap::Args)]

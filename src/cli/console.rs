@@ -12,7 +12,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use crate::style::{BAD, BOLD, DIM, GOOD, WARN};
+pub use crate::text::style::{BAD, BOLD, DIM, GOOD, WARN};
 
 /// Prints a result and a newline.
 pub fn result(text: impl Display) -> Result<()> {

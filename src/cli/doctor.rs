@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, WARN};
 use super::install::named_or_found;
-use crate::exit::Exit;
 use crate::host::Host;
+use crate::os::exit::Exit;
 use crate::setup::Places;
 use crate::setup::doctor::{self, Check, Diagnosis, Status};
 use crate::text::{count, printable};

@@ -9,8 +9,8 @@ use super::report_file::ReportFile;
 use crate::eval::recorded::{self, Record};
 use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
-use crate::exit::Exit;
-use crate::finding::Refusal;
+use crate::os::exit::Exit;
+use crate::text::finding::Refusal;
 use crate::text::{Source, printable};
 
 /// Score versions of an Agent Skill against a checklist

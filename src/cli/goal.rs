@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::console;
-use crate::exit::Exit;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb};
 use crate::goal::{Goal, Home, Receipt, Session, Store, words};
 use crate::host::Host;
+use crate::os::exit::Exit;
 use crate::text::{Source, one_line};
 
 /// See, pause, resume, clear or replace a session's goal

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use crate::exit::Exit;
+use crate::os::exit::Exit;
+use crate::project;
+use crate::setup::init;
 use crate::text::{count, printable, shell_word, shorten_list};
-use crate::{init, project};
 
 const EXAMPLES: &str = "Examples:
   goalify init \"Fix the login\"      Write .goal/fix-the-login.md

@@ -6,13 +6,12 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console::{self, BOLD, DIM, GOOD, WARN};
-use crate::exit::Exit;
 use crate::host::Host;
 use crate::host::caller::WITHOUT_HOOKS;
+use crate::os::exit::Exit;
 use crate::setup::install::files::{Change, real};
 use crate::setup::install::{Fate, Part, Plan, Report};
-use crate::setup::programs;
-use crate::setup::{Places, Scope};
+use crate::setup::{Places, Scope, programs};
 use crate::text::{count, printable};
 
 pub const INSTALL_EXAMPLES: &str = "Examples:

@@ -7,10 +7,10 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
+use super::goal_hook::saved;
 use super::{Cli, console};
-use crate::checksum::{self, Comment};
-use crate::exit::Exit;
-use crate::hook::offline;
+use crate::os::checksum::{self, Comment};
+use crate::os::exit::Exit;
 use crate::text::printable;
 
 /// Print the manual page, or write one for each command
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Exit> {
         console::result(page(&goalify)?.trim_end())?;
         return Ok(Exit::Success);
     };
-    let mut hook = offline::Args::command();
+    let mut hook = saved::Args::command();
     hook.build();
     let mut pages = Vec::new();
     for command in [&goalify, &hook]
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<Exit> {
         pages.push((path, page(command)?));
     }
     for (path, page) in pages {
-        crate::write::replace(&path, page)?;
+        crate::os::write::replace(&path, page)?;
         console::result(printable(&path.to_string_lossy()))?;
     }
     Ok(Exit::Success)

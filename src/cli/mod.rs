@@ -8,6 +8,7 @@ pub mod console;
 mod doctor;
 mod eval;
 mod goal;
+pub mod goal_hook;
 mod init;
 mod install;
 mod man;
@@ -22,10 +23,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::exit::Exit;
-use crate::finding::Refusal;
 use crate::goal::control::VERBS;
-use crate::process::Interrupted;
+use crate::os::exit::Exit;
+use crate::os::process::Interrupted;
+use crate::text::finding::Refusal;
 use crate::text::{meant, printable};
 use console::BAD;
 

@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
-use crate::exit::Exit;
+use crate::brief::{BriefFile, archive_places};
 use crate::goal::{Home, Receipt, Store, receipt_beside};
-use crate::project::{BriefFile, archive_places};
+use crate::os::exit::Exit;
 use crate::report::{Report, archived};
 use crate::text::printable;
 

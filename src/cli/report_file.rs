@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::checksum::{self, Comment};
-use crate::write;
+use crate::os::checksum::{self, Comment};
+use crate::os::write;
 
 pub struct ReportFile<'a> {
     option: &'static str,

@@ -7,18 +7,19 @@ use std::process::ExitStatus;
 use anyhow::{Context, Result, anyhow};
 
 use super::console::{self, BOLD, DIM, WARN};
+use crate::brief::BriefFile;
 use crate::condition::Limits;
-use crate::exit::Exit;
 use crate::goal::{Goal, Receipt, State, words};
 use crate::host::Host;
 use crate::host::headless::Activity;
-use crate::process::catch_interrupts;
-use crate::project::{BriefFile, root_of};
+use crate::os::exit::Exit;
+use crate::os::process::catch_interrupts;
+use crate::project::root_of;
 use crate::run::{Ending, Run};
-use crate::secrets::mask;
 use crate::setup::Places;
 use crate::setup::doctor::closed_gates_of;
 use crate::text::one_line;
+use crate::text::secrets::mask;
 
 /// Run your own agent on a brief, headless, and exit with the verdict
 ///

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use crate::exit::Exit;
+use crate::os::exit::Exit;
 use crate::skill::{self, Flavour};
 use crate::text::printable;
 

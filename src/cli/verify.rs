@@ -11,18 +11,20 @@ use serde_json::{Value, json};
 use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
-use crate::brief::{Check, Criterion, DoubtKind, Expect, Settings};
+use crate::brief::seal::{checks_digest, distinct_checks};
+use crate::brief::{BriefFile, Check, Criterion, DoubtKind, Expect, Settings};
+use crate::check::{CheckResult, Watcher};
 use crate::compare::{Base, open_tasks};
-use crate::exit::Exit;
 use crate::goal::{Attempts, Goal, Home, State, Store, Verdict};
-use crate::init::project_checks;
-use crate::process::catch_interrupts;
-use crate::project::{BriefFile, real, root_of, working_root};
+use crate::os::exit::Exit;
+use crate::os::path::real;
+use crate::os::process::catch_interrupts;
+use crate::project::{root_of, working_root};
 use crate::report::packet_markdown;
-use crate::seal::{checks_digest, distinct_checks};
-use crate::style::{BAD, GOOD, WARN};
+use crate::setup::init::project_checks;
+use crate::text::style::{BAD, GOOD, WARN};
 use crate::text::{Source, clip};
-use crate::verify::{Basis, CheckResult, Packet, Verification, Watcher, junit};
+use crate::verify::{Basis, Packet, Verification, junit};
 
 /// Run the checks, and compare the work with the original files
 ///

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::git;
-use crate::moment::Moment;
 use crate::originals::{Id, Originals, Snapshot};
+use crate::os::moment::Moment;
 use crate::project::Repository;
-use crate::tree::{Tree, relative};
+use crate::project::tree::{Tree, relative};
 
 /// The commit at which the current branch left another.
 pub struct Base {

@@ -15,12 +15,12 @@ use super::doubts::{self, Doubt, Regression, name};
 use super::mix::{Mix, Overlay, Revisions};
 use super::runs::Runs;
 use crate::brief::Expect;
+use crate::check::test_output::TestReport;
+use crate::check::{CheckResult, Miss, Watcher};
 use crate::originals::{ChangedFile, Changes, Reach, Side, Sides};
-use crate::runner::TestReport;
+use crate::project::tree::{Globs, is_within};
 use crate::shell::{self, Kind};
 use crate::text::{among, shorten_list};
-use crate::tree::{Globs, is_within};
-use crate::verify::{CheckResult, Miss, Watcher};
 
 /// What a comparison showed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

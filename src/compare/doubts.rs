@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::mix::{Overlay, Revisions};
 use crate::brief::DoubtKind;
+use crate::check::CheckResult;
 use crate::originals::{Changes, Side, has_test_name};
-use crate::secrets::mask;
+use crate::text::secrets::mask;
 use crate::text::{clip, count, one_line, shorten_list};
-use crate::verify::CheckResult;
 
 /// How many tests and files a doubt names, and how many bytes of diff it shows.
 const MOST_NAMED: usize = 50;
@@ -181,7 +181,7 @@ pub(super) fn originals_fail(
     tests.truncate(MOST_NAMED);
     // Files that the failure names come first, and files that are merely new come last.
     let is_named = |path: &str| {
-        let name = crate::tree::file_name(path);
+        let name = crate::project::tree::file_name(path);
         regressions
             .iter()
             .any(|one| one.on_new_code.tail.contains(name))

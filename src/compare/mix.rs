@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::git;
 use crate::originals::{Age, Change, Changes, FileKind, Side, Sides};
 use crate::project::Repository;
-use crate::tree::{Globs, file_name};
+use crate::project::tree::{Globs, file_name};
 
 /// Which version of each part of the project a run gets.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,11 +12,11 @@ use super::Scratch;
 use super::copy::ProjectCopy;
 use super::mix::{Mix, Overlay};
 use crate::brief::Check;
+use crate::check::{CheckResult, Runner, Watcher};
 use crate::originals::{Changes, Sides};
-use crate::process::{Interrupted, was_interrupted};
+use crate::os::process::{Interrupted, was_interrupted};
+use crate::project::tree::place_of;
 use crate::shell::program_name;
-use crate::tree::place_of;
-use crate::verify::{CheckResult, Runner, Watcher};
 
 /// How much of a log is searched for the project's path.
 const MOST_SEARCHED: u64 = 16 * 1024 * 1024;

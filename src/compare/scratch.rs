@@ -6,9 +6,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::moment::Moment;
-use crate::project::real;
-use crate::write::create_private_folder;
+use crate::os::moment::Moment;
+use crate::os::path::real;
+use crate::os::write::create_private_folder;
 
 const COPY: &str = "copy";
 const LOGS: &str = "logs-";

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::read::own_words;
 use super::{CAP, Condition, PASTE_LIMIT, expectation, length, over_the_cap, quotable};
-use crate::brief::{Check, Criterion};
-use crate::finding::{Finding, Place};
-use crate::project::{BriefFile, real};
-use crate::seal::{Sentinel, distinct_checks};
+use crate::brief::seal::{Sentinel, distinct_checks};
+use crate::brief::{BriefFile, Check, Criterion};
+use crate::os::path::real;
+use crate::text::finding::{Finding, Place};
 use crate::text::{Source, code_line};
 
 const REWRITE: &str = "print a new condition with `goalify BRIEF`";

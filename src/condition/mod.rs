@@ -11,10 +11,9 @@ use serde::{Deserialize, Serialize};
 pub use lint::{Findings, cross_check};
 pub use read::Condition;
 
+use crate::brief::seal::{Sentinel, distinct_checks};
 use crate::brief::{Brief, Check, Criterion, Expect, Settings};
-use crate::seal::{Sentinel, distinct_checks};
-use crate::template;
-use crate::text::{count, shell_word};
+use crate::text::{count, shell_word, template};
 
 /// The least that any host version takes, in UTF-16 units.
 pub const CAP: usize = 4000;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Limits;
-use crate::seal::Sentinel;
+use crate::brief::seal::Sentinel;
 use crate::text::clip;
 
 const VERIFY: &str = "goalify verify ";

@@ -11,9 +11,8 @@ use serde::de::{
 };
 use serde_yaml::Location;
 
-use crate::finding::{Finding, Place};
-use crate::text::Source;
-use crate::yaml;
+use crate::text::finding::{Finding, Place};
+use crate::text::{Source, yaml};
 
 /// A part of the path to a value, such as `assertions`, `2`, `says`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::checklist::{Assertion, Judgement};
 use super::recorded::Record;
 use super::{Change, Score};
-use crate::style::{BAD, BOLD, DIM, GOOD};
+use crate::text::style::{BAD, BOLD, DIM, GOOD};
 use crate::text::{one_line, printable};
 
 const LINE_LIMIT: usize = 200;

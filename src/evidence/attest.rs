@@ -12,11 +12,11 @@ use super::direct::{self, Outcome, Run};
 use super::facts::Runs;
 use super::standing::excerpt;
 use crate::brief::{Check, DoubtKind, Expect};
-use crate::runner::TestReport;
-use crate::secrets::mask;
+use crate::check::test_output::TestReport;
+use crate::host::transcript::Ending;
 use crate::shell::{Effect, Step};
+use crate::text::secrets::mask;
 use crate::text::{one_line, tail};
-use crate::transcript::Ending;
 
 /// How far back a claim can cite a call.
 const RECENT: usize = 24;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::moment::Moment;
+use crate::host::transcript::Ending;
+use crate::os::moment::Moment;
 use crate::shell::{Step, program_name, trace};
-use crate::transcript::Ending;
 
 /// Orders events. Clocks in a transcript can run backwards, so within one file the
 /// time is never let decrease and the count of events settles ties. The time then

@@ -11,10 +11,10 @@ use super::likeness::{Likeness, is_steered, likeness};
 use super::standing::excerpt;
 use super::write::key;
 use crate::brief::{Check, Expect};
-use crate::project::tidy;
+use crate::check::{Miss, Observer, Termination};
+use crate::host::transcript::Ending;
+use crate::os::path::tidy;
 use crate::shell::{Effect, Redirect, Stage, Step, commands, is_errexit, pipes_in, trace};
-use crate::transcript::Ending;
-use crate::verify::{Miss, Observer, Termination};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {

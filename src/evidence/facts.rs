@@ -11,10 +11,10 @@ use super::direct::{self, Outcome, Run};
 use super::packet_call::{self, PacketRun, Rejection};
 use super::write::{Write, Writes, key, words_of};
 use crate::brief::Check;
-use crate::secrets::mask;
+use crate::host::transcript::Ending;
 use crate::shell::{Effect, Stage, Step, program_name};
 use crate::text::one_line;
-use crate::transcript::Ending;
+use crate::text::secrets::mask;
 
 /// The step of a write that may have come after any other step of its line.
 const AFTER_ALL: usize = usize::MAX;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::condition::Condition;
+use crate::host::transcript::HostGoal;
 use crate::text::plain_spaces;
-use crate::transcript::HostGoal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -15,11 +15,11 @@ use super::output::{ends_of, load};
 use super::tokens::Tokens;
 use super::write::Write;
 use crate::brief::DoubtKind;
-use crate::moment::Moment;
-use crate::project::tidy;
-use crate::seal::digest;
-use crate::secrets::mask;
-use crate::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
+use crate::host::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
+use crate::os::moment::Moment;
+use crate::os::path::tidy;
+use crate::text::digest;
+use crate::text::secrets::mask;
 use crate::verify::SealLine;
 
 /// Calls whose results never come are given up on beyond this many.

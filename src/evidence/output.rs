@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::host::transcript::{Output, Transcript};
 use crate::text::{clip, tail};
-use crate::transcript::{Output, Transcript};
 
 /// Of a longer output, this much is kept from each end.
 const OUTPUT_END: usize = 128 * 1024;

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::Terms;
 use super::call::{ShellCall, Span};
 use super::standing::excerpt;
-use crate::project::tidy;
+use crate::host::transcript::Ending;
+use crate::os::path::tidy;
 use crate::shell::variable::{self, Influence};
 use crate::shell::{Redirect, Stage, Step, in_home, program_name};
 use crate::text::one_line;
-use crate::transcript::Ending;
 use crate::verify::{SealLine, Standard, entries, reads_as_failed};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::ledger::Thread;
 use super::scan::Scan;
 use super::{Ledger, Terms};
-use crate::moment::Moment;
-use crate::transcript::{Cursor, Format, Transcript};
+use crate::host::transcript::{Cursor, Format, Transcript};
+use crate::os::moment::Moment;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {

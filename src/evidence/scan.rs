@@ -13,9 +13,9 @@ use memchr::memmem::Finder;
 use super::reading::Place;
 use super::{FILE_CLOCK_LAG, Ledger, Progress, Terms};
 use crate::brief::Check;
-use crate::moment::Moment;
-use crate::transcript::json::Json;
-use crate::transcript::{Format, Line, Transcript};
+use crate::host::transcript::json::Json;
+use crate::host::transcript::{Format, Line, Transcript};
+use crate::os::moment::Moment;
 
 /// The end of a transcript is parsed whole, for the agent's closing words.
 const END: u64 = 256 * 1024;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::claim::Evidence;
 use crate::compare::Doubt;
-use crate::secrets::mask;
+use crate::text::secrets::mask;
 use crate::text::{printable, tail};
 
 /// Of a criterion's checks, the one that comes last in this order gives its status.

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use crate::brief::seal::{checks_digest, distinct_checks};
 use crate::brief::{Check, Criterion};
-use crate::project::{GOAL_FOLDER, real, working_root};
-use crate::seal::{checks_digest, distinct_checks};
+use crate::os::path::real;
+use crate::project::{GOAL_FOLDER, working_root};
 
 pub struct Terms<'a> {
     pub root: &'a Path,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::seal::digest;
+use crate::text::digest;
 
 /// How many responses are remembered.
 const RECENT: usize = 16;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::Span;
-use crate::seal::digest;
 use crate::shell::{Stage, Step, Word};
+use crate::text::digest;
 
 /// How many different programs are told apart, and so how many can be cited together.
 const MOST_PROGRAMS: usize = 24;

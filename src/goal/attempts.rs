@@ -10,9 +10,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Goal, Home, Store};
+use crate::brief::seal::{checks_digest, distinct_checks};
+use crate::os::write::create_private_folder;
 use crate::project::Repository;
-use crate::seal::{checks_digest, digest, distinct_checks};
-use crate::write::create_private_folder;
+use crate::text::digest;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// How long after its last stop an unfinished goal keeps its originals.

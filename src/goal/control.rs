@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::attempts::Attempts;
 use super::start::start;
 use super::{Goal, Locked, Session, State, Target, Verdict};
-use crate::brief::DoubtKind;
+use crate::brief::{BriefFile, DoubtKind};
 use crate::condition::Limits;
 use crate::evidence::{Standing, Status};
-use crate::project::{BriefFile, root_of};
+use crate::project::root_of;
+use crate::project::tree::Globs;
 use crate::text::{among, meant, one_line, shell_word};
-use crate::tree::Globs;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct Options {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::condition::Budget;
-use crate::exit::Exit;
-use crate::moment::Moment;
+use crate::os::exit::Exit;
+use crate::os::moment::Moment;
 
 /// Turns running in which no file and no criterion's status changed, after which the agent is taken to be stuck.
 pub const STALL: u32 = 3;

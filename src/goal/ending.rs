@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::attempts::Attempts;
 use super::{Goal, Locked, Receipt, State};
+use crate::brief::archive_places;
 use crate::compare::Scratch;
-use crate::project::archive_places;
-use crate::write;
+use crate::os::write;
 
 pub fn receipt_beside(brief: &Path) -> PathBuf {
     brief.with_extension("receipt.json")

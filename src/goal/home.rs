@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::Store;
 use super::store::{GOAL, RECEIPT};
-use crate::project::{Repository, real, working_root};
-use crate::seal::digest;
+use crate::os::path::real;
+use crate::project::{Repository, working_root};
+use crate::text::digest;
 
 /// `~/.goalify`, or `GOALIFY_HOME`.
 #[derive(Clone, Debug)]

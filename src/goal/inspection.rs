@@ -12,9 +12,10 @@ use crate::brief::DoubtKind;
 use crate::compare::{Doubt, TestCounts};
 use crate::evidence::{Assessment, FILE_CLOCK_LAG, Project, Status, assess};
 use crate::originals::{ChangedFile, Changes, Edit, Originals, Sides, Snapshot};
+use crate::os::stamp::Stamp;
 use crate::project::Repository;
+use crate::project::tree::{Fingerprint, Globs, Scope, Tree, is_within, relative};
 use crate::text::{one_line, shorten_list};
-use crate::tree::{Fingerprint, Globs, Scope, Stamp, Tree, is_within, relative};
 use crate::verify::Details;
 
 /// What the agent has done to the project, as of its last stop.

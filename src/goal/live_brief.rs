@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::{Goal, Store};
+use crate::brief::BriefFile;
+use crate::brief::seal::Sentinel;
 use crate::compare::{Doubt, open_tasks};
-use crate::project::{BriefFile, goal_folder};
-use crate::seal::{Sentinel, digest};
-use crate::text::Source;
+use crate::project::goal_folder;
+use crate::text::{Source, digest};
 use crate::verify::{Basis, Verification};
 
 pub struct BriefNow {

@@ -1,6 +1,7 @@
 //! A goal: criteria as sealed at the start, a budget and a state, bound to one session.
 
 mod attempts;
+pub mod config;
 pub mod control;
 mod course;
 mod ending;
@@ -28,14 +29,15 @@ pub use receipt::{Entry, Receipt};
 pub use start::{Session, Target};
 pub use store::{Locked, Store};
 
+use crate::brief::seal::Sentinel;
 use crate::brief::{Criterion, Settings};
 use crate::evidence::{Assessment, Reading, Status, Terms};
 use crate::host::Host;
 use crate::judge::Opinions;
-use crate::moment::Moment;
 use crate::originals::scope_of;
-use crate::seal::{Sentinel, digest};
-use crate::tree::{Fingerprint, Scope};
+use crate::os::moment::Moment;
+use crate::project::tree::{Fingerprint, Scope};
+use crate::text::digest;
 
 /// The format of `goal.json`.
 pub const VERSION: u32 = 2;

@@ -11,7 +11,7 @@ use crate::compare::Doubt;
 use crate::evidence::claim::Evidence;
 use crate::evidence::{Standing, Status};
 use crate::host::Host;
-use crate::secrets::{MachinePaths, mask};
+use crate::text::secrets::{MachinePaths, mask};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Receipt {

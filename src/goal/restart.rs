@@ -10,10 +10,11 @@ use similar::{ChangeTag, TextDiff};
 use super::attempts::{Attempt, Attempts};
 use super::{Goal, Home, Store, Verdict};
 use crate::brief::Check;
+use crate::brief::seal::{distinct_checks, sealed_settings};
 use crate::originals::{Change, Changes, Originals, Sides, Version};
-use crate::seal::{distinct_checks, sealed_settings};
+use crate::os::stamp::Stamp;
+use crate::project::tree::{Scope, Tree};
 use crate::text::{count, one_line, shell_word, shorten_list};
-use crate::tree::{Scope, Stamp, Tree};
 
 /// How an attempt left each file that it changed. `None` is a file that it deleted.
 pub type Leavings = BTreeMap<String, Option<Version>>;

@@ -10,18 +10,19 @@ use super::control::Options;
 use super::live_brief::boxes_in;
 use super::restart::carry_over;
 use super::{Course, Goal, LastEvent, Locked, VERSION, Work};
-use crate::brief::{Brief, Criterion};
-use crate::config::Config;
+use crate::brief::seal::Sentinel;
+use crate::brief::{Brief, BriefFile, Criterion};
 use crate::evidence::{Assessment, Reading, Standing, Status};
-use crate::finding::Refusal;
+use crate::goal::config::Config;
 use crate::host::Host;
 use crate::judge::Opinions;
-use crate::moment::Moment;
 use crate::originals::Originals;
-use crate::parallel::within;
-use crate::project::{BriefFile, Repository, real, root_of};
-use crate::seal::{Sentinel, digest};
-use crate::text::{Source, code_line, one_line};
+use crate::os::moment::Moment;
+use crate::os::parallel::within;
+use crate::os::path::real;
+use crate::project::{Repository, root_of};
+use crate::text::finding::Refusal;
+use crate::text::{Source, code_line, digest, one_line};
 
 /// How many of the brief's warnings the user is shown.
 const MOST_WARNINGS: usize = 4;

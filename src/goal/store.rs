@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{Goal, Home, Receipt, VERSION, Verdict};
 use crate::evidence::Reading;
-use crate::write::{create_private_folder, replace_private};
+use crate::os::write::{create_private_folder, replace_private};
 
 pub(super) const GOAL: &str = "goal.json";
 pub(super) const RECEIPT: &str = "receipt.json";

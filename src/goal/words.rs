@@ -6,7 +6,7 @@ use super::course::STALL;
 use super::{Ending, Goal, State};
 use crate::compare::Doubt;
 use crate::evidence::{Assessment, Status};
-use crate::secrets::mask;
+use crate::text::secrets::mask;
 use crate::text::{code_line, count, one_line, shell_word};
 
 /// One sentence on how the goal stands or ended.

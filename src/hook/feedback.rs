@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use crate::brief::BriefFile;
+use crate::brief::seal::{checks_digest, distinct_checks};
 use crate::evidence::Status;
 use crate::goal::{Goal, words};
 use crate::host::protocol::FEEDBACK;
-use crate::project::{BriefFile, working_root};
-use crate::seal::{checks_digest, distinct_checks};
+use crate::project::working_root;
 use crate::text::{code_line, one_line, printable, shell_word, shorten_list};
 use crate::verify::Standard;
 

@@ -5,8 +5,6 @@
 
 mod feedback;
 mod host_goal;
-mod main;
-pub mod offline;
 mod prompt;
 mod stop;
 mod tool;
@@ -17,15 +15,13 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::Value;
 
-pub use main::main;
-
-use crate::config::LONGEST_BUDGET;
+use crate::goal::config::LONGEST_BUDGET;
 use crate::goal::{Goal, Home, Locked, Session, State, Store};
 use crate::host::Host;
 use crate::host::protocol::{Answer, Event, Payload};
+use crate::host::transcript::Transcript;
+use crate::host::transcript::json::Json;
 use crate::text::printable;
-use crate::transcript::Transcript;
-use crate::transcript::json::Json;
 
 /// One run of the hook.
 pub struct Hook {

@@ -4,8 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Request, feedback};
 use crate::condition::Condition;
-use crate::config::LONGEST_BUDGET;
 use crate::evidence::HostGoalState;
+use crate::goal::config::LONGEST_BUDGET;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb};
 use crate::goal::message::{after_word, argument_of};
 use crate::goal::{Goal, State, Target, words};

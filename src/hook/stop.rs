@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::{Request, feedback};
-use crate::config::{Config, LONGEST_BUDGET};
+use crate::check::DEFAULT_TIMEOUT;
 use crate::evidence::{HostGoalState, Progress, Status};
+use crate::goal::config::{Config, LONGEST_BUDGET};
 use crate::goal::{self, Attempts, Decision, Goal, State, Verdict, words};
 use crate::host::protocol::{Answer, Halt, Stop};
 use crate::judge::Hearing;
-use crate::moment::Moment;
-use crate::parallel::within;
-use crate::seal::digest;
-use crate::verify::DEFAULT_TIMEOUT;
+use crate::os::moment::Moment;
+use crate::os::parallel::within;
+use crate::text::digest;
 
 impl Request<'_> {
     pub(super) fn stop(&self, stop: &Stop) -> Result<Option<Answer>> {

@@ -3,8 +3,8 @@
 use super::Request;
 use crate::goal::message::{after_word, argument_of};
 use crate::host::protocol::{Answer, FEEDBACK};
+use crate::host::transcript::Action;
 use crate::shell::{commands, program_name};
-use crate::transcript::Action;
 
 impl Request<'_> {
     pub(super) fn tool(&self, action: &Action) -> Option<Answer> {

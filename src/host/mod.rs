@@ -9,12 +9,13 @@ pub mod headless;
 pub mod opencode;
 pub mod powershell;
 pub mod protocol;
+pub mod transcript;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::transcript::Format;
+use crate::host::transcript::Format;
 use headless::Headless;
 use protocol::Protocol;
 

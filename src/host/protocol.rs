@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::transcript::Action;
-use crate::transcript::json::Field;
+use crate::host::transcript::Action;
+use crate::host::transcript::json::Field;
 
 pub trait Protocol: Sync {
     /// `None` for an event that goalify has no use for.

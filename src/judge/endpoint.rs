@@ -8,8 +8,8 @@ use ureq::http::Response;
 
 use super::settings::{Server, Settings};
 use super::{Opinion, http, reply};
-use crate::secrets::mask;
 use crate::text::one_line;
+use crate::text::secrets::mask;
 
 const INSTRUCTIONS: &str = include_str!("../../templates/judge.txt");
 

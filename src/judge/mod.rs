@@ -19,10 +19,9 @@ use serde_json::{Value, json};
 use crate::brief::Criterion;
 use crate::evidence::claim::Evidence;
 use crate::evidence::{Assessment, Cited, Standing, Status};
-use crate::seal::digest;
-use crate::secrets::mask;
-use crate::text::clip;
-use crate::tree::{Tree, relative};
+use crate::project::tree::{Tree, relative};
+use crate::text::secrets::mask;
+use crate::text::{clip, digest};
 use endpoint::Endpoint;
 pub use settings::Settings;
 

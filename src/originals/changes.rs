@@ -7,7 +7,7 @@ use gix_object::tree::EntryKind;
 
 use super::{FileKind, Id, Originals, Snapshot, Version, content_of};
 use crate::project::Objects;
-use crate::tree::{Scope, Tree, is_within, name_of, relative};
+use crate::project::tree::{Scope, Tree, is_within, name_of, relative};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {

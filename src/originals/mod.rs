@@ -23,10 +23,10 @@ pub use side::{NamedSides, Side, Sides, has_test_name};
 pub use snapshot::{FileKind, Id, Snapshot, Version, content_of};
 pub use summary::{ChangedFile, Edit};
 
-use crate::moment::Moment;
-use crate::parallel::in_parallel;
-use crate::seal::digest;
-use crate::tree::{Fingerprint, Scope, Tree};
+use crate::os::moment::Moment;
+use crate::os::parallel::in_parallel;
+use crate::project::tree::{Fingerprint, Scope, Tree};
+use crate::text::digest;
 
 /// How many bytes of files that git does not hold are copied, smallest first.
 const MOST_KEPT: u64 = 256 * 1024 * 1024;

@@ -10,10 +10,10 @@ use anyhow::Result;
 
 use super::Changes;
 use crate::brief::{Check, Criterion, Expect, Settings};
-use crate::project::tidy;
+use crate::os::path::tidy;
+use crate::project::tree::{Scope, join, relative};
 use crate::shell::{Kind, Stage, commands, in_home, kind, program_name, trace, unwrap};
 use crate::text::among;
-use crate::tree::{Scope, join, relative};
 
 const DEEPEST: usize = 6;
 /// A script with one of these in its path gives a verdict, even where the brief reads its output.

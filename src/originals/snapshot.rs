@@ -9,9 +9,10 @@ use gix_index::hash::{Kind, ObjectId};
 use gix_index::{Entry, State};
 use serde::{Deserialize, Serialize};
 
-use crate::parallel::in_parallel;
+use crate::os::parallel::in_parallel;
+use crate::os::stamp::Stamp;
 use crate::project::Repository;
-use crate::tree::{File, Scope, Stamp, Tree, name_of, relative};
+use crate::project::tree::{File, Scope, Tree, name_of, relative};
 
 /// A file that git does not track is known by its stamp if it is larger than this.
 const LARGEST_HASHED: u64 = 64 * 1024 * 1024;

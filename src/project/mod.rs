@@ -1,15 +1,16 @@
-//! Which folder is the project, and where a brief is kept.
+//! The user's project: which folder it is, its git repository, and its files.
 
-mod brief_file;
 mod git;
 mod git_config;
 mod objects;
+pub mod tree;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-pub use brief_file::{BriefFile, archive_places};
 pub use git::Repository;
 pub use objects::Objects;
+
+use crate::os::path::tidy;
 
 /// Where briefs live.
 pub const GOAL_FOLDER: &str = ".goal";
@@ -38,27 +39,4 @@ pub fn working_root(root: &Path, cwd: &Path) -> PathBuf {
         Some(tidy(&here.top.join(root.strip_prefix(&home.top).ok()?)))
     };
     in_worktree().unwrap_or_else(|| root.to_owned())
-}
-
-/// `path` with `.` and `..` worked out as a shell's `cd` does, following no link.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => _ = tidied.pop(),
-            other => tidied.push(other),
-        }
-    }
-    tidied
-}
-
-/// `path` with links followed, as far as it exists.
-pub fn real(path: &Path) -> PathBuf {
-    let path = tidy(path);
-    let through = |folder: &Path| {
-        let rest = path.strip_prefix(folder).ok()?;
-        Some(tidy(&dunce::canonicalize(folder).ok()?.join(rest)))
-    };
-    path.ancestors().find_map(through).unwrap_or(path.clone())
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::goal::Receipt;
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 use crate::project::{DONE_FOLDER, GOAL_FOLDER, Repository};
 use crate::text::Source;
 

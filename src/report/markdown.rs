@@ -10,8 +10,8 @@ use super::doubts::DoubtView;
 use super::prose::{Prose, code_span, fence};
 use crate::compare::Doubt;
 use crate::goal::Verdict;
-use crate::secrets::{MachinePaths, mask};
 use crate::text::printable;
+use crate::text::secrets::{MachinePaths, mask};
 use crate::verify::Packet;
 
 impl Report {

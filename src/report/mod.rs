@@ -70,6 +70,6 @@ impl Report {
         const PAGE: &str = include_str!("../../templates/report.html");
         const STYLE: &str = include_str!("../../templates/report.css");
         let template = PAGE.replacen("{# report.css #}", STYLE, 1);
-        crate::template::render("report.html", &template, self)
+        crate::text::template::render("report.html", &template, self)
     }
 }

@@ -6,8 +6,8 @@ use anstyle::{AnsiColor, Style};
 use super::Report;
 use super::criteria::{Footing, Group, Row};
 use super::doubts::{DoubtView, LineChange};
-use crate::cli::console::{BAD, BOLD, DIM, GOOD, WARN};
 use crate::goal::Verdict;
+use crate::text::style::{BAD, BOLD, DIM, GOOD, WARN};
 
 const WORD: Style = AnsiColor::Cyan.on_default().bold();
 /// Past this many lines the verdict has scrolled away, so it is given again at the end.

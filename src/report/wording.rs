@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::prose::{Prose, code_span};
 use crate::evidence::{Assessment, Status};
 use crate::goal::{Ending, Receipt, State, words};
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 use crate::text::{count, shorten_list};
 
 /// The headline, and the reason for it. Only a goal that is met has "Met" in front.

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::host::headless::{Activity, Headless};
-use crate::process::{Interrupted, ProcessTree, was_interrupted};
+use crate::os::process::{Interrupted, ProcessTree, was_interrupted};
 
 const TICK: Duration = Duration::from_millis(100);
 

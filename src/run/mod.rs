@@ -16,7 +16,7 @@ use crate::goal::{Goal, Home, State};
 use crate::host::Host;
 use crate::host::headless::Activity;
 use crate::host::protocol::FEEDBACK;
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 use crate::setup::programs;
 use crate::text::shell_word;
 use agent::{Agent, Step};

@@ -3,6 +3,7 @@
 mod call;
 pub mod doctor;
 mod hosts;
+pub mod init;
 pub mod install;
 pub mod programs;
 

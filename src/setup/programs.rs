@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::host::Host;
-use crate::project::real;
+use crate::os::path::real;
 use crate::setup::Places;
 use crate::setup::hosts::{self, HOOK_PROGRAM};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::program::git_subcommand;
 use super::{Kind, Script, Stage, Step, Word, in_home, program_name};
-use crate::project::tidy;
+use crate::os::path::tidy;
 use crate::text::among;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

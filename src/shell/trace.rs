@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::launcher::{self, InnerShell};
 use super::parse::DEEPEST;
 use super::{Command, Link, Redirect, Script, Stage, Step, Word};
-use crate::project::tidy;
+use crate::os::path::tidy;
 use crate::text::among;
 
 /// The steps of `line` when it is run in `cwd`. `None` if it is not understood.

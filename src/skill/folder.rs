@@ -6,9 +6,8 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::{ENTRY, File, check_front_matter};
-use crate::checksum::ensure_replaceable;
-use crate::front_matter;
-use crate::text::Source;
+use crate::os::checksum::ensure_replaceable;
+use crate::text::{Source, front_matter};
 
 /// What a skill's `metadata` says of where it came from.
 #[derive(PartialEq, Deserialize)]
@@ -26,7 +25,7 @@ impl Origin {
             metadata: Origin,
         }
         check_front_matter(skill).ok()?;
-        let front: FrontMatter = crate::yaml::parse(front_matter::split(skill).0?).ok()?;
+        let front: FrontMatter = crate::text::yaml::parse(front_matter::split(skill).0?).ok()?;
         Some(front.metadata).filter(|origin| origin.generated_by == "goalify")
     }
 
@@ -63,7 +62,7 @@ pub fn write(option: &str, skills: &Path, files: &[File]) -> Result<PathBuf> {
         );
     }
     for file in files {
-        crate::write::replace(&skills.join(&file.path), &file.text)?;
+        crate::os::write::replace(&skills.join(&file.path), &file.text)?;
     }
     Ok(folder)
 }

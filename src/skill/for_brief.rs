@@ -9,9 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{ENTRY, File};
 use crate::brief::{Brief, Criterion};
-use crate::checksum::{self, Comment};
-use crate::template;
-use crate::text::{one_line, printable, shell_word, slug};
+use crate::os::checksum::{self, Comment};
+use crate::text::{one_line, printable, shell_word, slug, template};
 
 const TEMPLATE: &str = include_str!("../../templates/skill/for-brief.md");
 const NAME_LIMIT: usize = 64;

@@ -9,10 +9,8 @@ pub use for_brief::for_brief;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::checksum::{self, Comment};
-use crate::front_matter;
-use crate::template;
-use crate::yaml;
+use crate::os::checksum::{self, Comment};
+use crate::text::{front_matter, template, yaml};
 
 /// The goalify skill's name, and its folder's.
 pub const NAME: &str = "goalify";

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::CheckResult;
 use crate::brief::Criterion;
-use crate::secrets::mask;
+use crate::check::CheckResult;
+use crate::text::secrets::mask;
 
 /// A manual criterion is a skipped test.
 pub fn junit(name: &str, criteria: &[Criterion], results: &[CheckResult]) -> Result<String> {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckResult, Miss};
+use crate::check::{CheckResult, Miss};
 use crate::compare::{Findings, Scratch, Sighting};
-use crate::tree::{Fingerprint, Tree};
+use crate::project::tree::{Fingerprint, Tree};
 
 const MOST_FAILURES: usize = 4;
 

@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use super::{CheckResult, Miss, SealLine};
+use super::SealLine;
+use crate::brief::seal::Sentinel;
 use crate::brief::{Criterion, Expect};
+use crate::check::{CheckResult, Miss};
 use crate::compare::{Doubt, Findings};
-use crate::seal::Sentinel;
 use crate::text::{clip, code_line, count, one_line, printable, shorten_list};
 
 /// Bytes for the lists of checks and of manual criteria, and for failing output.

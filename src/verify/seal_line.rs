@@ -6,8 +6,9 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use serde::{Deserialize, Serialize};
 
 use crate::brief::DoubtKind;
-use crate::seal::{Sentinel, digest};
-use crate::tree::Fingerprint;
+use crate::brief::seal::Sentinel;
+use crate::project::tree::Fingerprint;
+use crate::text::digest;
 
 const PREFIX: &str = "goalify: ";
 /// What must not stand as it is in a path on the line, whether that is printed as text or as JSON.

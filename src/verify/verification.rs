@@ -6,16 +6,15 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 use super::memory::Memory;
-use super::{
-    CheckResult, DEFAULT_TIMEOUT, Details, Failures, Packet, Runner, SealLine, Standard, Watcher,
-};
+use super::{Details, Failures, Packet, SealLine, Standard};
+use crate::brief::seal::{Sentinel, checks_digest, distinct_checks};
 use crate::brief::{Criterion, DoubtKind, Settings};
+use crate::check::{CheckResult, DEFAULT_TIMEOUT, Runner, Watcher};
 use crate::compare::{Base, Comparer, Doubt, Findings, Scratch, installed_digest};
 use crate::originals::{Changes, Originals, Sides, scope_of};
-use crate::process::Interrupted;
-use crate::seal::{Sentinel, checks_digest, digest, distinct_checks};
-use crate::text::{code_line, shorten_list};
-use crate::tree::{Fingerprint, Globs, Scope, Tree, relative};
+use crate::os::process::Interrupted;
+use crate::project::tree::{Fingerprint, Globs, Scope, Tree, relative};
+use crate::text::{code_line, digest, shorten_list};
 
 /// Where the originals come from.
 pub enum Basis {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::writer::{self, Call, End, Entry, Request, Session, Tool};
 use goalify::host::Host;
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 
 use crate::timing::Job;
 

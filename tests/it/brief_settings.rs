@@ -1,8 +1,8 @@
 //! A brief's front matter.
 
 use goalify::brief::{Brief, Settings};
-use goalify::finding::Finding;
 use goalify::text::Source;
+use goalify::text::finding::Finding;
 
 const BODY: &str = "\n## Done when\n\n- `make test` passes\n";
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use goalify::runner::TestReport;
+use goalify::check::test_output::TestReport;
 
 use crate::session::assert_holds;
 use crate::world::{Ran, World, repository};

@@ -23,6 +23,7 @@ mod hosts;
 mod init;
 mod install;
 mod judge;
+mod layers;
 mod outputs;
 mod protocol;
 mod release;

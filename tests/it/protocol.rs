@@ -2,8 +2,8 @@
 
 use goalify::host::Host;
 use goalify::host::protocol::{Answer, Event, Stop};
-use goalify::transcript::Action;
-use goalify::transcript::json::Json;
+use goalify::host::transcript::Action;
+use goalify::host::transcript::json::Json;
 use serde_json::{Value, json};
 
 use crate::world::{World, repository};

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::path::PathBuf;
 
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 use serde_json::{Value, json};
 
 use crate::world::{Ran, World};

@@ -4,8 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
 use goalify::evidence::{Ledger, Status, Terms, Thread, assess};
+use goalify::host::transcript::{Action, Ended, Ending, Event, Timed};
 use goalify::shell::{Command, Script, Word, commands, unwrap};
-use goalify::transcript::{Action, Ended, Ending, Event, Timed};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 

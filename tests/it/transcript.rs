@@ -124,7 +124,7 @@ fn only_a_real_shell_is_unwrapped_from_a_codex_command() {
 fn a_codex_command_that_outlasts_its_script_counts_once() {
     const LINE: &str = "node build.js && npm test";
     let at = |second: i64, kind: &str, payload: Value| {
-        let timestamp = goalify::moment::Moment::from_millis(second * 1000).to_string();
+        let timestamp = goalify::os::moment::Moment::from_millis(second * 1000).to_string();
         json!({"timestamp": timestamp, "type": kind, "payload": payload})
     };
     let script = format!("await tools.exec_command({{cmd: '{LINE}'}})");

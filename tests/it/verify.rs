@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use goalify::tree::{Scope, Tree};
+use goalify::project::tree::{Scope, Tree};
 
 use crate::session::{MANUAL, Session, VERIFY, assert_holds};
 use crate::world::{Ran, World};
@@ -335,7 +335,7 @@ fn the_fingerprint_sees_every_edit_but_not_a_rewrite_of_recent_work() {
         ("mv old2 old2b", false),
         ("rm old3", false),
     ] {
-        let fingerprint = goalify::tree::Fingerprint::of(&scan());
+        let fingerprint = goalify::project::tree::Fingerprint::of(&scan());
         world.bash(change).exits(0);
         assert_eq!(fingerprint.matches(&scan()), still_matches, "{change}");
     }

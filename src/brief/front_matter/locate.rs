@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{key_of, settings};
 use crate::brief::lines::{Lines, with_offsets};
-use crate::finding::Finding;
-use crate::front_matter;
+use crate::text::finding::Finding;
+use crate::text::front_matter;
 
 pub struct Found {
     /// With both rules.

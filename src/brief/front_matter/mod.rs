@@ -14,7 +14,7 @@ pub use demands::{Demand, Wording};
 pub use settings::Settings;
 
 use super::lines::{Lines, with_offsets};
-use crate::finding::Finding;
+use crate::text::finding::Finding;
 use settings::Key;
 
 #[derive(Default)]

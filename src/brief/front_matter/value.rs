@@ -13,7 +13,7 @@ pub fn parse(value: &str) -> Result<Value, String> {
         return Err("is over the limit of 32 KB".into());
     }
     let document = format!("key: {}", value.replace('\t', " "));
-    let parsed: Value = crate::yaml::parse(&document)
+    let parsed: Value = crate::text::yaml::parse(&document)
         .map_err(|_| "is not valid YAML; a glob that starts with `*` needs quotes")?;
     Ok(parsed["key"].clone())
 }
@@ -87,7 +87,8 @@ pub fn doubt_kinds(value: &str) -> Result<Vec<DoubtKind>, String> {
 
 pub fn globs(value: &str) -> Result<Vec<String>, String> {
     let globs = list(value)?.ok_or("must be a glob or a list of globs")?;
-    crate::tree::Globs::new(&globs).map_err(|error| format!("has an invalid glob: {error}"))?;
+    crate::project::tree::Globs::new(&globs)
+        .map_err(|error| format!("has an invalid glob: {error}"))?;
     Ok(globs)
 }
 

@@ -8,7 +8,7 @@ use crate::brief::command::{self, Command, Hazard, Shape};
 use crate::brief::criterion::code_span;
 use crate::brief::layout::blocks::{Code, CodeLine};
 use crate::brief::layout::prose::opens_expectation;
-use crate::project::tidy;
+use crate::os::path::tidy;
 use crate::shell::{Script, Word};
 use crate::text::{among, clip};
 

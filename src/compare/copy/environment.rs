@@ -10,8 +10,8 @@ use super::installed::Kind;
 use super::{Relocation, files};
 use crate::compare::GIT_PLACES;
 use crate::originals::Changes;
-use crate::project::real;
-use crate::tree::{Scope, file_name, join, parent};
+use crate::os::path::real;
+use crate::project::tree::{Scope, file_name, join, parent};
 
 /// An editable install into a shared interpreter, as is usual in CI, names the project in `sys.path`.
 const SITECUSTOMIZE: &str = include_str!("../../../templates/sitecustomize.py");

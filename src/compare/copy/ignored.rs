@@ -9,13 +9,13 @@ use std::ffi::OsString;
 use walkdir::WalkDir;
 
 use super::installed::Kind;
-use crate::moment::Moment;
 use crate::originals::{Changes, Side, Sides};
-use crate::seal::digest;
+use crate::os::moment::Moment;
+use crate::os::stamp::Stamp;
+use crate::project::tree::{File, Tree, file_name, is_cache, relative};
 use crate::shell::Word;
 use crate::shell::variable::{Influence, influence};
-use crate::text::among;
-use crate::tree::{File, Stamp, Tree, file_name, is_cache, relative};
+use crate::text::{among, digest};
 
 /// A larger folder of data is left out. The control shows whether the checks needed it.
 const LARGEST_INPUT: u64 = 512 * 1024 * 1024;

@@ -7,11 +7,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, Mtime};
 use super::{LARGEST_RELOCATED, Relocation};
-use crate::parallel::in_parallel;
-use crate::process::{Interrupted, was_interrupted};
-use crate::seal::digest;
-use crate::text::among;
-use crate::tree::{Stamp, is_cache};
+use crate::os::parallel::in_parallel;
+use crate::os::process::{Interrupted, was_interrupted};
+use crate::os::stamp::Stamp;
+use crate::project::tree::is_cache;
+use crate::text::{among, digest};
 
 /// Past this, building from nothing is likely to be quicker than copying.
 const LARGEST_CARGO_TARGET: u64 = 4 << 30;

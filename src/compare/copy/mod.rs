@@ -26,8 +26,9 @@ pub use relocation::Relocation;
 use super::Scratch;
 use super::mix::Overlay;
 use crate::originals::{Changes, Sides};
-use crate::parallel::in_parallel;
-use crate::tree::{Stamp, parent, place_of, relative};
+use crate::os::parallel::in_parallel;
+use crate::os::stamp::Stamp;
+use crate::project::tree::{parent, place_of, relative};
 use ignored::Ignored;
 use writer::{Source, Writer};
 

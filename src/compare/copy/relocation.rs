@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use crate::project::{real, tidy};
-use crate::tree::{name_of, place_of};
+use crate::os::path::{real, tidy};
+use crate::project::tree::{name_of, place_of};
 
 pub struct Relocation(Vec<Move>);
 

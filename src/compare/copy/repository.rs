@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::files;
 use crate::compare::git;
-use crate::tree::Tree;
+use crate::project::tree::Tree;
 
 /// Where each of the tree's repositories is, and where it is in the copy at `top`.
 fn places<'a>(tree: &'a Tree, top: &'a Path) -> impl Iterator<Item = (&'a Path, PathBuf)> {

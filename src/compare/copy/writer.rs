@@ -8,8 +8,9 @@ use anyhow::Result;
 use super::{LARGEST_RELOCATED, Relocation, files};
 use crate::compare::mix::Content;
 use crate::originals::{FileKind, NamedSides, Side, content_of};
-use crate::seal::digest;
-use crate::tree::{File, Stamp, Tree, place_of};
+use crate::os::stamp::Stamp;
+use crate::project::tree::{File, Tree, place_of};
+use crate::text::digest;
 
 /// Where one file of the copy comes from.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use super::syntax::{self, Many};
 use super::{Assertion, Checklist};
 use crate::eval::locate::Segment::{self, Index, Key};
 use crate::eval::text::{Phrase, Stance, Terms, Unit};
-use crate::tree::LooseGlob;
+use crate::project::tree::LooseGlob;
 
 pub struct Fault {
     pub message: String,

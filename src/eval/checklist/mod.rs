@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::locate;
 use super::text::{Document, Quote};
-use crate::finding::Finding;
 use crate::text::Source;
+use crate::text::finding::Finding;
 use rule::Rule;
 
 const BASELINE: &str = include_str!("../../../evals/baseline.yaml");

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::eval::text::{Document, Phrase, Region};
-use crate::tree::LooseGlob;
+use crate::project::tree::LooseGlob;
 
 /// The first of `parts` that a skill has.
 pub struct Scope {

@@ -9,8 +9,8 @@ use super::phrase::Phrase;
 use super::prose::{Kind, Prose};
 use super::search::{Search, Stance};
 use crate::eval::Version;
-use crate::front_matter;
 use crate::skill::ENTRY;
+use crate::text::front_matter;
 
 pub struct Document<'a> {
     pub prose: Prose,
@@ -55,7 +55,7 @@ impl<'a> Document<'a> {
         };
         document.prose.start_file(ENTRY);
         // The newline stands for the opening `---`, so that an error names the file's own line.
-        match front.map(|yaml| crate::yaml::parse(&format!("\n{yaml}"))) {
+        match front.map(|yaml| crate::text::yaml::parse(&format!("\n{yaml}"))) {
             Some(Ok(fields @ Value::Mapping(_))) => document.read_field("", &fields),
             Some(Err(error)) => {
                 document.warning = Some(format!("its front matter is not valid YAML: {error}"));

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Project;
+use crate::brief::seal::identity;
 use crate::brief::{Check, DoubtKind, Expect};
 use crate::compare::Doubt;
 use crate::evidence::call::{ShellCall, Span};
@@ -12,10 +13,9 @@ use crate::evidence::direct::{Outcome, Run};
 use crate::evidence::facts::runs_a_check;
 use crate::evidence::packet_call::PacketRun;
 use crate::evidence::{Ledger, Standing, Status, Terms};
-use crate::moment::Moment;
-use crate::seal::identity;
-use crate::secrets::mask;
+use crate::os::moment::Moment;
 use crate::shell::Step;
+use crate::text::secrets::mask;
 use crate::text::{code_line, one_line, shorten_list};
 use crate::verify::{Details, Standard};
 

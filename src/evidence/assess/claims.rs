@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::checks::{Checks, Finding};
 use crate::brief::Expect;
+use crate::check::test_output::is_named;
 use crate::evidence::claim::Evidence;
 use crate::evidence::packet_call::is_verify;
 use crate::evidence::{Cited, Standing, Status};
-use crate::project::{real, tidy};
-use crate::runner::is_named;
-use crate::secrets::mask;
+use crate::os::path::{real, tidy};
+use crate::project::tree::relative;
 use crate::shell::{cannot_fail, trace};
 use crate::text::one_line;
-use crate::tree::relative;
+use crate::text::secrets::mask;
 
 pub struct Attestations<'a> {
     checks: &'a Checks<'a>,

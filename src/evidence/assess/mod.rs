@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::{Assessment, Ledger, Standing, Status, Terms};
 use crate::brief::Criterion;
-use crate::secrets::mask;
+use crate::project::tree::Tree;
 use crate::text::one_line;
-use crate::tree::Tree;
+use crate::text::secrets::mask;
 use crate::verify::Details;
 
 /// The project as a goal finds it at a stop. A saved transcript is judged without.

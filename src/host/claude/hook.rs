@@ -8,7 +8,7 @@ use super::Claude;
 use crate::host::protocol::{
     Answer, Event, Halt, Payload, Protocol, SlashGoal, Stop, common_answer,
 };
-use crate::transcript::json::{Field, fields};
+use crate::host::transcript::json::{Field, fields};
 
 fields!(Task { id, kind = "type", status });
 

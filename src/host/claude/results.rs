@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::host::transcript::json::{Field, fields};
+use crate::host::transcript::{Ended, Ending, Output};
 use crate::text::clip;
-use crate::transcript::json::{Field, fields};
-use crate::transcript::{Ended, Ending, Output};
 
 fields!(pub Details {
     stdout, stderr, interrupted, task, status,

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use memchr::memmem::Finder;
 
-use crate::transcript::json::{Json, fields};
-use crate::transcript::{Line, Transcript};
+use crate::host::transcript::json::{Json, fields};
+use crate::host::transcript::{Line, Transcript};
 
 fields!(Record { kind = "type", parent = "parentUuid", is_meta = "isMeta" });
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Claude;
 use super::results::{self, Details};
 use crate::host::powershell::Dialect;
+use crate::host::transcript::json::{Field, Json, fields};
+use crate::host::transcript::{Action, Ended, Event, Format, HostGoal, Timed};
 use crate::text::among;
-use crate::transcript::json::{Field, Json, fields};
-use crate::transcript::{Action, Ended, Event, Format, HostGoal, Timed};
 
 fields!(Record {
     kind = "type", timestamp, cwd, message: Message, attachment, data, origin, content,

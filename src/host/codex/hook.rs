@@ -11,8 +11,8 @@ use crate::host::protocol::{
     Answer, Event, FEEDBACK, Halt, Payload, Protocol, SlashGoal, Stop, UnannouncedGoal,
     common_answer,
 };
-use crate::transcript::json::{Field, Json, fields};
-use crate::transcript::{Action, Transcript};
+use crate::host::transcript::json::{Field, Json, fields};
+use crate::host::transcript::{Action, Transcript};
 
 fields!(Input { command, status });
 fields!(Record { kind = "type", payload: Update });

@@ -2,7 +2,7 @@
 //! evidence: a command that fails at once in the sandbox usually gets no record of its own.
 
 use crate::host::powershell::Dialect;
-use crate::transcript::Action;
+use crate::host::transcript::Action;
 
 pub fn commands(script: &str) -> Vec<String> {
     let calls = script.split("exec_command(").skip(1);

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Codex, script};
 use crate::host::powershell::Dialect;
-use crate::moment::Moment;
+use crate::host::transcript::json::{Field, Json, fields};
+use crate::host::transcript::{Action, Ended, Ending, Event, Format, HostGoal, Timed};
+use crate::os::moment::Moment;
 use crate::shell::program_name;
 use crate::text::shell_word;
-use crate::transcript::json::{Field, Json, fields};
-use crate::transcript::{Action, Ended, Ending, Event, Format, HostGoal, Timed};
 
 fields!(Record { kind = "type", timestamp, payload: Payload });
 fields!(Payload {

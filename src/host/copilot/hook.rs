@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::{Copilot, turn};
 use crate::host::powershell::Dialect;
 use crate::host::protocol::{Answer, Event, FEEDBACK, Payload, Protocol, SlashGoal, Stop};
-use crate::transcript::Action;
-use crate::transcript::json::fields;
+use crate::host::transcript::Action;
+use crate::host::transcript::json::fields;
 
 fields!(Input { command });
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Copilot;
 use crate::host::powershell::Dialect;
+use crate::host::transcript::json::{Json, fields};
+use crate::host::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
 use crate::text::among;
-use crate::transcript::json::{Json, fields};
-use crate::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
 
 fields!(pub Record { kind = "type", id, timestamp, data: Data, agent = "agentId" });
 fields!(pub Data {

@@ -10,9 +10,9 @@ use memchr::memmem::Finder;
 
 use super::transcript::{Record, result};
 use crate::host::protocol::Stop;
-use crate::moment::Moment;
-use crate::transcript::json::{Json, fields};
-use crate::transcript::{Ending, Line, Transcript};
+use crate::host::transcript::json::{Json, fields};
+use crate::host::transcript::{Ending, Line, Transcript};
+use crate::os::moment::Moment;
 
 /// The host obeys this many blocks in a row, and drops the next without a word.
 const MOST_BLOCKS: usize = 8;

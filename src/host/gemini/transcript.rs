@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::Gemini;
 use crate::host::powershell::Dialect;
-use crate::moment::Moment;
+use crate::host::transcript::json::{Field, Json, fields};
+use crate::host::transcript::{Action, Ended, Ending, Event, Format, Timed};
+use crate::os::moment::Moment;
 use crate::text::among;
-use crate::transcript::json::{Field, Json, fields};
-use crate::transcript::{Action, Ended, Ending, Event, Format, Timed};
 
 fields!(Record { kind = "type", id, timestamp, tokens, calls: Call = "toolCalls", project = "projectHash" });
 fields!(Tokens {

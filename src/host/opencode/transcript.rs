@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::OpenCode;
 use crate::host::powershell::Dialect;
-use crate::moment::Moment;
+use crate::host::transcript::json::{Field, Json, fields};
+use crate::host::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
+use crate::os::moment::Moment;
 use crate::text::among;
-use crate::transcript::json::{Field, Json, fields};
-use crate::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
 
 fields!(pub Record {
     kind = "opencode", id, directory, tokens, tool, status, start, end, file = "filePath",

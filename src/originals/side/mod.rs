@@ -15,7 +15,7 @@ pub use names::has_test_name;
 use super::reach::Age;
 use super::{Changes, Reach};
 use crate::brief::Check;
-use crate::tree::{Scope, file_name, join, parent};
+use crate::project::tree::{Scope, file_name, join, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {

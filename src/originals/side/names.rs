@@ -1,8 +1,8 @@
 //! What a file's path says of its side.
 
 use super::{Manifest, Side};
+use crate::project::tree::{file_name, parent};
 use crate::text::among;
-use crate::tree::{file_name, parent};
 
 /// A folder with one of these words in its name holds tests or their data.
 const TEST_FOLDERS: &str = "test tests testing testdata testsuite unittest unittests spec specs e2e \

@@ -18,8 +18,7 @@ use crate::host::caller::{Caller, WITHOUT_HOOKS};
 use crate::setup::hosts::{self, HOOK_PROGRAM, Setup, Subscription};
 use crate::setup::install::settings::{Entry, Settings};
 use crate::setup::install::{files, script};
-use crate::setup::programs;
-use crate::setup::{Places, Scope};
+use crate::setup::{Places, Scope, programs};
 use crate::skill;
 
 const NOT_INSTALLED: &str = "goal-hook is not installed";

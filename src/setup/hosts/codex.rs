@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use super::{Setup, Subscription, shared_skills};
 use crate::host::Host;
+use crate::os::path::real;
 use crate::project::Repository;
-use crate::project::real;
 use crate::setup::doctor::layers::{Layers, files_in};
 use crate::setup::doctor::{Check, Installed, Topic, uncovered};
 use crate::setup::install::files;

@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::{Setup, Subscription, shared_skills};
 use crate::host::{Host, copilot};
-use crate::project::real;
+use crate::os::path::real;
 use crate::setup::doctor::layers::Layers;
 use crate::setup::doctor::{Check, Installed, Topic};
 use crate::setup::{Places, Scope};

@@ -7,7 +7,7 @@ use semver::Version;
 use super::{HOOK_TIMEOUT, Handler, Setup, Subscription};
 use crate::host::Host;
 use crate::host::powershell::Dialect;
-use crate::project::real;
+use crate::os::path::real;
 use crate::setup::doctor::layers::{Layers, files_in, strings};
 use crate::setup::doctor::{Check, Installed, Topic};
 use crate::setup::{Places, Scope, path_from_env};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use similar::TextDiff;
 
-use crate::project;
+use crate::os;
 use crate::text::LIMIT;
 
 /// The planned changes, keyed by real path, since two hosts may reach one file through links.
@@ -85,16 +85,16 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 /// Writes the file, or with `None` removes it.
 pub fn put(path: &Path, text: Option<&str>) -> Result<()> {
     match text {
-        Some(text) => crate::write::replace(path, text)?,
+        Some(text) => crate::os::write::replace(path, text)?,
         None => fs_err::remove_file(path)?,
     }
     Ok(())
 }
 
-/// Like [`project::real`], but a link to a missing file leads to that file. Install then creates
+/// Like [`os::path::real`], but a link to a missing file leads to that file. Install then creates
 /// the file, and uninstall removes the file and not the user's link.
 pub fn real(path: &Path) -> PathBuf {
-    let path = project::real(path);
+    let path = os::path::real(path);
     // For links that form a loop, `try_exists` is an error.
     let is_dangling = |link: &&Path| link.try_exists().is_ok_and(|exists| !exists);
     let through = |link: &Path| {

@@ -16,9 +16,9 @@ use serde::Serialize;
 
 use crate::goal::Home;
 use crate::host::Host;
+use crate::os::write::create_private_folder;
 use crate::setup::hosts::{self, HOOK_PROGRAM};
 use crate::setup::{Places, Scope, programs};
-use crate::write::create_private_folder;
 use files::{Changes, real};
 use settings::Settings;
 use undo::{Layout, Undo};

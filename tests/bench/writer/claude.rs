@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Call, End, Entry, Request, Session, Tool, Writer, text, usual_event};
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 
 pub struct Claude;
 

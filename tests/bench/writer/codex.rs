@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Call, End, Entry, Request, Session, Tool, Writer, text, usual_event};
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 
 pub struct Codex;
 

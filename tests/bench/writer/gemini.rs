@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{Call, End, Entry, Request, Session, Tool, Writer, text};
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 use goalify::text::clip;
 
 pub struct Gemini;

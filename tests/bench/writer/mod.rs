@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use goalify::host::Host;
-use goalify::moment::Moment;
+use goalify::os::moment::Moment;
 
 pub trait Writer: Sync {
     /// The file of the session, or of its subagent if one is at work.

@@ -18,7 +18,7 @@ fn doctor(stage: &Stage) -> Ran {
 /// A line from the middle of the skill, which the model sees only once the skill is loaded.
 fn skill_body() -> String {
     let skill = std::fs::read_to_string(repository("skill/goalify/SKILL.md")).unwrap();
-    let (_, body) = goalify::front_matter::split(&skill);
+    let (_, body) = goalify::text::front_matter::split(&skill);
     let plain = body.lines().filter(|line| !line.contains(['$', '<', '&']));
     plain.max_by_key(|line| line.len()).unwrap().into()
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::watch::Watch;
 use super::{Termination, bash};
-use crate::process::{Interrupted, ProcessTree, was_interrupted};
+use crate::os::process::{Interrupted, ProcessTree, was_interrupted};
 
 /// How long output is awaited once bash has gone. A daemon may hold the pipe for ever.
 const GRACE: Duration = Duration::from_millis(250);

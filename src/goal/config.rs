@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use crate::judge;
-use crate::project::real;
+use crate::os::path::real;
 use crate::text::{Source, plain_spaces};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -59,7 +59,10 @@ impl Config {
                 .matches('\n')
                 .count()
                 + 1;
-            bail!("line {line}: {}", crate::secrets::mask(error.message()))
+            bail!(
+                "line {line}: {}",
+                crate::text::secrets::mask(error.message())
+            )
         })
     }
 

@@ -16,8 +16,8 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::moment::Moment;
-use crate::scalars::pass_over_scalars;
+use crate::os::moment::Moment;
+use crate::text::scalars::pass_over_scalars;
 
 /// JSON text in which every string is valid Unicode.
 pub struct Json<'a>(Cow<'a, str>);
@@ -212,8 +212,8 @@ macro_rules! fields {
             $($(#[serde(rename = $key)])? $visibility $field: fields!(@type 'a $($nested)?),)*
         }
     };
-    (@type $text:lifetime) => { $crate::transcript::json::Field<$text> };
-    (@type $text:lifetime $nested:ident) => { $crate::transcript::json::Nested<$nested<$text>> };
+    (@type $text:lifetime) => { $crate::host::transcript::json::Field<$text> };
+    (@type $text:lifetime $nested:ident) => { $crate::host::transcript::json::Nested<$nested<$text>> };
 }
 pub(crate) use fields;
 

@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use super::{Purpose, Watch, Watched};
+use crate::check::bash;
 use crate::shell::{self, Command, Kind, Link, Script, Word, is_search, program_name, unwrap};
 use crate::text::shell_word;
-use crate::verify::bash;
 
 /// Reports the last status on descriptor 19, and returns it. With a second argument it then reads
 /// the rest of its input, so that `grep -q` and `head` do not kill the stage before them with

@@ -8,15 +8,15 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use serde_json::json;
 
-use crate::brief::{Check, Criterion, Expect};
+use crate::brief::{BriefFile, Check, Criterion, Expect};
 use crate::cli::console;
 use crate::evidence::{Progress, Reading, Terms, assess};
-use crate::exit::Exit;
 use crate::goal::Verdict;
 use crate::host::Host;
-use crate::project::{BriefFile, real, tidy};
-use crate::transcript::json::Json;
-use crate::transcript::{Action, Event, Line, Transcript};
+use crate::host::transcript::json::Json;
+use crate::host::transcript::{Action, Event, Line, Transcript};
+use crate::os::exit::Exit;
+use crate::os::path::{real, tidy};
 
 /// The stop hook of goalify: keeps an agent working until a brief's checks have passed
 ///

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 
 use super::Observer;
-use crate::secrets::mask;
 use crate::text;
+use crate::text::secrets::mask;
 
 /// A longer line is seen in pieces.
 const LONGEST_LINE: usize = 1024 * 1024;

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
+use crate::brief::seal::distinct_checks;
 use crate::brief::{Brief, Check, Expect, explicit_form, template};
-use crate::finding::Refusal;
 use crate::project::GOAL_FOLDER;
-use crate::seal::distinct_checks;
+use crate::text::finding::Refusal;
 use crate::text::{Source, slug};
 use checks::Purpose;
 

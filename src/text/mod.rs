@@ -1,10 +1,24 @@
 //! Users' text on its way in from a file and out to a terminal.
 
+pub mod finding;
+pub mod front_matter;
+pub mod scalars;
+pub mod secrets;
+pub mod style;
+pub mod template;
+pub mod yaml;
+
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+
+/// A hash of plain data, which is the same on every machine and in every release.
+pub fn digest(value: &impl serde::Serialize) -> u64 {
+    // Writing plain data as JSON cannot fail.
+    xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(value).unwrap_or_default())
+}
 
 /// The largest brief, condition, skill, checklist or config file.
 pub const LIMIT: u64 = 4 * 1024 * 1024;

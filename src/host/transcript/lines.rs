@@ -9,8 +9,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::json::Json;
-use crate::moment::Moment;
-use crate::tree::Stamp;
+use crate::os::moment::Moment;
+use crate::os::stamp::Stamp;
 
 const LONGEST_LINE: usize = 64 * 1024 * 1024;
 /// Fresh memory costs more than system calls do, so only a long read gets a large buffer.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::literal::Literal;
 use crate::brief::Expect;
-use crate::runner::{TestReader, TestReport, lists_tests, runs_no_test_by_design};
+use crate::check::test_output::{TestReader, TestReport, lists_tests, runs_no_test_by_design};
 use crate::shell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,15 +3,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde::Serialize;
-
 use crate::brief::{Check, Criterion, Expect, Settings};
-
-/// A hash that is the same on every machine and in every release.
-pub fn digest(value: &impl Serialize) -> u64 {
-    // Writing plain data as JSON cannot fail.
-    xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(value).unwrap_or_default())
-}
+use crate::text::digest;
 
 /// What makes two checks the same one.
 pub fn identity(check: &Check) -> (&str, &Expect, Option<&str>, &[String]) {

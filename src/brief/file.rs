@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{DONE_FOLDER, GOAL_FOLDER, goal_folder, real, root_of, tidy, working_root};
-use crate::brief::Brief;
-use crate::finding::Refusal;
+use super::Brief;
+use crate::os::path::{real, tidy};
+use crate::project::{DONE_FOLDER, GOAL_FOLDER, goal_folder, root_of, working_root};
 use crate::text::Source;
+use crate::text::finding::Refusal;
 
 pub struct BriefFile {
     /// Absolute. `None` for standard input.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use json::Json;
 pub use lines::{Cursor, Line, Transcript};
 
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 
 /// One host's way of writing a transcript.
 pub trait Format: Sync {

@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use super::capture::Capture;
 use super::{Miss, Observer, Termination, process};
 use crate::brief::{Check, Expect};
-use crate::process::{Interrupted, was_interrupted};
-use crate::runner::TestReport;
+use crate::check::test_output::TestReport;
+use crate::os::process::{Interrupted, was_interrupted};
 use crate::text::one_line;
 
 /// Seconds for each check, unless the brief says otherwise.

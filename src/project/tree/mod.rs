@@ -5,7 +5,6 @@ mod globs;
 mod name;
 mod rules;
 mod scope;
-mod stamp;
 mod walk;
 
 use std::io::Read;
@@ -15,9 +14,9 @@ pub use fingerprint::Fingerprint;
 pub use globs::{Globs, LooseGlob};
 pub use name::{file_name, is_within, join, name_of, parent, place_of, relative};
 pub use scope::Scope;
-pub use stamp::Stamp;
 pub use walk::is_cache;
 
+use crate::os::stamp::Stamp;
 use crate::project::Repository;
 
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Tree;
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 
 /// How many of the newest files are known by content.
 const RECENT: usize = 24;

@@ -1,6 +1,8 @@
 //! The `goal-hook` program. As a hook it exits 0 or 1 only: hosts take 2, and some
 //! any higher code, for a block. That is also why clap does not parse a hook's arguments.
 
+pub mod saved;
+
 use std::ffi::OsString;
 use std::io::{IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,17 +11,17 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde_json::Value;
 
-use super::{Hook, offline};
 use crate::cli::console;
 use crate::condition::Condition;
-use crate::exit::Exit;
 use crate::goal::Home;
 use crate::goal::message::{after_word, argument_of};
+use crate::hook::Hook;
 use crate::host::Host;
 use crate::host::caller::Caller;
 use crate::host::protocol::Payload;
-use crate::seal::digest;
-use crate::transcript::json::Json;
+use crate::host::transcript::json::Json;
+use crate::os::exit::Exit;
+use crate::text::digest;
 
 const LARGEST_EVENT: u64 = 64 * 1024 * 1024;
 const USAGE: &str = "run it as `goal-hook --host claude`, or see `goal-hook --help`";
@@ -34,7 +36,7 @@ pub fn main() -> Exit {
         )
     };
     if arguments.iter().skip(1).any(is_for_a_person) {
-        return offline::main();
+        return saved::main();
     }
     let words: Vec<_> = (arguments.iter())
         .map(|word| word.to_string_lossy().into_owned())

@@ -12,7 +12,7 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use crate::scalars::pass_over_scalars;
+use crate::text::scalars::pass_over_scalars;
 
 /// The parser's own limit.
 pub const DEEPEST: usize = 128;

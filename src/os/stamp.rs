@@ -4,7 +4,7 @@ use std::fs::Metadata;
 
 use serde::{Deserialize, Serialize};
 
-use crate::moment::Moment;
+use crate::os::moment::Moment;
 
 /// Changes whenever the file is written. On Unix it holds the ctime, which a
 /// program cannot set, so an edit that restores the size and mtime still shows.

@@ -11,8 +11,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::rules::{Base, Rules};
-use super::{File, Stamp, Tree, name_of, place_of, relative};
-use crate::parallel::in_parallel;
+use super::{File, Tree, name_of, place_of, relative};
+use crate::os::parallel::in_parallel;
+use crate::os::stamp::Stamp;
 use crate::project::{GOAL_FOLDER, Repository};
 
 const MOST_FILES: usize = 500_000;
