@@ -1,6 +1,7 @@
 //! What is known of a program from its name. Nothing here depends on what is installed.
 
-use crate::text::among;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -87,12 +88,18 @@ const PROGRAMS: &[(Kind, &str)] = &[
     ),
 ];
 
+static KINDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
+    let rows = PROGRAMS.iter();
+    rows.flat_map(|&(kind, names)| names.split(' ').map(move |name| (name, kind)))
+        .collect()
+});
+
 /// `None` for a program that is not known, such as a project's own.
 pub fn kind(program: &str) -> Option<Kind> {
     let name = program_name(program);
-    let listed = PROGRAMS.iter().find(|(_, names)| among(names, name));
+
     let launcher = || super::launcher::is_launcher(name).then_some(Kind::Launcher);
-    listed.map(|(kind, _)| *kind).or_else(launcher)
+    KINDS.get(name).copied().or_else(launcher)
 }
 
 /// Whether `words`, which start with a program, search as `grep` does. `git grep` is a search.

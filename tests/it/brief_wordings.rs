@@ -122,6 +122,9 @@ fn a_search_is_never_read_the_wrong_way_round() {
          The helper is removed (`rg old src`) ==> manual !
          The guard is not removed (`rg guard src`) ==> manual !
          `rg old src` returns 0 ==> manual !
+         `rg old src` has zero hits in the touched lines ==> manual !
+         `rg old src README.md` ==> manual !
+         `ls old.ts` returns \"No such file or directory\" ==> manual !
          `rg old src` shows only the changelog ==> manual !
          `rg old src` finds nothing outside the tests ==> manual !
          `rg old src` returns no matches except in the changelog ==> manual !
@@ -236,7 +239,9 @@ fn what_is_only_named_is_not_run() {
          go through the list ==> manual
          python tests pass ==> manual
          docker image builds ==> manual
-         git history is clean ==> manual",
+         git history is clean ==> manual
+         task edit --add-ref adds a link to the task ==> manual
+         The suite is started via `just scenario` ==> manual !",
     );
 }
 

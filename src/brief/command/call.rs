@@ -3,6 +3,8 @@
 //! A tool that is known is safe only with a subcommand that is known to test, lint, build or look.
 //! The project's own programs and tasks are safe unless a word in their name says otherwise.
 
+use std::path::Path;
+
 use super::{Command, Hazard, Nature, Search};
 use crate::brief::vocabulary::tasks::{
     ACTS, CHANGING, CHANGING_FLAGS, CHECKING, ENDLESS, ENDLESS_FLAGS, GIT_PROBES, GIT_VIEWERS,
@@ -75,7 +77,7 @@ impl<'a> Call<'a> {
         .any(|word| kind(word) == Some(Kind::Checker));
         match kind(self.program) {
             _ if self.program == "git" => self.git(),
-            _ if self.has_any("--help --version") => Ok(Nature::Probe),
+            _ if self.has_any("--help --version") && self.program != "echo" => Ok(Nature::Probe),
             _ if among("kill pkill", self.program) => Err(Hazard::Changes),
             _ if among(TEXT_TOOLS, self.program) => Ok(self.reader()),
             Some(Kind::Reader) => Ok(self.reader()),
@@ -121,16 +123,17 @@ impl<'a> Call<'a> {
     }
 
     fn search(&self) -> Search {
+        let paths: Vec<&str> = self
+            .operands()
+            .skip(1 + usize::from(self.program == "git"))
+            .collect();
+        let is_file = |path: &&str| Path::new(path).extension().is_some();
         Search {
             is_quiet: self.has_flag('q', "--quiet"),
             counts: self.has_flag('c', "--count"),
             is_broad: match self.program.ends_with("grep") {
                 true => self.has_flag('r', "--recursive") || self.has_flag('R', "--recursive"),
-                false => !self
-                    .operands()
-                    .skip(1 + usize::from(self.program == "git"))
-                    .last()
-                    .is_some_and(|path| path.len() > 2 && path[1..].contains('.')),
+                false => paths.is_empty() || !paths.iter().all(is_file),
             },
         }
     }

@@ -24,9 +24,11 @@ pub fn mention(line: &str, offset: usize, setting: Setting) -> Option<Mention> {
     let after_make = after_verb("make ").filter(|_| line.trim_end_matches('.').ends_with(" pass"));
     let starts = [after_make, Some(start), after_label, after_verb("run ")];
     let found = starts.into_iter().flatten().find_map(|at| {
-        let rest = line[at..].trim_start_matches(['*', ' ', '$']);
+        let rest = line[at..]
+            .trim_start_matches(['*', ' '])
+            .trim_start_matches("$ ");
         let from = line.len() - rest.len();
-        let (code, tail) = split(rest)?;
+        let (code, tail) = split(rest, setting)?;
         Some(Mention {
             code: command::as_typed(code),
             source: offset + from..offset + from + code.len(),
@@ -70,7 +72,7 @@ fn after_numbering(line: &str) -> &str {
 }
 
 /// The command with which `text` begins, and the words after it.
-fn split(text: &str) -> Option<(&str, &str)> {
+fn split(text: &str, setting: Setting) -> Option<(&str, &str)> {
     let ends_command = |&at: &usize| {
         let next = text[at + 1..]
             .split([' ', '.', ','])
@@ -96,7 +98,12 @@ fn split(text: &str) -> Option<(&str, &str)> {
     let is_prose = |word: &&str| among(ENGLISH, word) || word.ends_with(',');
     // "Docker image builds" and "jest configured" begin with a program, but are English.
     let is_plain = match Shape::of(code)? {
-        Shape::Known if code.contains(" -") => !words.iter().take(2).any(is_prose),
+        // Where commands belong, one such word may be an argument: `pytest -q tests`.
+        Shape::Known if code.contains(" -") => {
+            let allowed = usize::from(setting != Setting::Sentence);
+            !words.iter().take(2).any(is_prose)
+                && words.iter().copied().filter(is_prose).count() <= allowed
+        }
         Shape::Known => {
             let is_marked = code.contains(['/', '.', ':', '-', '&', '|']);
             !words.iter().any(is_prose)

@@ -36,7 +36,9 @@ pub fn checks(mention: &Mention, command: &Command, heading: &str) -> Result<Vec
         Nature::Checker | Nature::Probe => wording.of_probe()?,
         Nature::Search(search) => wording.of_search(search)?,
         Nature::Viewer | Nature::Count => wording.of_viewer(command)?,
-        Nature::Task if wording.is_bare() => vec![wording.of_suite()?],
+        Nature::Task if wording.is_bare() && !says(&mention.lead, "via by") => {
+            vec![wording.of_suite()?]
+        }
         Nature::Task | Nature::Program => wording.of_program()?,
     };
     let dir = (mention.dir.as_deref())
@@ -207,14 +209,13 @@ impl Wording<'_> {
         let is_answered = self.mention.expected.is_some()
             || opens_expectation(rest.trim_start())
             || rest.trim_start().starts_with(['—', '–', '-']);
+        // "No matches in the touched lines" allows some elsewhere.
+        let is_unqualified =
+            (self.wanted.is_whole() || words(rest).count() <= 1) && !warns(rest, &[Condition]);
         let is_denied = |words: &str| warns(words, &[Denial, Failure, Limit]);
         let expect = match (output, status) {
             _ if warns(rest, &[Limit]) => return Err(Doubt::Unclear),
-            (Some(Output::Nothing), _) | (None, Some(Status::Clean))
-                if !warns(rest, &[Condition]) =>
-            {
-                nothing
-            }
+            (Some(Output::Nothing), _) | (None, Some(Status::Clean)) if is_unqualified => nothing,
             (Some(Output::Number(count)), None) if search.counts && self.wanted.is_whole() => {
                 printing(count)
             }
@@ -224,7 +225,11 @@ impl Wording<'_> {
                 return Ok(texts);
             }
             (Some(Output::Number("0")), _) => return Err(Doubt::Unclear),
-            (Some(Output::Texts(texts)), _) if texts[..] == ["0"] => return Err(Doubt::Unclear),
+            (Some(Output::Texts(texts)), _)
+                if texts.iter().any(|text| *text == "0" || is_denied(text)) =>
+            {
+                return Err(Doubt::Unclear);
+            }
             (Some(Output::Number(_) | Output::Something | Output::Texts(_)), None)
                 if !is_denied(rest) =>
             {

@@ -164,8 +164,8 @@ fn number<'a>(digits: &'a str, rest: &'a str, verb: Phrase) -> Option<(Part<'a>,
     .and_then(|(word, after)| among(UNITS, word).then_some(after));
     let output = if rest.starts_with('+') || rest.starts_with(" or more") {
         Output::Something
-    } else if rest.starts_with(" passed") {
-        return Some((Part::Status(Status::Pass), &rest[" passed".len()..]));
+    } else if let Some(after) = rest.strip_prefix(" passed") {
+        return Some((Part::Status(Status::Pass), after));
     } else if !rest.starts_with(" (")
         && let Some(pass @ (Part::Status(Status::Pass), _)) = first_part(rest, None)
     {

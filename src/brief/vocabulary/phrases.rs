@@ -210,7 +210,7 @@ pub const BELOW: &str = "these following below";
 
 /// They show that a line with no backticks is a sentence and not a command.
 pub const ENGLISH: &str = "the a an is are was be to that this these it its of for and or with sure \
-    should must will has have in on by as from not no when if than into can does tests suite \
+    should must will has have in on by as from not no when if than into can does while tests suite \
     checks target script scripts command commands";
 
 /// A command with no backticks ends before one of these. "Clean" is none: `make clean`.
