@@ -46,6 +46,8 @@ fn recordings_are_read_as_the_host_meant_them() {
         ("gemini-awkward-commands", "seq 1 400000; exit 5", "failed"),
         ("gemini-awkward-commands", "sleep 2; exit 4", "masked"),
         ("gemini-awkward-commands", "sleep 20", "masked"),
+        ("opencode-compaction", "sleep 5", "failed"),
+        ("opencode-compaction", "sh test.sh", "proven"),
     ] {
         let path = repository(&format!("tests/recordings/{recording}.jsonl"));
         assert_eq!(
