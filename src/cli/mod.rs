@@ -11,6 +11,7 @@ mod goal;
 pub mod goal_hook;
 mod init;
 mod install;
+mod list;
 mod man;
 mod report;
 mod report_file;
@@ -59,6 +60,7 @@ enum Command {
     Claim(claim::Args),
     Goal(goal::Args),
     Run(run::Args),
+    List(list::Args),
     Report(report::Args),
     Skill(skill::Args),
     Eval(eval::Args),
@@ -136,6 +138,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Claim(args) => claim::run(args),
         Command::Goal(args) => goal::run(args),
         Command::Run(args) => run::run(args),
+        Command::List(args) => list::run(args),
         Command::Report(args) => report::run(args),
         Command::Skill(args) => skill::run(args),
         Command::Eval(args) => eval::run(args),

@@ -8,7 +8,7 @@ use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
 use crate::brief::{BriefFile, archive_places};
-use crate::goal::{Home, Receipt, Store, receipt_beside};
+use crate::goal::{Home, Listed, Receipt, Store, receipt_beside};
 use crate::os::exit::Exit;
 use crate::report::{Report, archived};
 use crate::text::printable;
@@ -26,8 +26,8 @@ use crate::text::printable;
   goalify report .goal/fix.md
   goalify report .goal/done/fix.receipt.json")]
 pub struct Args {
-    /// A brief, a saved receipt, or - for standard input
-    #[arg(conflicts_with = "session", value_name = "FILE")]
+    /// An ID from `goalify list`, a brief, a saved receipt, or - for standard input
+    #[arg(conflicts_with = "session", value_name = "GOAL")]
     receipt: Option<PathBuf>,
     #[command(flatten)]
     which: Which,
@@ -55,8 +55,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let Some(receipt) = find(&args)?.map(Receipt::masked) else {
         console::remark(match args.which.session {
             None if args.receipt.is_some() => {
-                "goalify: that brief has no receipt and is not this project's latest goal; \
-                 name an earlier goal with --session ID, or run its checks with `goalify verify`"
+                "goalify: that brief has had no goal here; see `goalify list`, or run its checks with `goalify verify`"
             }
             Some(_) => {
                 "goalify: that session has no goal; leave out --session for this project's latest"
@@ -84,6 +83,9 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn find(args: &Args) -> Result<Option<Receipt>> {
     if let Some(path) = &args.receipt {
+        if let Some(receipt) = listed_as(path)? {
+            return Ok(Some(receipt));
+        }
         let ending = path.extension().unwrap_or_default();
         return match ["md", "markdown", "mdx"]
             .iter()
@@ -111,16 +113,41 @@ fn find(args: &Args) -> Result<Option<Receipt>> {
     }))
 }
 
+/// The goal with this ID, or the last one of this session.
+fn listed_as(given: &Path) -> Result<Option<Receipt>> {
+    let Some(name) = given
+        .to_str()
+        .filter(|name| !name.contains(['/', '.']) && *name != "-" && !given.exists())
+    else {
+        return Ok(None);
+    };
+    first_listed(|goal| goal.short_id() == name || goal.session == name)
+}
+
+fn first_listed(is_wanted: impl Fn(&Listed) -> bool) -> Result<Option<Receipt>> {
+    let home = Home::find()?;
+    let goal = home.goals().into_iter().find(is_wanted);
+    goal.map_or(Ok(None), |goal| goal.store(&home).receipt_of(&goal))
+}
+
 /// A brief that is still in its place is not done, whatever an earlier one of its name achieved.
 fn of_brief(given: &Path) -> Result<Option<Receipt>> {
     let file = BriefFile::open_even_if_done(given, &super::cwd()?)?;
-    let saved = file.path.as_deref().map(receipt_beside);
-    if let Some(saved) = saved.filter(|saved| saved.exists()) {
-        return archived::read(&saved).map(Some);
+    let Some(path) = &file.path else {
+        return Ok(None);
+    };
+    // The store knows more than a committed receipt does.
+    let stored = first_listed(|goal| goal.brief.as_ref() == Some(path))?;
+    let saved = receipt_beside(path);
+    if saved.exists() {
+        let saved = archived::read(&saved)?;
+        return Ok(Some(
+            stored
+                .filter(|stored| stored.started == saved.started)
+                .unwrap_or(saved),
+        ));
     }
-    let is_archivable = file.path.as_deref().and_then(archive_places).is_some();
-    let latest = kept_in(Home::find()?.latest_record(&file.root))?;
-    Ok(latest.filter(|receipt| receipt.brief == file.path && !(receipt.met && is_archivable)))
+    Ok(stored.filter(|receipt| !(receipt.met && archive_places(path).is_some())))
 }
 
 fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {

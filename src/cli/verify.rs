@@ -20,7 +20,7 @@ use crate::os::exit::Exit;
 use crate::os::path::real;
 use crate::os::process::catch_interrupts;
 use crate::project::{root_of, working_root};
-use crate::report::packet_markdown;
+use crate::report::{annotations, packet_markdown};
 use crate::setup::init::project_checks;
 use crate::text::style::{BAD, GOOD, WARN};
 use crate::text::{Source, clip};
@@ -62,6 +62,9 @@ pub struct Args {
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
+    /// Also mark doubts on their files in GitHub Actions, by workflow commands on standard error
+    #[arg(long)]
+    annotate: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -105,6 +108,9 @@ pub fn run(args: Args) -> Result<Exit> {
         (true, false) => Verdict::Review,
         (true, true) => Verdict::Met,
     };
+    if args.annotate {
+        annotations(&packet, root).iter().for_each(console::remark);
+    }
     match args {
         Args { json: true, .. } => console::json(&as_json(&packet, verdict, root))?,
         Args { markdown: true, .. } => console::result(packet_markdown(&packet, verdict, root))?,
@@ -225,7 +231,7 @@ impl Args {
             .map(|command| Check::new(command.trim(), Expect::Success))
             .collect();
         if checks.is_empty() && self.brief.is_none() {
-            checks = project_checks(&verification.root);
+            checks = project_checks(&verification.root, base);
             ensure!(
                 !checks.is_empty(),
                 "no way to test this project was found; name one with --check CMD"

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::git;
 use crate::originals::{Id, Originals, Snapshot};
 use crate::os::moment::Moment;
+use crate::os::path::tidy;
 use crate::project::Repository;
 use crate::project::tree::{Tree, relative};
 
@@ -49,7 +50,7 @@ impl Base {
 
     /// The file as the commit has it, if it does.
     pub fn file(&self, path: &Path) -> Option<Vec<u8>> {
-        let name = relative(&self.repository.top, path)?;
+        let name = relative(&self.repository.top, &tidy(path))?;
         git(
             &self.repository.top,
             &["cat-file", "blob", &format!("{}:{name}", self.commit)],

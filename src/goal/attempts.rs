@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::listing::entries;
 use super::{Goal, Home, Store};
 use crate::brief::seal::{checks_digest, distinct_checks};
 use crate::os::write::create_private_folder;
@@ -66,14 +67,6 @@ fn age_of(path: &Path) -> Option<Duration> {
             .elapsed()
             .unwrap_or_default(),
     )
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
 }
 
 /// Those of one project and all its worktrees.

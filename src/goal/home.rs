@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Store;
 use super::store::{GOAL, RECEIPT};
-use crate::os::path::real;
-use crate::project::{Repository, working_root};
+use super::{Store, Vicinity};
 use crate::text::digest;
 
 /// `~/.goalify`, or `GOALIFY_HOME`.
@@ -59,14 +57,8 @@ impl Home {
         let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
         let mut dated: Vec<_> = dated.collect();
         dated.sort_unstable();
-        let cwd = real(cwd);
-        let top = Repository::around(&cwd).map(|repository| repository.top);
-        let is_here = |place: &Place| {
-            cwd.starts_with(&place.root)
-                || top
-                    .as_ref()
-                    .is_some_and(|top| working_root(&place.root, &cwd).starts_with(top))
-        };
+        let here = Vicinity::of(cwd);
+        let is_here = |place: &Place| here.holds(&place.root);
         let read =
             |(_, file): &(_, PathBuf)| serde_json::from_slice(&std::fs::read(file).ok()?).ok();
         let place = dated.iter().rev().filter_map(read).find(is_here)?;

@@ -7,6 +7,7 @@ mod course;
 mod ending;
 mod home;
 mod inspection;
+mod listing;
 mod live_brief;
 pub mod message;
 mod receipt;
@@ -25,6 +26,7 @@ pub use course::{Course, Decision, Ending, State, Stop, Verdict};
 pub use ending::receipt_beside;
 pub use home::Home;
 pub use inspection::{Inspection, Work};
+pub use listing::{Kept, Listed, Vicinity};
 pub use receipt::{Entry, Receipt};
 pub use start::{Session, Target};
 pub use store::{Locked, Store};
@@ -37,7 +39,8 @@ use crate::judge::Opinions;
 use crate::originals::scope_of;
 use crate::os::moment::Moment;
 use crate::project::tree::{Fingerprint, Scope};
-use crate::text::digest;
+use crate::text::secrets::mask;
+use crate::text::{clip, digest, one_line};
 
 /// The format of `goal.json`.
 pub const VERSION: u32 = 2;
@@ -83,6 +86,9 @@ pub struct Goal {
     was_edited: bool,
     /// The next step that the agent last named in a claim.
     pub next: Option<String>,
+    /// What the agent said at its last stop.
+    #[serde(default)]
+    last_words: Option<String>,
     /// Each criterion's status at the end of each turn.
     pub history: Vec<Vec<Status>>,
     /// Where the brief went once it was met.
@@ -128,7 +134,7 @@ impl Goal {
     }
 
     pub fn id(&self) -> u64 {
-        digest(&(&self.session, self.started))
+        listing::goal_id(&self.session, self.started)
     }
 
     /// Stands for what a packet must have been compared with.
@@ -156,6 +162,12 @@ impl Goal {
             &self.criteria,
             &self.settings,
         )
+    }
+
+    pub fn note_last_words(&mut self, words: &str) {
+        const LONGEST: usize = 600;
+        let words = one_line(&mask(clip(words, 64 * LONGEST)), LONGEST);
+        self.last_words = Some(words).filter(|words| !words.is_empty());
     }
 
     /// Whether the files are as they were at the last stop.

@@ -50,6 +50,11 @@ pub struct Receipt {
     pub signed_off: bool,
     #[serde(default)]
     pub work: Work,
+    /// What the agent said at its last stop.
+    pub last_words: Option<String>,
+    /// Whether the project's files have changed since it was judged. Only `report` looks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changed_since: bool,
     /// The changes to protected files.
     pub losses: Vec<String>,
     /// What the user has let change.
@@ -119,6 +124,8 @@ impl Receipt {
             doubts: assessment.doubts.clone(),
             signed_off: goal.is_signed_off,
             work: goal.work.clone(),
+            last_words: goal.last_words.clone(),
+            changed_since: false,
             losses: assessment.losses.clone(),
             allowed: goal.allowed.clone(),
             may_change: goal.settings.may_change.clone(),
@@ -127,6 +134,15 @@ impl Receipt {
             next: words::next_step(goal),
         }
         .masked()
+    }
+
+    /// The same, after a look at the project's files.
+    pub(super) fn as_of_now(goal: &Goal) -> Self {
+        let was_judged = goal.judged.is_some() && goal.files.is_some();
+        Self {
+            changed_since: was_judged && matches!(goal.files_are_unchanged(), Ok(false)),
+            ..Self::of(goal)
+        }
     }
 
     pub fn masked(self) -> Self {
@@ -150,6 +166,8 @@ impl Receipt {
 
     /// As it may be committed. No mask finds every secret that a command can print.
     pub fn without_output(mut self) -> Self {
+        // An agent often quotes the output.
+        self.last_words = None;
         for Entry { standing, .. } in &mut self.criteria {
             standing.output.clear();
             standing
@@ -176,7 +194,12 @@ impl Receipt {
         if let Some(Ending::GaveUp(reason)) = &mut self.ending {
             texts.push(reason);
         }
-        texts.extend(&mut self.work.red_to_green);
+        texts.extend(
+            self.work
+                .red_to_green
+                .iter_mut()
+                .chain(&mut self.last_words),
+        );
         for doubt in &mut self.doubts {
             texts.extend([&mut doubt.detail, &mut doubt.diff]);
             texts.extend(doubt.explanation.iter_mut().chain(&mut doubt.tests));

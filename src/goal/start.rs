@@ -160,6 +160,7 @@ fn seal(
         left: Default::default(),
         was_edited: false,
         next: None,
+        last_words: None,
         history: Vec::new(),
         archived: None,
         transcript: session

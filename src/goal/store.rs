@@ -9,12 +9,14 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Goal, Home, Receipt, VERSION, Verdict};
+use super::{Goal, Home, Kept, Listed, Receipt, VERSION, Verdict};
 use crate::evidence::Reading;
 use crate::os::write::{create_private_folder, replace_private};
 
 pub(super) const GOAL: &str = "goal.json";
 pub(super) const RECEIPT: &str = "receipt.json";
+/// How the name of a goal that was cleared or replaced starts.
+pub(super) const EARLIER: &str = "goal-";
 
 /// One session's folder.
 #[derive(Clone, Debug)]
@@ -55,11 +57,29 @@ impl Store {
     /// The goal as it stands, or else the last one that this session had.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         match self.load()? {
-            Some(goal) => Ok(Some(Receipt::of(&goal))),
-            None => self.read(RECEIPT, Receipt::VERSION, |bytes| {
-                serde_json::from_slice(bytes).ok()
-            }),
+            Some(goal) => Ok(Some(Receipt::as_of_now(&goal))),
+            None => self.last_receipt(),
         }
+    }
+
+    pub fn receipt_of(&self, listed: &Listed) -> Result<Option<Receipt>> {
+        let cleared = |goal| Receipt {
+            cleared: true,
+            ..Receipt::as_of_now(&goal)
+        };
+        match listed.kept {
+            Kept::Current => self.receipt(),
+            Kept::Earlier => Ok(self
+                .read(&earlier_name(listed.id()), VERSION, parse_goal)?
+                .map(cleared)),
+            Kept::AsReceipt => self.last_receipt(),
+        }
+    }
+
+    fn last_receipt(&self) -> Result<Option<Receipt>> {
+        self.read(RECEIPT, Receipt::VERSION, |bytes| {
+            serde_json::from_slice(bytes).ok()
+        })
     }
 
     fn read<T>(&self, name: &str, known: u32, parse: fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
@@ -118,7 +138,7 @@ impl Store {
 }
 
 fn earlier_name(id: u64) -> String {
-    format!("goal-{id:016x}.json")
+    format!("{EARLIER}{id:016x}.json")
 }
 
 /// What was read from the transcript is only a cache. Where another version of goalify wrote it,

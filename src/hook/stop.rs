@@ -41,6 +41,7 @@ impl Request<'_> {
             return Ok(Some(Answer::Tell(words.to_owned())));
         }
         let has_progressed = self.judge(&mut goal, &progress, config, deadline);
+        goal.note_last_words(stop.last_words.as_deref().unwrap_or_default());
         let decision = self.decide(&mut goal, stop, has_progressed);
         if decision != Decision::Ended || goal.root != root {
             Attempts::of(&self.hook.home, &goal.root).record(&self.store, &goal)?;
@@ -100,7 +101,10 @@ impl Request<'_> {
             let progress = self.catch_up(goal, deadline);
             let ledger = &goal.reading.ledger;
             // Words that follow a long silence can hide no call, as the model took that time.
-            let lacks_the_end = stop.has_closing_words
+            let lacks_the_end = stop
+                .last_words
+                .as_ref()
+                .is_some_and(|words| !words.is_empty())
                 && !ledger.has_spoken
                 && age + self.began.elapsed() < LONGEST_LAG;
             let is_behind =

@@ -78,6 +78,7 @@ pub struct Payload<'a> {
     pub tool_input: Field<'a>,
     pub stop_hook_active: Field<'a>,
     pub last_assistant_message: Field<'a>,
+    pub prompt_response: Field<'a>,
     pub background_tasks: Field<'a>,
 }
 
@@ -114,7 +115,8 @@ pub enum Event {
 pub struct Stop {
     /// Whether a hook has already sent the agent back in this turn.
     pub is_repeated: bool,
-    pub has_closing_words: bool,
+    /// The agent's last message, if the host gives it.
+    pub last_words: Option<String>,
     /// The background tasks whose end will wake the agent. `None` if the host does not list them.
     pub tasks: Option<Vec<String>>,
     /// Whether a subagent or a workflow is running.

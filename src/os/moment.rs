@@ -24,6 +24,12 @@ impl Moment {
         Some(Self(time.as_millisecond()))
     }
 
+    /// `2027-01-04 16:02 UTC`.
+    pub fn to_the_minute(self) -> String {
+        let time = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();
+        time.strftime("%F %R UTC").to_string()
+    }
+
     pub fn millis(self) -> i64 {
         self.0
     }

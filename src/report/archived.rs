@@ -15,8 +15,7 @@ pub fn read(path: &Path) -> Result<Receipt> {
     struct Versioned {
         version: u64,
     }
-    const WHAT_TO_NAME: &str =
-        "name a brief, a .goal/done/NAME.receipt.json, or no file for the latest goal";
+    const WHAT_TO_NAME: &str = "name a brief, an ID from `goalify list`, a .goal/done/NAME.receipt.json, or nothing for the latest goal";
     ensure!(
         path == Path::new("-") || (path.exists() && !path.is_dir()),
         "there is no receipt at {}; {WHAT_TO_NAME}",

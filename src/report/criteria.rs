@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::commands;
 use super::prose::Prose;
 use crate::evidence::Status;
 use crate::evidence::claim::Evidence;
@@ -162,12 +163,12 @@ impl Row {
             number: standing.number,
             mark: standing.status.into(),
             text: Prose::new(&entry.text),
-            reason: Prose::new(&format!("{speaker}{}", standing.reason)),
-            checks: entry.checks.iter().map(|check| Prose::new(check)).collect(),
+            reason: commands::within(entry, &format!("{speaker}{}", standing.reason)),
+            checks: commands::not_in_the_text(entry),
             cited: cited.collect(),
             output: match standing.status {
-                // It tells of a pass that does not count.
-                Status::Stale | Status::Weakened => String::new(),
+                // It would only say "PASS", perhaps of a pass that does not count.
+                Status::Proven | Status::Stale | Status::Weakened => String::new(),
                 _ => printable(&standing.output).into_owned(),
             },
         }

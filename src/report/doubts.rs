@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::commands;
 use super::prose::Prose;
 use crate::compare::Doubt;
+use crate::goal::Entry;
 use crate::text::printable;
 
 #[derive(Serialize)]
@@ -34,13 +36,16 @@ pub enum LineChange {
 
 impl DoubtView {
     /// Those that are still to be decided come first.
-    pub fn all(doubts: &[Doubt]) -> Vec<Self> {
-        let mut all: Vec<_> = doubts.iter().map(Self::of).collect();
+    pub fn all(doubts: &[Doubt], criteria: &[Entry]) -> Vec<Self> {
+        let mut all: Vec<_> = doubts
+            .iter()
+            .map(|doubt| Self::of(doubt, criteria))
+            .collect();
         all.sort_by_key(|doubt| doubt.is_accepted);
         all
     }
 
-    fn of(doubt: &Doubt) -> Self {
+    fn of(doubt: &Doubt, criteria: &[Entry]) -> Self {
         let code = |names: &[String]| names.iter().map(|name| Prose::code(name)).collect();
         let line = |text: &str| DiffLine {
             text: printable(text).into_owned(),
@@ -54,7 +59,7 @@ impl DoubtView {
         Self {
             kind: doubt.kind.to_string(),
             is_accepted: doubt.accepted,
-            detail: Prose::new(&doubt.detail),
+            detail: commands::among(criteria, &doubt.detail),
             explanation: doubt.explanation.as_deref().map(Prose::new),
             tests: code(&doubt.tests),
             files: code(&doubt.files),

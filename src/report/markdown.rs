@@ -8,6 +8,7 @@ use super::Report;
 use super::criteria::{Footing, Group, Row};
 use super::doubts::DoubtView;
 use super::prose::{Prose, code_span, fence};
+use super::work::WorkView;
 use crate::compare::Doubt;
 use crate::goal::Verdict;
 use crate::text::printable;
@@ -36,6 +37,7 @@ impl Report {
             blocks.extend(["### Worth a look".to_owned(), lines(notes)]);
         }
         blocks.extend(self.groups.iter().map(group));
+        blocks.extend(self.work.iter().flat_map(work));
         let losses = self
             .losses
             .iter()
@@ -101,7 +103,7 @@ pub fn packet_markdown(packet: &Packet, verdict: Verdict, root: &Path) -> String
         ..doubt.clone()
     });
     blocks.extend(
-        DoubtView::all(&doubts.collect::<Vec<_>>())
+        DoubtView::all(&doubts.collect::<Vec<_>>(), &[])
             .iter()
             .map(doubt),
     );
@@ -110,9 +112,7 @@ pub fn packet_markdown(packet: &Packet, verdict: Verdict, root: &Path) -> String
         .iter()
         .flat_map(|findings| &findings.changed)
         .filter(|file| file.check_side);
-    let changed = lines(
-        changed.map(|file| format!("- {} was {}", inline(&Prose::code(&file.path)), file.edit)),
-    );
+    let changed = lines(changed.map(|file| format!("- {}", inline(&super::work::file(file)))));
     blocks
         .extend((!changed.is_empty()).then(|| folded("Tests and settings that changed", &changed)));
     blocks.join("\n\n")
@@ -125,6 +125,21 @@ fn sign(verdict: Verdict) -> char {
         Verdict::NotMet => '⏳',
         Verdict::Failed => '❌',
     }
+}
+
+fn work(work: &WorkView) -> Vec<String> {
+    let words = work
+        .last_words
+        .iter()
+        .map(|words| ("The agent's last words", words));
+    let facts = work.facts.iter().map(|(name, value)| (*name, value));
+    let facts = facts
+        .chain(words)
+        .map(|(name, value)| format!("- **{name}:** {}", inline(value)));
+    let files = lines(work.files.iter().map(|file| format!("- {}", inline(file))));
+    let mut blocks = vec!["### What changed".to_owned(), lines(facts)];
+    blocks.extend((!files.is_empty()).then(|| folded("The files of code", &files)));
+    blocks
 }
 
 fn doubt(doubt: &DoubtView) -> String {
@@ -191,20 +206,28 @@ fn row(row: &Row, footing: Footing) -> String {
         Footing::Open => format!("**{}**", row.mark.word),
         _ => row.mark.word.clone(),
     };
-    let own = [
-        format!(
-            "- {} **{}.** {}",
-            row.mark.sign,
-            row.number,
-            inline(&row.text)
-        ),
-        format!("  - {status}: {}", inline(&row.reason)),
-    ];
+    let title = format!(
+        "- {} **{}.** {}",
+        row.mark.sign,
+        row.number,
+        inline(&row.text)
+    );
+    let checks = row
+        .checks
+        .iter()
+        .map(|check| format!("  - check: {}", inline(check)));
+    let reason = format!("  - {status}: {}", inline(&row.reason));
     let cited = row
         .cited
         .iter()
         .map(|cited| format!("  - {}: {}", cited.kind, inline(&cited.value)));
-    lines(own.into_iter().chain(cited))
+    lines(
+        [title]
+            .into_iter()
+            .chain(checks)
+            .chain([reason])
+            .chain(cited),
+    )
 }
 
 fn inline(prose: &Prose) -> String {

@@ -3,7 +3,9 @@
 //! [`Report::of`] decides what is said. The terminal, Markdown and HTML forms only lay it
 //! out, and each escapes what it is given.
 
+mod annotations;
 pub mod archived;
+mod commands;
 mod criteria;
 mod doubts;
 mod grid;
@@ -11,17 +13,20 @@ mod markdown;
 mod prose;
 mod terminal;
 mod wording;
+mod work;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::goal::{Receipt, Verdict};
+pub use annotations::annotations;
 use criteria::Group;
 use doubts::DoubtView;
 use grid::Grid;
 pub use markdown::packet_markdown;
 use prose::Prose;
 use wording::Meter;
+use work::WorkView;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -36,6 +41,7 @@ pub struct Report {
     look: Vec<Prose>,
     /// What is open comes first, and what is proven last.
     groups: Vec<Group>,
+    work: Option<WorkView>,
     losses: Vec<Prose>,
     check_side: Vec<Prose>,
     grid: Option<Grid>,
@@ -57,8 +63,9 @@ impl Report {
             look: prose(&wording::look(receipt)),
             groups: Group::all(&receipt.criteria),
             losses: prose(&receipt.losses),
-            doubts: DoubtView::all(&receipt.doubts),
-            check_side: prose(&wording::check_side(receipt)),
+            doubts: DoubtView::all(&receipt.doubts, &receipt.criteria),
+            work: Some(WorkView::of(receipt)).filter(|work| !work.is_empty()),
+            check_side: wording::check_side(receipt),
             grid: Grid::of(receipt),
             budget: wording::budget(receipt),
             facts: wording::facts(receipt),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::text::one_line;
+use crate::text::code_line;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Prose(pub Vec<Span>);
@@ -20,7 +20,7 @@ const LONGEST: usize = 1000;
 impl Prose {
     /// As in Markdown, a run of backticks is closed by the next run of the same length.
     pub fn new(text: &str) -> Self {
-        let line = one_line(text, LONGEST);
+        let line = code_line(text, LONGEST);
         let runs = backtick_runs(&line);
         let (mut spans, mut done) = (Vec::new(), 0);
         for (index, &(start, length)) in runs.iter().enumerate() {
@@ -39,10 +39,23 @@ impl Prose {
     pub fn code(text: &str) -> Self {
         Self::new(&code_span(text))
     }
+
+    /// With words of our own after it.
+    pub fn then(mut self, words: &str) -> Self {
+        self.0.push(Span::new(words, false));
+        self
+    }
+
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|span| span.is_code)
+            .map(|span| &*span.text)
+    }
 }
 
 impl Span {
-    fn new(text: &str, is_code: bool) -> Self {
+    pub fn new(text: &str, is_code: bool) -> Self {
         let text = text.to_owned();
         Self { text, is_code }
     }

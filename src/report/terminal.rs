@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use super::Report;
 use super::criteria::{Footing, Group, Row};
 use super::doubts::{DoubtView, LineChange};
+use super::work::WorkView;
 use crate::goal::Verdict;
 use crate::text::style::{BAD, BOLD, DIM, GOOD, WARN};
 
@@ -13,6 +14,7 @@ const WORD: Style = AnsiColor::Cyan.on_default().bold();
 /// Past this many lines the verdict has scrolled away, so it is given again at the end.
 const SCREEN: usize = 40;
 const OUTPUT_LINES: usize = 8;
+const FILES: usize = 12;
 const DIFF_LINES: usize = 60;
 
 impl Report {
@@ -38,6 +40,7 @@ impl Report {
             lines.extend(self.look.iter().map(|note| format!("  - {note}")));
         }
         lines.extend(criteria(&self.groups));
+        lines.extend(self.work.iter().flat_map(work));
         lines.push(format!("\n{BOLD}Tests and settings{BOLD:#}"));
         lines.extend(
             self.losses
@@ -57,6 +60,31 @@ impl Report {
         }
         lines.join("\n")
     }
+}
+
+fn work(work: &WorkView) -> Vec<String> {
+    let mut lines = vec![format!("\n{BOLD}What changed{BOLD:#}")];
+    let words = work.last_words.iter().map(|words| ("Last words", words));
+    let facts = work.facts.iter().map(|(name, value)| (*name, value));
+    lines.extend(
+        facts
+            .chain(words)
+            .map(|(name, value)| format!("  {DIM}{name:<14}{DIM:#}{value}")),
+    );
+    if !work.files.is_empty() {
+        lines.push(format!("\n{BOLD}Code{BOLD:#}"));
+    }
+    lines.extend(
+        work.files
+            .iter()
+            .take(FILES)
+            .map(|file| format!("  {file}")),
+    );
+    let rest = work.files.len().saturating_sub(FILES);
+    lines.extend(
+        (rest > 0).then(|| format!("  … and {rest} more, which --markdown and --html show")),
+    );
+    lines
 }
 
 fn doubt(doubt: &DoubtView) -> Vec<String> {
@@ -141,5 +169,6 @@ fn evidence(row: &Row, footing: Footing) -> Vec<String> {
         .cited
         .iter()
         .map(|cited| format!("{}: {}", cited.kind, cited.value));
-    std::iter::once(reason).chain(cited).collect()
+    let checks = row.checks.iter().map(ToString::to_string);
+    checks.chain([reason]).chain(cited).collect()
 }

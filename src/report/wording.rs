@@ -6,7 +6,7 @@ use super::prose::{Prose, code_span};
 use crate::evidence::{Assessment, Status};
 use crate::goal::{Ending, Receipt, State, words};
 use crate::os::moment::Moment;
-use crate::text::{count, shorten_list};
+use crate::text::shorten_list;
 
 /// The headline, and the reason for it. Only a goal that is met has "Met" in front.
 pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
@@ -128,29 +128,22 @@ pub fn look(receipt: &Receipt) -> Vec<String> {
             "the last stop could not be judged in full, so what follows may be out of date: {why}"
         )
     });
-    obstacle.chain(receipt.notes.iter().cloned()).collect()
+    let changed = "the project's files have changed since this was judged; `goalify verify` checks them as they are now";
+    let changed = receipt.changed_since.then(|| changed.to_owned());
+    changed
+        .into_iter()
+        .chain(obstacle)
+        .chain(receipt.notes.iter().cloned())
+        .collect()
 }
 
 /// Each changed file on the check side, and what was allowed to change.
-pub fn check_side(receipt: &Receipt) -> Vec<String> {
-    let changed = receipt
-        .work
-        .files
-        .iter()
-        .filter(|file| file.check_side)
-        .map(|file| {
-            let edit = file.edit;
-            format!(
-                "{} was {edit} (+{} −{}).",
-                code_span(&file.path),
-                file.lines_added,
-                file.lines_removed
-            )
-        });
-    let mut lines: Vec<_> = changed.collect();
+pub fn check_side(receipt: &Receipt) -> Vec<Prose> {
+    let changed = receipt.work.files.iter().filter(|file| file.check_side);
+    let mut lines: Vec<_> = changed.map(super::work::file).collect();
     if lines.is_empty() && receipt.losses.is_empty() {
         let is_known = !receipt.work.files.is_empty();
-        lines.push(String::from(if is_known {
+        lines.push(Prose::new(if is_known {
             "None changed."
         } else {
             "No change is on record."
@@ -162,10 +155,8 @@ pub fn check_side(receipt: &Receipt) -> Vec<String> {
     ] {
         let globs: Vec<_> = globs.iter().map(|glob| code_span(glob)).collect();
         if !globs.is_empty() {
-            lines.push(format!(
-                "{who} allowed any change to {}.",
-                shorten_list(&globs, 20)
-            ));
+            let globs = shorten_list(&globs, 20);
+            lines.push(Prose::new(&format!("{who} allowed any change to {globs}.")));
         }
     }
     lines
@@ -204,13 +195,10 @@ pub fn facts(receipt: &Receipt) -> Vec<(&'static str, Prose)> {
         let inside = path.strip_prefix(&receipt.root).unwrap_or(path);
         Prose::code(&inside.to_string_lossy())
     };
-    let judged = receipt.judged.as_deref().map(|time| {
-        Prose::new(&format!(
-            "{}, after {}",
-            minute(time),
-            duration(receipt.seconds)
-        ))
-    });
+    let judged = receipt
+        .judged
+        .as_deref()
+        .map(|time| Prose::new(&minute(time)));
     let host = receipt.host.map(|host| format!("{}, ", host.title()));
     let agent = format!(
         "{}session {}",
@@ -229,17 +217,7 @@ pub fn facts(receipt: &Receipt) -> Vec<(&'static str, Prose)> {
 }
 
 fn minute(time: &str) -> String {
-    let in_utc = Moment::parse(time).map(|moment| moment.to_string());
-    let to_the_minute = in_utc.as_deref().and_then(|time| time.rsplit_once(':'));
-    to_the_minute.map_or(time.to_owned(), |(time, _)| time.replace('T', " ") + " UTC")
-}
-
-fn duration(seconds: u64) -> String {
-    match seconds {
-        0..60 => count(seconds as usize, "second", "seconds"),
-        60..3600 => format!("{} min", seconds / 60),
-        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-    }
+    Moment::parse(time).map_or(time.to_owned(), Moment::to_the_minute)
 }
 
 /// `1,200,000`.

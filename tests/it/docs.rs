@@ -36,7 +36,7 @@ fn texts(page: &str, starts: impl Fn(&Tag) -> bool) -> Vec<String> {
 }
 
 /// In `expected`, `…` stands for any text.
-fn is_like(actual: &str, expected: &str) -> bool {
+pub fn is_like(actual: &str, expected: &str) -> bool {
     let Some((start, rest)) = expected.split_once('…') else {
         return actual == expected;
     };

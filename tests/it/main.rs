@@ -1,6 +1,8 @@
 //! One test binary, with a module for each command or subject.
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
+#[cfg(unix)]
+mod action;
 mod brief_cases;
 mod brief_layouts;
 mod brief_polarity;
@@ -24,6 +26,7 @@ mod init;
 mod install;
 mod judge;
 mod layers;
+mod list;
 mod outputs;
 mod protocol;
 mod release;

@@ -4,7 +4,7 @@ mod hostile;
 
 use serde_json::{Value, json};
 
-use crate::session::Session;
+use crate::session::{Session, assert_holds};
 use crate::world::{Ran, World, repository};
 
 const BRIEF: &str = "# Fix the greeting\n\n## Definition of done\n\n\
@@ -25,7 +25,7 @@ fn start(options: &str) -> Session {
     session
 }
 
-fn met() -> Session {
+fn in_review() -> Session {
     let session = start("");
     session.run("goalify verify .goal/fix.md");
     session.stop();
@@ -34,7 +34,13 @@ fn met() -> Session {
     session.run(
         "goalify claim done --criterion 2 --reason 'Added a section' --evidence file:README.md",
     );
-    session.stop();
+    session.ends("review");
+    session
+}
+
+fn met() -> Session {
+    let session = in_review();
+    session.prompt("goalify goal --accept all");
     session
 }
 
@@ -64,17 +70,19 @@ fn report(world: &World, args: &[&str]) -> Ran {
 }
 
 #[test]
-fn a_goal_that_is_met_reads_as_the_docs_show() {
-    let session = met();
+fn a_report_reads_as_the_docs_show() {
+    let session = in_review();
     let docs = std::fs::read_to_string(repository("docs/receipts.md")).unwrap();
     let sample = docs
         .split("```")
         .nth(1)
         .unwrap()
         .trim_start_matches("text\n");
-    let text = report(&session.world, &[]).exits(0).stdout;
-    assert!(text.starts_with(sample), "{text}");
-    is_headed(&session, "met, partly on the agent", 0);
+    let text = report(&session.world, &[]).exits(4).stdout;
+    assert!(crate::docs::is_like(&text, sample), "{text}");
+    is_headed(&session, "review", 4);
+    session.prompt("goalify goal --accept all");
+    is_headed(&session, "met, as accepted by the user", 0);
     let receipt = report(&session.world, &["--json", "--session", &session.id])
         .exits(0)
         .json();
@@ -114,32 +122,59 @@ fn each_ending_has_its_own_headline() {
 }
 
 #[test]
-fn what_the_guard_saw_and_the_user_allowed_is_shown() {
+fn every_form_says_what_changed_and_prints_a_command_once() {
     let session = start("");
-    let test = "def test_greets():\n    assert greet()\n";
-    session.world.write("test_greet.py", test);
-    session.world.write(".goal/other.md", BRIEF);
-    session.prompt("goalify goal .goal/other.md");
-    session.run("rm test_greet.py; echo hello > greeting");
-    session.run("goalify verify .goal/other.md");
-    session.stop();
+    session.run("echo hello > greeting; echo 'grep -q hello greeting # now' > check.sh; git commit -qam work");
+    session.prompt("goalify goal --allow 'old/**' --accept 2");
+    session.run("goalify verify .goal/fix.md");
+    session.ends("complete");
+    let commits = session.world.bash("git log --format=%H").stdout;
     for form in FORMS {
-        let shown = report(&session.world, form).exits(1).stdout;
-        assert!(
-            shown.contains("greet.py") && !shown.contains("found no test"),
-            "{shown}"
+        let shown = report(&session.world, form).exits(0).stdout;
+        let parts = [
+            "2 files changed, +2 −2",
+            "criterion 1",
+            "Done.",
+            "Took",
+            "old",
+            "check.sh",
+        ];
+        for part in commits.lines().map(|commit| &commit[..7]).chain(parts) {
+            assert_holds(&shown, part);
+        }
+        // The page's grid repeats each criterion as a label.
+        let before_grid = shown.split("Turn by turn").next().unwrap();
+        assert_eq!(before_grid.matches("sh check.sh").count(), 1, "{shown}");
+        assert!(!shown.contains("have changed since"), "{shown}");
+    }
+    assert!(archived(&session)["last_words"].is_null());
+    session.world.write("greeting", "bye");
+    for form in FORMS {
+        assert_holds(
+            report(&session.world, form).exits(0).stdout,
+            "have changed since",
         );
     }
-    session.prompt("goalify goal --allow test_greet.py --accept 2");
-    session.run("goalify verify .goal/other.md");
-    session.stop();
-    let text = report(&session.world, &[]).exits(0).stdout;
-    for words in [
-        "allowed any change to `test_greet.py`",
-        "weakened at turn 1",
-        "Accepted (1)",
-    ] {
-        assert!(text.contains(words), "{text}");
+}
+
+#[test]
+fn a_doubt_is_shown_with_its_diff_and_the_agents_reason() {
+    let session = start("");
+    session.run("echo bye > greeting; echo 'grep -q bye greeting' > check.sh");
+    session.prompt("goalify goal --accept 2");
+    session.run("goalify verify .goal/fix.md");
+    session.run("goalify claim explain originals-fail --reason 'It says bye now'");
+    session.ends("review");
+    for form in FORMS {
+        let shown = report(&session.world, form).exits(4).stdout;
+        for part in [
+            "+grep -q bye greeting",
+            "It says bye now",
+            "the check of criterion 1",
+            "--accept all",
+        ] {
+            assert_holds(&shown, part);
+        }
     }
 }
 
@@ -215,7 +250,7 @@ fn a_file_that_cannot_be_believed_is_refused_and_none_is_overwritten() {
         receipt.to_string()
     };
     for (content, words) in [
-        (r#"{"version": 2}"#.to_owned(), "upgrade goalify"),
+        (r#"{"version": 99}"#.to_owned(), "upgrade goalify"),
         (
             session.world.read(ARCHIVED)[..300].to_owned(),
             "not a receipt",
@@ -280,7 +315,7 @@ fn a_briefs_path_finds_its_own_receipt() {
         .write(".goal/other.md", BRIEF)
         .write("notes.txt", "Hi");
     for (path, code, advice) in [
-        (".goal/other.md", 1, "--session ID"),
+        (".goal/other.md", 1, "goalify list"),
         (".goal/none.md", 2, "there is no brief"),
         (".goal/none.json", 2, "name a brief"),
         (".goal", 2, "name a brief"),

@@ -87,7 +87,7 @@ fn stop(payload: &Payload) -> Stop {
         .collect();
     Stop {
         is_repeated: payload.stop_hook_active.is_true(),
-        has_closing_words: payload.last_assistant_message.raw().len() > "\"\"".len(),
+        last_words: payload.last_assistant_message.text(),
         has_subagents: running
             .iter()
             .any(|task| matches!(task.kind.parse(), Some("subagent" | "workflow"))),

@@ -39,6 +39,7 @@ impl Protocol for Codex {
             // Nothing wakes Codex when a command or a subagent ends, so none is waited for.
             "Stop" => Event::Stop(Stop {
                 is_repeated: payload.stop_hook_active.is_true(),
+                last_words: payload.last_assistant_message.text(),
                 tasks: Some(Vec::new()),
                 ..Stop::default()
             }),

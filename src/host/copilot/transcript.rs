@@ -10,7 +10,7 @@ use crate::text::among;
 
 fields!(pub Record { kind = "type", id, timestamp, data: Data, agent = "agentId" });
 fields!(pub Data {
-    arguments, success, error, result, usage, context, input, notice = "kind", hook = "hookType",
+    arguments, content, success, error, result, usage, context, input, notice = "kind", hook = "hookType",
     call = "toolCallId", tool = "toolName", shell = "shellExecution", is_users = "isUserRequested",
 });
 fields!(Arguments { command, path, shell = "shellId" });

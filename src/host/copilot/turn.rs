@@ -1,5 +1,5 @@
 //! What Copilot CLI's Stop event leaves out and its transcript tells: the work that is still
-//! running, and how many stops in a row have been blocked.
+//! running, how many stops in a row have been blocked, and the agent's last words.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -19,7 +19,13 @@ const MOST_BLOCKS: usize = 8;
 /// The transcript is usually less than 150 ms behind, but can then lack the whole turn.
 const LONGEST_LAG: Duration = Duration::from_secs(5);
 /// Text that each line of interest holds.
-const MARKS: [&str; 4] = ["agentStop", "shellId", "\"subagent.", "\"session.resume\""];
+const MARKS: [&str; 5] = [
+    "agentStop",
+    "\"assistant.message\"",
+    "shellId",
+    "\"subagent.",
+    "\"session.resume\"",
+];
 
 fields!(HookInput {
     timestamp,
@@ -32,6 +38,7 @@ struct Turn {
     shells: BTreeSet<String>,
     subagents: BTreeSet<String>,
     blocks: usize,
+    last_words: Option<String>,
     last_stop: Option<Moment>,
 }
 
@@ -59,6 +66,7 @@ pub fn complete(stop: &mut Stop, transcript: &Path, stopped_at: Moment) {
         std::thread::sleep(Duration::from_millis(5));
     }
     stop.tasks = Some(turn.shells.into_iter().collect());
+    stop.last_words = turn.last_words;
     stop.has_subagents = !turn.subagents.is_empty();
     stop.is_unblockable = turn.blocks >= MOST_BLOCKS;
 }
@@ -69,6 +77,7 @@ impl Turn {
         match (record.kind.parse().unwrap_or(""), agent) {
             // Commands and subagents do not outlive the host.
             ("session.resume", _) => *self = Self::default(),
+            ("assistant.message", None) => self.last_words = data.content.text(),
             ("subagent.started", Some(agent)) => _ = self.subagents.insert(agent),
             ("subagent.completed" | "subagent.failed", Some(agent)) => {
                 self.subagents.remove(&agent);

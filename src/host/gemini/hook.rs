@@ -6,6 +6,8 @@ use super::Gemini;
 use crate::host::protocol::{
     Answer, Event, FEEDBACK, Payload, Protocol, SlashGoal, Stop, common_answer,
 };
+use crate::text::secrets::mask;
+use crate::text::tail;
 
 impl Protocol for Gemini {
     fn event(&self, payload: &Payload) -> Option<Event> {
@@ -23,6 +25,9 @@ impl Protocol for Gemini {
                 payload.tool_input,
             )),
             "AfterAgent" => Event::Stop(Stop {
+                // It holds every reply since the prompt.
+                last_words: (payload.prompt_response.text())
+                    .map(|all| tail(&mask(&all), 600).to_owned()),
                 tasks: Some(Vec::new()),
                 ..Stop::default()
             }),

@@ -13,6 +13,7 @@ impl Protocol for OpenCode {
             "PreToolUse" => Event::Tool(super::transcript::shell(&payload.tool_input.object())?),
             // OpenCode's shell tool has no background mode.
             "Stop" => Event::Stop(Stop {
+                last_words: payload.last_assistant_message.text(),
                 tasks: Some(Vec::new()),
                 ..Stop::default()
             }),

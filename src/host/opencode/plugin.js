@@ -23,6 +23,7 @@ export const Goalify = async ({ client, directory }) => {
   const relaying = new Set(); // Sessions whose agent is only repeating an answer of goalify's.
   const ended = new Map(); // For a session whose goal is over or paused, when that was saved.
   const notices = new Map(); // For a session, what the user is still to be told.
+  const lastWords = new Map(); // For a session, what the model said last.
   let shell = process.env.SHELL ?? (process.platform === "win32" ? "powershell" : "sh");
   let hasWarned = false;
 
@@ -73,7 +74,7 @@ export const Goalify = async ({ client, directory }) => {
   // If it is lost, the agent stops with the goal still active.
   async function stop(id) {
     if (relaying.delete(id)) return;
-    const { send_back: text } = ask("Stop", id, {});
+    const { send_back: text } = ask("Stop", id, { last_assistant_message: lastWords.get(id) });
     if (text) await post(id, { text });
   }
 
@@ -128,6 +129,8 @@ export const Goalify = async ({ client, directory }) => {
       if (type === "message.updated" && info.summary === true) notLast.add(info.id);
       if (type === "session.idle") await idle(properties.sessionID);
       if (type !== "message.part.updated") return;
+      // Only the model's text has a time.
+      if (part.type === "text" && part.time?.end) lastWords.set(part.sessionID, part.text);
       if (part.type === "tool") notLast.add(part.messageID);
       // A call's part is sent again with each piece of output, and when old output is pruned.
       const isDone = ["completed", "error"].includes(part.state?.status) && !part.state.time.compacted;

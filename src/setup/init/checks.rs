@@ -1,7 +1,9 @@
 //! The checks that a project's own files show it to have.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::compare::Base;
 use crate::text::among;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,8 +54,8 @@ const VIRTUAL_PYTHONS: [&str; 4] = [
 ];
 
 /// A recipe is how a project wants a thing done, so it replaces the tools' own commands.
-pub fn find(root: &Path) -> Found {
-    let project = Project(root);
+pub fn find(root: &Path, base: Option<&Base>) -> Found {
+    let project = Project { root, base };
     let just = project.recipes(
         "just",
         &["justfile", "Justfile", ".justfile"],
@@ -69,6 +71,7 @@ pub fn find(root: &Path) -> Found {
         project.node(),
         project.python(),
         project.go(),
+        project.java(),
     ];
     let mut found = Found::new();
     for mut more in [just, make, tools.concat()] {
@@ -105,16 +108,24 @@ fn those<const N: usize>(options: [(bool, Purpose, String); N]) -> Found {
         .collect()
 }
 
-struct Project<'a>(&'a Path);
+struct Project<'a> {
+    root: &'a Path,
+    /// The commit whose files are read, in place of those on disk.
+    base: Option<&'a Base>,
+}
 
 impl Project<'_> {
     fn has(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.0.join(name).exists())
+        names.iter().any(|name| self.read(name).is_some())
     }
 
     fn read(&self, name: &str) -> Option<String> {
         // A Latin-1 comment in a Makefile must not hide its targets, so bad bytes are replaced.
-        let bytes = std::fs::read(self.0.join(name)).ok()?;
+        let path = self.root.join(name);
+        let bytes = match self.base {
+            Some(base) => base.file(&path)?,
+            None => std::fs::read(path).ok()?,
+        };
         Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
@@ -210,7 +221,9 @@ impl Project<'_> {
             ("pdm.lock", "pdm run "),
         ];
         let runner = runners.iter().find(|(lock, _)| self.has(&[lock]));
-        let interpreter = VIRTUAL_PYTHONS.iter().find(|python| self.has(&[python]));
+        let interpreter = VIRTUAL_PYTHONS
+            .iter()
+            .find(|python| self.root.join(python).exists());
         let run = |command: &str| match (runner, interpreter, command.strip_prefix("python3 ")) {
             (Some((_, runner)), ..) => format!("{runner}{command}"),
             (None, Some(python), Some(arguments)) => format!("{python} {arguments}"),
@@ -248,17 +261,36 @@ impl Project<'_> {
     /// With no configuration to go by, the runner is the one that the tests are written for.
     fn unconfigured_tests(&self) -> Option<String> {
         ["tests", "test", "."].into_iter().find_map(|folder| {
-            let entries = std::fs::read_dir(self.0.join(folder)).ok()?;
+            let entries = std::fs::read_dir(self.root.join(folder)).ok()?;
             let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-            let first = names
+            let tests: BTreeSet<_> = names
                 .filter(|name| name.starts_with("test_") && name.ends_with(".py"))
-                .min()?;
-            let text = self.read(&format!("{folder}/{first}"))?;
+                .collect();
+            let text = tests
+                .iter()
+                .find_map(|name| self.read(&format!("{folder}/{name}")))?;
             Some(match text.contains("TestCase") {
                 true => format!("python3 -m unittest discover -s {folder}"),
                 false => "pytest".to_owned(),
             })
         })
+    }
+
+    fn java(&self) -> Found {
+        let command = |wrapper: &str, program: &str| match self.has(&[wrapper]) {
+            true => format!("./{wrapper} test"),
+            false => format!("{program} test"),
+        };
+        let gradle = ["build.gradle", "build.gradle.kts"];
+        let is_maven = self.has(&["pom.xml"]);
+        those([
+            (is_maven, Purpose::Tests, command("mvnw", "mvn")),
+            (
+                !is_maven && self.has(&gradle),
+                Purpose::Tests,
+                command("gradlew", "gradle"),
+            ),
+        ])
     }
 
     fn go(&self) -> Found {

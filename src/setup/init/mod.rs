@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::brief::seal::distinct_checks;
 use crate::brief::{Brief, Check, Expect, explicit_form, template};
+use crate::compare::Base;
 use crate::project::GOAL_FOLDER;
 use crate::text::finding::Refusal;
 use crate::text::{Source, slug};
@@ -26,9 +27,13 @@ pub struct Started {
 }
 
 /// The test, type, lint, format and build commands that the project's own files show it to have.
-pub fn project_checks(root: &Path) -> Vec<Check> {
-    let found = checks::find(root).into_iter();
+/// Those of `base` come first, so that a branch cannot drop a check by deleting it.
+pub fn project_checks(root: &Path, base: Option<&Base>) -> Vec<Check> {
+    let at_base = base.map(|base| checks::find(root, Some(base)));
+    let found = at_base.filter(|found| !found.is_empty());
     found
+        .unwrap_or_else(|| checks::find(root, None))
+        .into_iter()
         .map(|(_, command)| Check::new(command, Expect::Success))
         .collect()
 }
@@ -64,7 +69,10 @@ fn project_criteria(root: &Path) -> Vec<String> {
             explicit_form(&command, &Expect::Success)
         )
     };
-    checks::find(root).into_iter().map(criterion).collect()
+    checks::find(root, None)
+        .into_iter()
+        .map(criterion)
+        .collect()
 }
 
 fn write(root: &Path, title: &str, text: &str, to_confirm: Vec<String>) -> Result<Started> {

@@ -23,14 +23,20 @@ fn shown(text: &str, form: &[&str]) -> String {
         .map(|kind| json!({"kind": kind, "value": text, "output": text}));
     let criterion = |status| {
         json!({"number": 1, "status": status, "text": text, "reason": text, "output": text,
-            "checks": [text], "evidence": cited, "turns": [status]})
+            "checks": [format!("`make` {text}")], "evidence": cited, "turns": [status]})
     };
+    let path = (!text.contains("password"))
+        .then_some(&*text)
+        .unwrap_or("a");
+    let file = |side| json!({"path": path, "edit": "added", "check_side": side, "lines_added": 1, "lines_removed": 0});
     let receipt = json!({
         "version": 1, "state": "blocked", "verdict": "failed", "met": false, "failed": true,
         "ending": {"gave_up": text}, "summary": text, "chip": "", "objective": text, "session": "s",
         "root": ".", "brief": (!text.contains("password")).then_some(&text), "started": "", "seconds": 1, "turns_used": 1, "turn_budget": 1,
         "criteria": (["failed", "attested", "proven"].map(criterion)), "losses": [text], "allowed": [text],
-        "may_change": [text], "obstacle": text, "notes": [text], "next": text,
+        "may_change": [text], "last_words": text,
+        "doubts": [{"kind": "originals-fail", "detail": text, "files": [], "tests": [text], "explanation": text}],
+        "work": {"files": [file(true), file(false)]}, "obstacle": text, "notes": [text], "next": text,
     });
     let args = [&["report", "-"], form].concat();
     let ran = World::default().goalify_with_stdin(&args, receipt.to_string());

@@ -1,0 +1,152 @@
+//! Every goal on this machine, with only what a list shows of each.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::store::{EARLIER, GOAL, RECEIPT};
+use super::{Home, State, Store};
+use crate::os::moment::Moment;
+use crate::os::parallel::in_parallel;
+use crate::os::path::real;
+use crate::project::{Repository, working_root};
+use crate::text::digest;
+
+/// Where in its session's folder a goal is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kept {
+    Current,
+    /// It was cleared or replaced.
+    Earlier,
+    /// The same, by a goalify that kept only its receipt.
+    AsReceipt,
+}
+
+/// The fields that a goal and a receipt have in common.
+#[derive(Debug, Deserialize)]
+struct Head {
+    session: String,
+    objective: String,
+    root: PathBuf,
+    brief: Option<PathBuf>,
+    archived: Option<PathBuf>,
+    state: State,
+    started: Started,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Started {
+    InGoal(Moment),
+    InReceipt(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub session: String,
+    pub objective: String,
+    pub root: PathBuf,
+    pub brief: Option<PathBuf>,
+    pub state: State,
+    pub started: Moment,
+    pub kept: Kept,
+}
+
+impl Listed {
+    fn read(path: &Path, kept: Kept) -> Option<Self> {
+        let head: Head = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+        Some(Self {
+            started: match head.started {
+                Started::InGoal(moment) => moment,
+                Started::InReceipt(text) => Moment::parse(&text)?,
+            },
+            session: head.session,
+            objective: head.objective,
+            root: head.root,
+            brief: head.archived.or(head.brief),
+            state: head.state,
+            kept,
+        })
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        goal_id(&self.session, self.started)
+    }
+
+    /// What a user types to name it.
+    pub fn short_id(&self) -> String {
+        format!("{:08x}", self.id() >> 32)
+    }
+
+    pub fn store(&self, home: &Home) -> Store {
+        home.store(&self.session)
+    }
+}
+
+pub(super) fn goal_id(session: &str, started: Moment) -> u64 {
+    digest(&(session, started))
+}
+
+impl Home {
+    /// Newest first. A file that cannot be read is left out, so that it hides no other.
+    pub fn goals(&self) -> Vec<Listed> {
+        let sessions: Vec<_> = entries(&self.0.join("sessions")).collect();
+        let mut goals = in_parallel(&sessions, |folder| goals_in(folder)).concat();
+        goals.sort_by_key(|goal| std::cmp::Reverse(goal.started));
+        goals
+    }
+}
+
+fn goals_in(session: &Path) -> Vec<Listed> {
+    let listed = |path: PathBuf| {
+        let kept = match path.file_name()?.to_str()? {
+            GOAL => Kept::Current,
+            RECEIPT => Kept::AsReceipt,
+            name if name.starts_with(EARLIER) => Kept::Earlier,
+            _ => return None,
+        };
+        Listed::read(&path, kept)
+    };
+    let mut goals: Vec<_> = entries(session).filter_map(listed).collect();
+    goals.sort_by_key(|goal| (goal.started, goal.kept));
+    goals.dedup_by_key(|goal| goal.started);
+    goals
+}
+
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let found = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    found.map(|entry| entry.path())
+}
+
+/// Tells whether a goal's root is in the project around a folder, or in a worktree of it.
+pub struct Vicinity {
+    cwd: PathBuf,
+    repository: Option<Repository>,
+}
+
+impl Vicinity {
+    pub fn of(cwd: &Path) -> Self {
+        let cwd = real(cwd);
+        let repository = Repository::around(&cwd);
+        Self { cwd, repository }
+    }
+
+    pub fn holds(&self, root: &Path) -> bool {
+        let is_in = |git: &Repository| match git.is_linked_worktree() {
+            true => working_root(root, &self.cwd).starts_with(&git.top),
+            false => root.starts_with(&git.top),
+        };
+        self.cwd.starts_with(root) || self.repository.as_ref().is_some_and(is_in)
+    }
+
+    /// The project's other worktrees, as git has them on record.
+    pub fn worktrees(&self) -> Vec<PathBuf> {
+        let records = self.repository.iter();
+        let records = records.flat_map(|git| entries(&git.common_dir.join("worktrees")));
+        let top = |record: PathBuf| {
+            let link = std::fs::read_to_string(record.join("gitdir")).ok()?;
+            Some(real(record.join(link.trim_end()).parent()?))
+        };
+        records.filter_map(top).collect()
+    }
+}
