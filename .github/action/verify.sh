@@ -43,7 +43,7 @@ if [ $code = 4 ] && [ "$IS_SIGNED_OFF" = true ]; then
   printf '\nA maintainer has signed off these doubts.\n' >>"$GITHUB_STEP_SUMMARY"
   exit 0
 elif [ $code = 4 ]; then
-  printf '\nIf the change is right, a maintainer can sign off this commit by adding the label `%s`, again if it is there.\n' \
-    "$INPUT_LABEL" >>"$GITHUB_STEP_SUMMARY"
+  printf '\nIf the change is right, a maintainer can sign off this commit by adding the label %s, again if it is there.\n' \
+    "\`$INPUT_LABEL\`" >>"$GITHUB_STEP_SUMMARY"
 fi
 exit $code

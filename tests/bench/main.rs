@@ -3,6 +3,7 @@
 //!
 //! The peer is ritalin 0.4.7, found on PATH or by `RITALIN_BIN`. Without it those rows are skipped.
 //! `GOALIFY_BIN_DIR` times the binaries in that folder instead of the ones just built.
+//! `REPOSITORIES` and `CLAUDE_TRANSCRIPTS` list real inputs, as PATH lists folders.
 #![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 #[cfg(unix)]
@@ -11,6 +12,7 @@ mod cases;
 mod project;
 #[cfg(unix)]
 mod timing;
+#[cfg(unix)]
 mod writer;
 
 fn main() {

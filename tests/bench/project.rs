@@ -1,4 +1,4 @@
-//! A generated project with a session in it.
+//! A project, generated or cloned, with a session in it.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -6,103 +6,111 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::writer::{self, Call, End, Entry, Request, Session, Tool};
 use goalify::host::Host;
-use goalify::os::moment::Moment;
+use serde_json::Value;
 
 use crate::timing::Job;
+use crate::writer::{Request, SESSION, Tool, Writer};
 
-const BRIEF: &str = "# Speed up the export\n\nThe export is slow.\n\n## Definition of done\n\n\
-                     - [ ] `test -f package.json` passes\n";
+pub const CHECK: &str = "grep -q fast speed.txt";
+pub const VERIFY: [&str; 2] = ["verify", ".goal/brief.md"];
+pub const BRIEF: &str =
+    "# Speed up the export\n\n## Definition of done\n\n- [ ] `grep -q fast speed.txt` passes\n";
 const IGNORED: &str = "node_modules/\ndist/\ncoverage/\n*.log\n.env\n.env.*\n!.env.example\n*.tsbuildinfo\n\
                        npm-debug.log*\n.idea/\n*.sw[op]\n/tmp\n**/.cache\n";
-pub const CHECK: &str = "test -f package.json";
-pub const VERIFY: &str = "goalify verify .goal/brief.md";
 
 /// Nothing in it is deleted before the end of the run. Soon after many deletions, which no
 /// session makes, ext4 can take a millisecond to create a file.
 pub const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/side-by-side");
 
-fn unused_place() -> PathBuf {
+pub fn unused_place() -> PathBuf {
     static USED: AtomicUsize = AtomicUsize::new(0);
-    Path::new(SCRATCH).join(format!(
-        "{}-{}",
-        std::process::id(),
-        USED.fetch_add(1, Ordering::Relaxed)
-    ))
+    let number = USED.fetch_add(1, Ordering::Relaxed);
+    Path::new(SCRATCH).join(format!("{}-{number}", std::process::id()))
 }
 
 pub struct Project {
-    home: PathBuf,
+    pub home: PathBuf,
     pub root: PathBuf,
-    host: Host,
-    session: Session,
+    pub host: Host,
 }
 
 impl Project {
-    /// A git repository of 2 KB JavaScript files, 20 to a folder. One in ten holds tests.
-    pub fn new(files: usize, host: Host) -> Self {
+    /// A git repository of 2 KB JavaScript files, half of them tests.
+    pub fn generated(files: usize, host: Host) -> Self {
+        let project = Self::empty(host);
+        project.write_files("src", files);
+        project.write(".gitignore", IGNORED);
+        project.write("package.json", r#"{"scripts": {"test": "node --test"}}"#);
+        project.shell("git init -q");
+        project.committed()
+    }
+
+    pub fn cloned(repository: &Path) -> Self {
+        let project = Self::empty(Host::Claude);
+        project
+            .job("git", &["clone", "-q", repository.to_str().unwrap(), "."])
+            .run();
+        project.committed()
+    }
+
+    fn empty(host: Host) -> Self {
         let home = unused_place();
         let root = home.join("project");
-        let write = |path: &Path, text: &str| {
-            fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
-            fs::write(root.join(path), text).unwrap();
-        };
+        let project = Self { home, root, host };
+        project.write(
+            "../.gitconfig",
+            "[user]\nname = Dev\nemail = dev@example.invalid\n[gc]\nauto = 0\n",
+        );
+        project.write("../session.jsonl", "");
+        fs::create_dir_all(project.home.join("tmp")).unwrap();
+        project
+    }
+
+    fn committed(self) -> Self {
+        self.write(".goal/brief.md", BRIEF);
+        self.write("speed.txt", "slow\n");
+        self.shell("git add -A && git commit -qm start && sleep 1 && git status && sync");
+        self
+    }
+
+    pub fn in_a_worktree(self) -> Self {
+        self.shell("git worktree add -q ../worktree");
+        let root = self.home.join("worktree");
+        Self { root, ..self }
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn write_files(&self, folder: &str, files: usize) {
         for number in 0..files {
-            let folder = PathBuf::from(format!("src/part{}/unit{}", number / 400, number / 20));
             let test = |n| {
                 format!(
-                    "test('case {number}.{n}', () => {{\n  const row = load({n});\n  assert.equal(convert(row).total, {n});\n}});\n"
+                    "test('case {number}.{n}', () => {{\n  assert.equal(convert(load({n})).total, {n});\n}});\n"
                 )
             };
             let function = |n| {
                 format!(
-                    "export function step{number}x{n}(row) {{\n  return {{ ...row, total: row.total + {n} }};\n}}\n\n"
+                    "export function step{number}x{n}(row) {{\n  return {{ ...row, total: {n} }};\n}}\n\n"
                 )
             };
-            match number % 10 {
-                0 => write(
-                    &folder.join(format!("f{number}.test.js")),
-                    &(0..20).map(test).collect::<String>(),
+            let (ending, text): (_, String) = match number % 2 {
+                0 => ("test.js", (0..26).map(test).collect()),
+                _ => ("js", (0..26).map(function).collect()),
+            };
+            self.write(
+                format!(
+                    "{folder}/part{}/unit{}/f{number}.{ending}",
+                    number / 400,
+                    number / 20
                 ),
-                _ => write(
-                    &folder.join(format!("f{number}.js")),
-                    &(0..24).map(function).collect::<String>(),
-                ),
-            }
+                &text,
+            );
         }
-        for (path, text) in [
-            ("package.json", r#"{"scripts": {"test": "node --test"}}"#),
-            (".gitignore", IGNORED),
-            ("node_modules/left/index.js", ""),
-            (".goal/brief.md", BRIEF),
-            (
-                "../.gitconfig",
-                "[user]\nname = Dev\nemail = dev@example.invalid\n[gc]\nauto = 0\n",
-            ),
-        ] {
-            write(Path::new(path), text);
-        }
-        let session = Session::new(home.join("host"), root.clone());
-        let project = Self {
-            home,
-            root,
-            host,
-            session,
-        };
-        project.shell("git init -q && git add -A && git commit -qm start && sleep 1 && git status");
-        project.with_host(host)
-    }
-
-    /// The same files, with a new transcript and no goal.
-    pub fn with_host(self, host: Host) -> Self {
-        let project = Self { host, ..self };
-        let _ = fs::rename(project.home.join(".goalify"), unused_place());
-        project.unarchive();
-        fs::create_dir_all(project.transcript().parent().unwrap()).unwrap();
-        File::create(project.transcript()).unwrap();
-        project.append(|add| add(Entry::Opening));
-        project
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
@@ -115,7 +123,9 @@ impl Project {
             Path::new(program)
         });
         command.args(args).current_dir(&self.root).env_clear();
-        command.env("HOME", &self.home).env("TMPDIR", &self.home);
+        command
+            .env("HOME", &self.home)
+            .env("TMPDIR", self.home.join("tmp"));
         command.env("PATH", "/usr/bin:/bin:/usr/local/bin");
         command
     }
@@ -124,153 +134,106 @@ impl Project {
         Job::new(move || self.command(program, args))
     }
 
-    pub fn shell(&self, line: &str) {
-        assert!(
-            self.command("sh", &["-c", line])
-                .output()
-                .unwrap()
-                .status
-                .success(),
-            "{line}"
-        );
+    pub fn shell(&self, line: &str) -> String {
+        let output = self.command("sh", &["-c", line]).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+        String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
     pub fn transcript(&self) -> PathBuf {
-        writer::of(self.host).transcript(&self.session)
+        self.home.join("session.jsonl")
+    }
+
+    fn writer(&self) -> Writer<'_> {
+        Writer {
+            host: self.host,
+            root: &self.root,
+        }
     }
 
     pub fn hook(&self, request: Request) -> Job<'_> {
-        let payload = writer::payload(writer::of(self.host), &self.session, request);
-        Job::new(|| self.command("goal-hook", &["--host", self.host.name()])).given(payload)
+        let event = self.writer().event(request, &self.transcript());
+        Job::new(|| self.command("goal-hook", &["--host", self.host.name()])).given(event)
     }
 
-    pub fn start(&self) -> Job<'_> {
+    pub fn start(&self, options: &str) -> Job<'_> {
         let forget = || _ = fs::rename(self.home.join(".goalify"), unused_place());
-        self.hook(Request::Prompt("goalify goal .goal/brief.md"))
+        let prompt = format!("goalify goal .goal/brief.md {options}");
+        self.hook(Request::Prompt(&prompt))
             .after(forget)
             .printing("Goal · 0/8")
     }
 
     /// A stop that finds the goal as it is now, however often it is run.
     pub fn stop(&self, prints: &'static str) -> Job<'_> {
-        let stop = Request::Stop {
-            words: "Done.",
-            running: &[],
-        };
-        self.repeatable(stop).printing(prints)
-    }
-
-    pub fn repeatable(&self, request: Request) -> Job<'_> {
-        let path = self
-            .home
-            .join(".goalify/sessions")
-            .join(&self.session.id)
-            .join("goal.json");
-        let saved = fs::read(&path).unwrap();
+        let (home, saved) = (self.home.join(".goalify"), unused_place());
+        self.shell(&format!("cp -a ~/.goalify '{}'", saved.display()));
         let reset = move || {
-            self.unarchive();
-            fs::rename(&path, unused_place()).unwrap();
-            let mut file = File::create(&path).unwrap();
-            file.write_all(&saved)
-                .and_then(|()| file.sync_all())
-                .unwrap();
-            fs::hard_link(&path, unused_place()).unwrap();
+            let _ = fs::rename(
+                self.root.join(".goal/done/brief.md"),
+                self.root.join(".goal/brief.md"),
+            );
+            let _ = fs::rename(self.root.join(".goal/done"), unused_place());
+            fs::rename(&home, unused_place()).unwrap();
+            // Links keep the replaced files from being freed.
+            self.shell(&format!(
+                "cp -al '{}' ~/.goalify && sync ~/.goalify/sessions/{SESSION}",
+                saved.display()
+            ));
         };
-        self.hook(request).after(reset)
+        self.hook(Request::Stop).after(reset).printing(prints)
     }
 
-    fn unarchive(&self) {
-        let _ = fs::rename(
-            self.root.join(".goal/done/brief.md"),
-            self.root.join(".goal/brief.md"),
-        );
-        let _ = fs::rename(self.root.join(".goal/done"), unused_place());
-    }
-
-    fn append(&self, entries: impl FnOnce(&mut dyn FnMut(Entry))) {
-        let mut file = BufWriter::new(
-            File::options()
-                .append(true)
-                .open(self.transcript())
-                .unwrap(),
-        );
-        entries(&mut |entry| {
-            let lines = writer::lines(writer::of(self.host), &self.session, Moment::now(), entry);
-            file.write_all(lines.as_bytes()).unwrap();
-        });
-        file.into_inner().unwrap().sync_all().unwrap();
-    }
-
-    fn call(&self, id: String, tool: Tool) -> Call {
-        Call {
-            id,
-            tool,
-            cwd: self.root.clone(),
-            started: Moment::now(),
+    /// Adds at least `bytes` of an agent's work to a transcript.
+    pub fn work(&self, transcript: &Path, bytes: u64) {
+        fs::create_dir_all(transcript.parent().unwrap()).unwrap();
+        let mut rounds = 0..;
+        let mut file = BufWriter::new(appending(transcript));
+        while transcript.metadata().unwrap().len() < bytes {
+            add(
+                &mut file,
+                self.writer().round(rounds.next().unwrap(), CHECK),
+            );
         }
     }
 
-    /// Adds an agent's work until the transcript has this many bytes: reading, searching,
-    /// editing, and tests run through a pipe.
-    pub fn work(&self, bytes: u64) {
-        self.fill(bytes, 6);
+    /// The agent runs goalify.
+    pub fn run(&self, args: &[&str]) {
+        let output = self.command("goalify", args).output().unwrap();
+        let (line, id) = (format!("goalify {}", args.join(" ")), unused_place());
+        let (printed, code) = (
+            String::from_utf8_lossy(&output.stdout),
+            output.status.code().unwrap(),
+        );
+        let call = self
+            .writer()
+            .call(&id.to_string_lossy(), Tool::Shell(&line), &printed, code);
+        add(&mut appending(&self.transcript()), call);
     }
 
-    /// The same, with only the reading and searching.
-    pub fn look_around(&self, bytes: u64) {
-        self.fill(bytes, 3);
+    /// The agent sees the check fail, does the work, and sees it pass.
+    pub fn do_the_work(&self) {
+        self.run(&VERIFY);
+        self.write("speed.txt", "fast\n");
+        self.run(&VERIFY);
     }
 
-    fn fill(&self, bytes: u64, kinds_of_call: usize) {
-        let source =
-            "  const total = rows.reduce((sum, row) => sum + row.price, 0); // \"cents\"\n";
-        let shell = |line: &str, lines| {
-            (
-                Tool::Shell(line.to_owned()),
-                End::Exited(0, source.repeat(lines)),
-            )
-        };
-        let round = [
-            shell("cat src/part0/unit0/f1.js", 150),
-            shell("grep -rn 'total' src | head -40", 40),
-            shell("sed -n '1,80p' src/part0/unit0/f2.js", 80),
-            (
-                Tool::Edit(self.root.join("src/part0/unit0/f1.js")),
-                End::DONE,
-            ),
-            shell("npm test 2>&1 | tail -30", 30),
-            shell("git status --short && git diff --stat", 3),
-        ];
-        let mut calls = 0;
-        self.append(|add| {
-            while self.transcript().metadata().unwrap().len() < bytes {
-                add(Entry::Said("I will look at the next part."));
-                for (tool, end) in &round[..kinds_of_call] {
-                    calls += 1;
-                    let call = self.call(format!("call_{calls}"), tool.clone());
-                    add(Entry::Started(&call));
-                    add(Entry::Ended(&call, end));
-                }
-            }
-            add(Entry::Said("Done."));
-        });
+    pub fn close_the_turn(&self) {
+        let mut file = appending(&self.transcript());
+        add(&mut file, self.writer().closing());
+        file.sync_all().unwrap();
     }
+}
 
-    /// The agent makes a last edit, runs `goalify verify` and stops.
-    pub fn finish(&self) {
-        self.finish_with(VERIFY);
-    }
+pub fn appending(path: &Path) -> File {
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+        .unwrap()
+}
 
-    pub fn finish_with(&self, command: &str) {
-        self.unarchive();
-        self.shell("echo '// faster' >> src/part0/unit0/f1.js");
-        let call = self.call("call_verify".to_owned(), Tool::Shell(command.to_owned()));
-        self.append(|add| add(Entry::Started(&call)));
-        let words: Vec<_> = command.split(' ').collect();
-        let output = self.job(words[0], &words[1..]).run();
-        self.append(|add| {
-            add(Entry::Ended(&call, &End::Exited(0, output)));
-            add(Entry::Said("Done."));
-        });
-    }
+fn add(file: &mut impl Write, records: Vec<Value>) {
+    let lines: String = records.iter().map(|record| format!("{record}\n")).collect();
+    file.write_all(lines.as_bytes()).unwrap();
 }
