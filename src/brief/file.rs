@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::Brief;
-use crate::os::path::{real, tidy};
+use crate::os::path::{native, real, tidy};
 use crate::project::{DONE_FOLDER, GOAL_FOLDER, goal_folder, root_of, working_root};
 use crate::text::Source;
 use crate::text::finding::Refusal;
@@ -91,7 +91,7 @@ impl BriefFile {
 fn absolute(given: &Path, cwd: &Path) -> PathBuf {
     let expanded = match (given.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => cwd.join(given),
+        _ => cwd.join(native(given)),
     };
     let path = tidy(&expanded);
     let anchored = goal_folder(&path).unwrap_or(&path).parent();

@@ -6,6 +6,11 @@ use std::path::PathBuf;
 /// any other shell, such as one that a test starts.
 pub const NAME: &str = "goalify-check";
 
+pub const NOT_FOUND: &str = match cfg!(windows) {
+    true => "cannot start Git's bash, which runs the checks; install Git for Windows",
+    false => "cannot start bash, which runs the checks; install it or put it on PATH",
+};
+
 #[cfg(not(windows))]
 pub fn program() -> Option<PathBuf> {
     Some("bash".into())
@@ -24,7 +29,17 @@ pub fn program() -> Option<PathBuf> {
     let beside_git = std::env::split_paths(&path)
         .filter(|folder| folder.is_absolute() && folder.join("git.exe").is_file())
         .flat_map(|folder| [folder.join(".."), folder.join(r"..\..")]);
-    let mut candidates = beside_git.chain(usual).map(|git| git.join(r"bin\bash.exe"));
+    // Scoop puts only a shim on PATH, so Git is asked where it is.
+    let reported = std::iter::once_with(|| {
+        let git = std::process::Command::new("git")
+            .arg("--exec-path")
+            .output();
+        let folder = String::from_utf8(git.ok()?.stdout).ok()?;
+        let git = std::path::Path::new(folder.trim()).ancestors().nth(3)?;
+        git.is_absolute().then(|| git.to_owned())
+    });
+    let folders = beside_git.chain(usual).chain(reported.flatten());
+    let mut candidates = folders.map(|git| git.join(r"bin\bash.exe"));
     candidates.find(|bash| bash.is_file())
 }
 
@@ -43,6 +58,10 @@ pub fn is_a_complaint(line: &str, command: &str) -> bool {
     ];
     // `python x || python3 x` allows for what is missing.
     const MISSING: &[&str] = &["not found", "No such file or directory"];
+    // BSD's `xargs` then exits 1, as it does when a search finds nothing.
+    if line == "xargs: command line cannot be assembled, too long" {
+        return true;
+    }
     let Some(complaint) = line
         .split_once(NAME)
         .and_then(|(_, rest)| rest.strip_prefix(':'))

@@ -3,7 +3,7 @@
 //! A [`Runner`] starts the check (`process`, `watch`) and keeps its output (`capture`), while an
 //! [`Observer`] reads that output. `test_output` knows what each test runner prints.
 
-mod bash;
+pub mod bash;
 mod capture;
 mod literal;
 mod outcome;

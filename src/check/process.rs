@@ -46,13 +46,9 @@ pub fn run(
     mut output: impl FnMut(&[u8]),
     tick: impl FnMut(Duration),
 ) -> Result<Termination> {
-    const NO_BASH: &str = match cfg!(windows) {
-        true => "cannot start Git's bash, which runs the checks; install Git for Windows",
-        false => "cannot start bash, which runs the checks; install it or put it on PATH",
-    };
     let (script, mut watch) = Watch::rewrite(command);
     let ((stdin, mut tie), (printed, stdout), (reports, stderr)) = (pipe()?, pipe()?, pipe()?);
-    let mut shell = Command::new(bash::program().context(NO_BASH)?);
+    let mut shell = Command::new(bash::program().context(bash::NOT_FOUND)?);
     shell
         .args([
             "-o",
@@ -71,7 +67,7 @@ pub fn run(
         .stdin(stdin)
         .stdout(stdout)
         .stderr(stderr);
-    let mut tree = ProcessTree::spawn_without_terminal(shell).context(NO_BASH)?;
+    let mut tree = ProcessTree::spawn_without_terminal(shell).context(bash::NOT_FOUND)?;
     let received = read_in_background(printed, reports);
     let mut take = |item| match item {
         Received::Output(chunk) => output(&chunk),

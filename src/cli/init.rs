@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::console;
 use crate::os::exit::Exit;
+use crate::os::path::with_slashes;
 use crate::project;
 use crate::setup::init;
 use crate::text::{count, printable, shell_word, shorten_list};
@@ -42,7 +43,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     let path = started.path.strip_prefix(&cwd).unwrap_or(&started.path);
-    let path = path.to_string_lossy();
+    let path = with_slashes(path);
     console::result(printable(&path))?;
     console::remark(match started.checks.len() {
         0 => "Found no checks, so add your own.".to_owned(),

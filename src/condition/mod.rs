@@ -13,6 +13,7 @@ pub use read::Condition;
 
 use crate::brief::seal::{Sentinel, distinct_checks};
 use crate::brief::{Brief, Check, Criterion, Expect, Settings};
+use crate::os::path::with_slashes;
 use crate::text::{count, shell_word, template};
 
 /// The least that any host version takes, in UTF-16 units.
@@ -123,8 +124,8 @@ impl Request<'_> {
         }
         let values = serde_json::json!({
             "form": form,
-            "path": shell_word(&self.path.to_string_lossy()),
-            "root": shell_word(&self.root.to_string_lossy()),
+            "path": shell_word(&with_slashes(self.path)),
+            "root": shell_word(&with_slashes(self.root)),
             "checks": checks.len(),
             "items": items,
             "manual": name_manual(&manual),

@@ -17,7 +17,7 @@ use super::write::Write;
 use crate::brief::DoubtKind;
 use crate::host::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
 use crate::os::moment::Moment;
-use crate::os::path::tidy;
+use crate::os::path::resolve;
 use crate::text::digest;
 use crate::text::secrets::mask;
 use crate::verify::SealLine;
@@ -155,7 +155,7 @@ impl Ledger {
         }
         (self.last_call, self.is_only_talking) = (self.last_call.max(Some(start.0)), false);
         let base = thread.dir.as_deref().unwrap_or(terms.root);
-        let absolute = |path: &Path| tidy(&base.join(path));
+        let absolute = |path: &Path| resolve(base, path);
         match &mut action {
             Action::Shell { cwd, .. } => *cwd = Some(absolute(cwd.as_deref().unwrap_or(base))),
             Action::Edit(paths) => paths.iter_mut().for_each(|path| *path = absolute(path)),

@@ -1,6 +1,7 @@
 //! Whether a call's output holds a packet that really came from `goalify verify`.
 
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use super::Terms;
 use super::call::{ShellCall, Span};
 use super::standing::excerpt;
 use crate::host::transcript::Ending;
-use crate::os::path::tidy;
+use crate::os::path::{native, real, resolve};
 use crate::shell::variable::{self, Influence};
 use crate::shell::{Redirect, Stage, Step, in_home, program_name};
 use crate::text::one_line;
@@ -161,12 +162,12 @@ fn root_of(terms: &Terms, step: &Step) -> PathBuf {
         .arguments()
         .skip_while(|word| *word != "--root");
     if let Some(root) = from_option.nth(1) {
-        return terms.root_for(&tidy(&dir.join(root)));
+        return terms.root_for(&resolve(dir, root));
     }
     let given = step.stages[0]
         .arguments()
         .skip(1)
-        .map(|word| tidy(&dir.join(word)));
+        .map(|word| resolve(dir, word));
     let mut roots = given
         .chain([dir.to_owned()])
         .map(|path| terms.root_for(&path));
@@ -228,16 +229,22 @@ fn other_source<'a>(
 
 /// The one on PATH, the one beside this hook, or one installed outside the project.
 fn is_real_goalify(terms: &Terms, program: &str) -> bool {
-    let path = in_home(program).unwrap_or_else(|| program.into());
-    let is_beside_us =
-        || std::env::current_exe().is_ok_and(|own| own.with_file_name("goalify") == path);
-    let is_installed = path.is_absolute()
-        && path.ends_with("bin/goalify")
-        && !path.starts_with(terms.root)
-        && !["/tmp", "/var/tmp"]
-            .iter()
-            .any(|scratch| path.starts_with(scratch));
-    path == Path::new("goalify") || is_installed || is_beside_us()
+    // Windows runs `goalify.exe` by either name.
+    let program = program.strip_suffix(EXE_SUFFIX).unwrap_or(program);
+    let path = in_home(program).unwrap_or_else(|| native(program));
+    let Some(folder) = path.parent().filter(|_| path.is_absolute()).map(real) else {
+        return program == "goalify";
+    };
+    let is_beside_us = || {
+        std::env::current_exe().is_ok_and(|own| own.parent().map(real).as_ref() == Some(&folder))
+    };
+    let is_scratch = |scratch: PathBuf| folder.starts_with(real(&scratch));
+    let is_installed = path.ends_with("bin/goalify")
+        && !folder.starts_with(terms.root)
+        && !["/tmp".into(), "/var/tmp".into(), std::env::temp_dir()]
+            .into_iter()
+            .any(is_scratch);
+    is_installed || path.ends_with("goalify") && is_beside_us()
 }
 
 /// `tail -3`, `head`, `grep PASS`, `tee log`: with no file of their own to print.

@@ -11,6 +11,7 @@ use crate::compare::Doubt;
 use crate::evidence::claim::Evidence;
 use crate::evidence::{Standing, Status};
 use crate::host::Host;
+use crate::os::path::{private_folders, with_slashes};
 use crate::text::secrets::{MachinePaths, mask};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -151,10 +152,10 @@ impl Receipt {
 
     /// As it may leave this machine: its paths start at the project, or at `~`.
     pub fn portable(mut self) -> Self {
-        let paths = MachinePaths::of(self.worktree.iter().chain([&self.root]));
+        let paths = MachinePaths::new(private_folders(self.worktree.iter().chain([&self.root])));
         let name = |path: &Path| PathBuf::from(path.file_name().unwrap_or_default());
         let within = |path: PathBuf| match path.strip_prefix(&self.root) {
-            Ok(inside) => inside.to_owned(),
+            Ok(inside) => with_slashes(inside).into(),
             Err(_) if path.has_root() => name(&path),
             Err(_) => path,
         };

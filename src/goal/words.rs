@@ -6,6 +6,7 @@ use super::course::STALL;
 use super::{Ending, Goal, State};
 use crate::compare::Doubt;
 use crate::evidence::{Assessment, Status};
+use crate::os::path::with_slashes;
 use crate::text::secrets::mask;
 use crate::text::{code_line, count, one_line, shell_word};
 
@@ -175,7 +176,8 @@ pub fn ending(goal: &Goal) -> String {
             .archived
             .iter()
             .map(|path| path.strip_prefix(&goal.root).unwrap_or(path));
-        lines.extend(archived.map(|path| format!("The brief has moved to {}.", path.display())));
+        lines
+            .extend(archived.map(|path| format!("The brief has moved to {}.", with_slashes(path))));
         lines.push("`goalify report` shows the evidence.".to_owned());
     } else {
         lines.extend(

@@ -6,7 +6,9 @@ use crate::brief::BriefFile;
 use crate::brief::seal::{checks_digest, distinct_checks};
 use crate::evidence::Status;
 use crate::goal::{Goal, words};
+use crate::host::powershell::path_word;
 use crate::host::protocol::FEEDBACK;
+use crate::os::path::with_slashes;
 use crate::project::working_root;
 use crate::text::{code_line, one_line, printable, shell_word, shorten_list};
 use crate::verify::Standard;
@@ -24,7 +26,7 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(goal: &Goal, cwd: &Path) -> Self {
-        let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
+        let word = |path: &Path| path_word(&with_slashes(path));
         let sealed = checks_digest(&distinct_checks(&goal.criteria));
         let (here, packet) = (working_root(&goal.root, cwd), goal.reading.ledger.packet());
         let root = match &goal.assessment.worktree {

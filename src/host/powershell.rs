@@ -205,6 +205,20 @@ pub fn quote(word: &str) -> String {
     format!("'{}'", word.chars().flat_map(doubled).collect::<String>())
 }
 
+/// A path with forward slashes, as a program or an argument. One on a drive is written so that both
+/// Git's bash and PowerShell take it: to PowerShell, a line that starts with a quote is no call.
+pub fn path_word(path: &str) -> String {
+    match path.split_at_checked(3) {
+        Some((drive, rest)) if drive.ends_with(":/") => {
+            match rest.contains('\'') && !rest.contains(['$', '`', '!']) {
+                true => format!("{drive}\"{rest}\""),
+                false => format!("{drive}{}", shell_word(rest)),
+            }
+        }
+        _ => shell_word(path).into_owned(),
+    }
+}
+
 /// The text of the first single-quoted string in `line` that [`quote`] could have written.
 pub fn first_string(line: &str) -> Option<String> {
     let mut characters = line.split_once('\'')?.1.chars().peekable();
@@ -247,6 +261,20 @@ mod tests {
             ("A=1 goalify verify", "'A=1' goalify verify"),
         ] {
             assert_eq!(translate(line).as_deref(), Some(posix));
+        }
+    }
+
+    #[test]
+    fn a_path_on_a_drive_is_a_call_in_both_shells() {
+        for path in [
+            "C:/bin/goalify",
+            "C:/My Tools/goalify",
+            "C:/Users/O'Neil/goalify",
+        ] {
+            let line = format!("{} verify", path_word(path));
+            for posix in [translate(&line).unwrap(), line] {
+                assert_eq!(shlex::split(&posix).unwrap(), [path, "verify"]);
+            }
         }
     }
 

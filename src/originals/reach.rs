@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::Changes;
 use crate::brief::{Check, Criterion, Expect, Settings};
-use crate::os::path::tidy;
+use crate::os::path::{native, tidy};
 use crate::project::tree::{Scope, join, relative};
 use crate::shell::{Kind, Stage, commands, in_home, kind, program_name, trace, unwrap};
 use crate::text::among;
@@ -152,7 +152,7 @@ impl Call {
     }
 
     fn path(&self, scope: &Scope, word: &str) -> Option<String> {
-        let path = in_home(word).unwrap_or_else(|| self.dir.join(word));
+        let path = in_home(word).unwrap_or_else(|| self.dir.join(native(word)));
         relative(&scope.top, &tidy(&path)).filter(|_| !word.starts_with('-'))
     }
 
@@ -218,7 +218,7 @@ impl Follower<'_> {
             true => (*operands.next()?).to_owned(),
             false => program.contains('/').then(|| (*program).to_owned())?,
         };
-        let path = call.path(scope, &file)?;
+        let path = self.changes.tree.spelling(call.path(scope, &file)?);
         let is_a_judge = path
             .to_lowercase()
             .split(['/', '.', '_', '-'])

@@ -11,6 +11,7 @@ use super::prose::{Prose, code_span, fence};
 use super::work::WorkView;
 use crate::compare::Doubt;
 use crate::goal::Verdict;
+use crate::os::path::private_folders;
 use crate::text::printable;
 use crate::text::secrets::{MachinePaths, mask};
 use crate::verify::Packet;
@@ -65,7 +66,7 @@ impl Report {
 
 /// What `goalify verify --markdown` prints.
 pub fn packet_markdown(packet: &Packet, verdict: Verdict, root: &Path) -> String {
-    let paths = MachinePaths::of([root.to_owned()].iter());
+    let paths = MachinePaths::new(private_folders([root.to_owned()].iter()));
     let shareable = |text: &str| paths.hide(&mask(text));
     let headline = match verdict {
         Verdict::Met if packet.findings.is_none() => "The checks pass",

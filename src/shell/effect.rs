@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::program::git_subcommand;
 use super::{Kind, Script, Stage, Step, Word, in_home, program_name};
-use crate::os::path::tidy;
+use crate::os::path::{native, tidy};
 use crate::text::among;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,7 @@ fn written_by(stage: &Stage, dir: Option<&Path>) -> Option<Vec<PathBuf>> {
     }
     let targets = written_arguments(stage)?.into_iter().chain(stage.outputs());
     let resolve = |target: &Word| match target {
-        Word::Literal(path) if Path::new(path).is_absolute() => Some(tidy(Path::new(path))),
+        Word::Literal(path) if native(path).is_absolute() => Some(tidy(&native(path))),
         Word::Literal(path) => Some(tidy(&dir?.join(path))),
         _ => in_home(target.text()),
     };

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::launcher::{self, InnerShell};
 use super::parse::DEEPEST;
 use super::{Command, Link, Redirect, Script, Stage, Step, Word};
-use crate::os::path::tidy;
+use crate::os::path::{native, tidy};
 use crate::text::among;
 
 /// The steps of `line` when it is run in `cwd`. `None` if it is not understood.
@@ -254,7 +254,7 @@ impl Shell {
 
     fn change_dir(&mut self, stage: &Stage, guards_the_rest: bool) {
         let target = match &stage.words[1..] {
-            [Word::Literal(target)] if !target.starts_with('-') => Some(PathBuf::from(target)),
+            [Word::Literal(target)] if !target.starts_with('-') => Some(native(target)),
             [Word::Expanding(target)] => in_home(target),
             _ => None,
         };

@@ -29,7 +29,7 @@ const USUAL: &str = "NODE_ENV CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME ENVIRONMEN
 
 /// Where toolchains are installed.
 const TOOL_FOLDERS: &str = "/.cargo/bin /.local/bin /go/bin /.bun/bin /.deno/bin /.dotnet \
-    /node_modules/.bin venv/bin /shims /usr/bin /usr/local/bin /homebrew/bin";
+    /node_modules/.bin venv/bin venv/Scripts /shims /usr/bin /usr/local/bin /homebrew/bin";
 
 pub fn name(assignment: &Word) -> &str {
     assignment.text().split('=').next().unwrap_or("")

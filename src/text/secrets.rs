@@ -2,7 +2,6 @@
 //! and hides this machine's paths in text that is to be shared.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 const MASK: &str = "[masked]";
 
@@ -193,15 +192,7 @@ fn looks_like_key(word: &str) -> bool {
 pub struct MachinePaths(Vec<(String, &'static str)>);
 
 impl MachinePaths {
-    pub fn of<'a>(roots: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let temporary = Some(std::env::temp_dir()).filter(|path| path.as_os_str() != "/tmp");
-        let folders = roots
-            .map(|root| (root.clone(), "."))
-            .chain(temporary.map(|path| (path, "$TMPDIR")))
-            .chain(std::env::home_dir().map(|path| (path, "~")))
-            .filter(|(path, _)| path.has_root() && path.parent().is_some());
-        let spelled = |path: PathBuf| path.components().as_path().display().to_string();
-        let mut folders: Vec<_> = folders.map(|(path, name)| (spelled(path), name)).collect();
+    pub fn new(mut folders: Vec<(String, &'static str)>) -> Self {
         folders.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
         Self(folders)
     }

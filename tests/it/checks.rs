@@ -78,6 +78,7 @@ fn a_search_that_fails_has_not_found_nothing() {
         "`SEARCH src 2>&1 | grep -c x.y` must print `0`",
         "`! cat src/a.txt | LC_ALL=C timeout 9 /usr/bin/env SEARCH` must pass",
         "`! ls src/* | xargs -n 1 SEARCH` must pass",
+        "`! ls src/* | xargs -I{} sh -c \"SEARCH {}\"` must pass",
         "`test -z \"$(find src -type f -exec SEARCH {} \\;)\"` must pass",
         "`bash -c \"! SEARCH src\"` must pass",
         "`d=src; sh -c \"! SEARCH $d\"` must pass",

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use goalify::check::bash;
+use goalify::os::path::real;
 use proptest::test_runner::{Config, RngSeed, contextualize_config};
 use tempfile::TempDir;
 
@@ -64,7 +66,7 @@ impl World {
     /// A world whose project folder has this name.
     pub fn named(project: &str) -> Self {
         let scratch = TempDir::new().unwrap();
-        let home = scratch.path().canonicalize().unwrap();
+        let home = real(scratch.path());
         let project = home.join(project);
         std::fs::create_dir_all(home.join("tmp")).unwrap();
         std::fs::create_dir_all(&project).unwrap();
@@ -101,6 +103,13 @@ impl World {
             .env("HOME", &self.home)
             .env("TMPDIR", self.home.join("tmp"))
             .env("PATH", path);
+        if cfg!(windows) {
+            let needed = ["SystemRoot", "ComSpec", "PATHEXT", "ProgramFiles"];
+            command
+                .envs(needed.map(|name| (name, std::env::var_os(name).unwrap_or_default())))
+                .env("USERPROFILE", &self.home)
+                .env("TMP", self.home.join("tmp"));
+        }
         command
     }
 
@@ -120,7 +129,10 @@ impl World {
     }
 
     pub fn bash(&self, script: &str) -> Ran {
-        let output = self.command("bash").args(["-c", script]).output();
+        let output = self
+            .command(bash::program().unwrap())
+            .args(["-c", script])
+            .output();
         output.unwrap().into()
     }
 

@@ -48,6 +48,8 @@ struct Rewriter<'a> {
     is_literal: bool,
     /// Whether the line asks for a pipe's status to be its last stage's.
     ignores_writers: bool,
+    /// Whether an inner shell is to inherit the function in [`NOTE`], and not be given its text.
+    exports_note: bool,
     edits: Vec<Edit>,
 }
 
@@ -57,11 +59,16 @@ impl Rewriter<'_> {
             watch,
             is_literal,
             ignores_writers: line.contains("+o pipefail"),
+            exports_note: false,
             edits: Vec::new(),
         };
         match Script::parse(line) {
             Some(script) => rewriter.script(&script),
             None => rewriter.shadow_searches(line),
+        }
+        if rewriter.exports_note {
+            let export = "export -f goalify_note; ".to_owned();
+            rewriter.edits.insert(0, (0..0, export));
         }
         rewriter.edits
     }
@@ -128,7 +135,11 @@ impl Rewriter<'_> {
             let script = format!(r#""$@"; s=$?; echo {index} $s >&19; exit $s"#);
             self.insert(program.start, format!("bash -c '{script}' bash "));
         } else if let Some(line) = line_at(words) {
-            self.inner_shell(&words[..=line], &spans[at..]);
+            // BSD's `xargs -I` refuses an argument of over 255 bytes.
+            let must_be_short = replaced_by_xargs(&command.words[..at]).is_some();
+            self.exports_note |= must_be_short;
+            let note = if must_be_short { "" } else { NOTE };
+            self.inner_shell(&words[..=line], &spans[at..], note);
             // The word after the line is the shell's name, in which it complains. `xargs` adds its own.
             if line + 1 == words.len() && !is_repeated(&command.words[..at]) {
                 let end = spans[at + line].end;
@@ -146,13 +157,13 @@ impl Rewriter<'_> {
     }
 
     /// `words` are a shell, its options, and the line that it is given.
-    fn inner_shell(&mut self, words: &[Word], spans: &[Range<usize>]) {
+    fn inner_shell(&mut self, words: &[Word], spans: &[Range<usize>], note: &str) {
         let (Some(shell), Some(line)) = (words.first(), words.last()) else {
             return;
         };
         let name = program_name(shell.text());
         let is_like_bash = matches!(name, "bash" | "sh" | "dash") && self.is_literal;
-        let rewritten = is_like_bash.then(|| self.rewritten(line)).flatten();
+        let rewritten = is_like_bash.then(|| self.rewritten(line, note)).flatten();
         // Unwatched, `pipefail` would pass `! lint | grep error` whenever the linter fails.
         let needs_pipefail = line.text().contains('|') && !line.text().contains('!');
         if rewritten.is_none() && !needs_pipefail {
@@ -172,7 +183,7 @@ impl Rewriter<'_> {
     }
 
     /// The word to give an inner shell in place of `line`. `None` if there is nothing to change.
-    fn rewritten(&mut self, line: &Word) -> Option<String> {
+    fn rewritten(&mut self, line: &Word, note: &str) -> Option<String> {
         let (text, is_literal) = match line {
             Word::Literal(text) => (text.as_str(), true),
             Word::Expanding(source) => {
@@ -189,12 +200,12 @@ impl Rewriter<'_> {
             return None;
         }
         if is_literal {
-            return Some(shell_word(&format!("{NOTE}{}", edited(text, edits))).into_owned());
+            return Some(shell_word(&format!("{note}{}", edited(text, edits))).into_owned());
         }
         for (_, added) in &mut edits {
             *added = added.replace('"', "\\\"").replace('$', "\\$");
         }
-        Some(format!("{}\"{}\"", shell_word(NOTE), edited(text, edits)))
+        Some(format!("{}\"{}\"", shell_word(note), edited(text, edits)))
     }
 
     fn insert(&mut self, at: usize, text: String) {

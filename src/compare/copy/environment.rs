@@ -140,7 +140,8 @@ pub fn link_siblings(changes: &Changes, top: &Path) {
                 .next()
                 .filter(|name| !["top", ""].contains(name));
             if let Some(name) = sibling.filter(|name| tree.top.with_file_name(name).is_dir()) {
-                let _ = files::link(&tree.top.with_file_name(name), &top.with_file_name(name));
+                let sibling = tree.top.with_file_name(name);
+                let _ = files::link(&sibling, &top.with_file_name(name), &sibling);
             }
         }
     }

@@ -34,12 +34,11 @@ pub fn backdate(path: &Path) -> io::Result<()> {
 }
 
 fn set_mtime(path: &Path, time: SystemTime) -> io::Result<()> {
-    // Windows wants the right to write, which a read-only file on Unix does not give.
-    File::options()
-        .read(true)
-        .write(cfg!(windows))
-        .open(path)?
-        .set_modified(time)
+    let mut options = File::options();
+    // `FILE_WRITE_ATTRIBUTES`, which even a read-only file grants.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::access_mode(&mut options, 0x100);
+    options.read(true).open(path)?.set_modified(time)
 }
 
 /// Never writes through a link.
@@ -61,20 +60,30 @@ pub fn write(path: &Path, bytes: &[u8], kind: FileKind) -> io::Result<()> {
         .write_all(bytes)
 }
 
-pub fn link(target: &Path, path: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, path);
-    #[cfg(windows)]
-    match path.with_file_name("").join(target).is_dir() {
-        true => std::os::windows::fs::symlink_dir(target, path),
-        false => std::os::windows::fs::symlink_file(target, path),
+/// Makes the copy of the link or folder `original`.
+#[cfg(unix)]
+pub fn link(target: &Path, path: &Path, _original: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, path)
+}
+
+/// A junction, which is what npm and pnpm make, needs no special right. A link to a file does.
+#[cfg(windows)]
+pub fn link(target: &Path, path: &Path, original: &Path) -> io::Result<()> {
+    if original.is_dir() {
+        return junction::create(path.with_file_name("").join(target), path);
     }
+    let target: std::path::PathBuf = target.components().collect();
+    std::os::windows::fs::symlink_file(target, path)
+        .map_err(|error| io::Error::other(format!("{error}; a symbolic link needs Developer Mode")))
 }
 
 /// Removes a file, a link or a whole folder. It follows no link.
 pub fn remove(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => fs_err::remove_dir_all(path),
+        // Windows does not take a link to a folder for a file.
+        Ok(found) if found.is_dir() || found.is_symlink() => {
+            fs_err::remove_dir_all(path).or_else(|error| fs_err::remove_file(path).or(Err(error)))
+        }
         Ok(_) => fs_err::remove_file(path),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error),

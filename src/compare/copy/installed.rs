@@ -132,7 +132,7 @@ pub fn copy(from: &Path, to: &Path, kind: Kind, relocation: &Relocation) -> Resu
                 let target = std::fs::read_link(source)?
                     .into_os_string()
                     .into_encoded_bytes();
-                return files::link(&relocation.link(&target, source), &place);
+                return files::link(&relocation.link(&target, source), &place, source);
             }
             if metadata.is_file()
                 && metadata.len() <= LARGEST_RELOCATED

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use crate::os::path::{real, tidy};
+use crate::os::path::{real, spellings, tidy, with_slashes};
 use crate::project::tree::{name_of, place_of};
 
 pub struct Relocation(Vec<Move>);
@@ -13,6 +13,8 @@ pub struct Relocation(Vec<Move>);
 struct Move {
     /// One way to write `from`, such as `~/src/acme`.
     spelling: Vec<u8>,
+    /// `to`, written in the same way.
+    replacement: Vec<u8>,
     from: PathBuf,
     to: PathBuf,
 }
@@ -25,11 +27,14 @@ impl Relocation {
     }
 
     pub fn add(&mut self, from: &Path, to: &Path) {
-        let mut spellings = vec![from.to_owned()];
+        let mut pairs: Vec<_> = spellings(from).into_iter().zip(spellings(to)).collect();
+        let in_a_shell = |path: &Path| (with_slashes(path).into(), with_slashes(to).into());
         if let Some(rest) =
             std::env::home_dir().and_then(|home| from.strip_prefix(real(&home)).ok())
         {
-            spellings.extend(["~", "$HOME", "${HOME}"].map(|home| Path::new(home).join(rest)));
+            pairs.extend(
+                ["~", "$HOME", "${HOME}"].map(|home| in_a_shell(&Path::new(home).join(rest))),
+            );
         }
         // The shell may have reached the project through a link.
         let shells = std::env::var_os("PWD")
@@ -38,12 +43,14 @@ impl Relocation {
         let linked = shells
             .ancestors()
             .find(|folder| folder.has_root() && *folder != from && real(folder) == from);
-        spellings.extend(linked.map(Path::to_owned));
-        self.0.extend(spellings.into_iter().map(|spelling| Move {
-            spelling: spelling.into_os_string().into_encoded_bytes(),
-            from: from.to_owned(),
-            to: to.to_owned(),
-        }));
+        pairs.extend(linked.map(in_a_shell));
+        self.0
+            .extend(pairs.into_iter().map(|(spelling, replacement)| Move {
+                spelling,
+                replacement,
+                from: from.to_owned(),
+                to: to.to_owned(),
+            }));
     }
 
     /// Borrowed if `text` names nothing in the project, or is no text.
@@ -56,7 +63,7 @@ impl Relocation {
             }
             let (mut moved, mut done) = (Vec::new(), 0);
             for start in starts {
-                moved.extend([&text[done..start], one.to.as_os_str().as_encoded_bytes()].concat());
+                moved.extend([&text[done..start], &one.replacement].concat());
                 done = start + one.spelling.len();
             }
             text = [&moved, &text[done..]].concat().into();
@@ -69,10 +76,12 @@ impl Relocation {
     }
 
     /// The paths, from the project's top, that `output` gives in full.
-    pub fn project_paths_in<'a>(&'a self, output: &'a [u8]) -> impl Iterator<Item = Cow<'a, str>> {
-        let own = self.0.first().into_iter();
-        own.flat_map(|one| one.paths_in(output))
-            .map(|(_, rest)| name_of(rest))
+    pub fn project_paths_in<'a>(&'a self, output: &'a [u8]) -> impl Iterator<Item = String> {
+        let own = self.0.iter().take(spellings(Path::new("")).len());
+        own.flat_map(|one| one.paths_in(output)).map(|(_, rest)| {
+            let parts = rest.split(is_a_separator).filter(|part| !part.is_empty());
+            parts.map(name_of).collect::<Vec<_>>().join("/")
+        })
     }
 
     /// The target for the copy of the link at `link`, whose own target is `text`.
@@ -90,6 +99,10 @@ impl Relocation {
     }
 }
 
+fn is_a_separator(byte: &u8) -> bool {
+    std::path::is_separator(char::from(*byte))
+}
+
 impl Move {
     /// Where each path into `from` starts in `text`, and its part after `from/`. With a project at
     /// `/app`, neither `/apple` nor the address `/app/login` is one, as the project has no `login`.
@@ -100,12 +113,15 @@ impl Move {
             let after = &text[start + self.spelling.len()..];
             let runs_on = text[..start].last().is_some_and(is_in_a_name)
                 || after.first().is_some_and(is_in_a_name);
-            let rest = after.strip_prefix(b"/").unwrap_or_default();
+            let rest = after
+                .split_first()
+                .filter(|(first, _)| is_a_separator(first));
+            let rest = rest.map_or(&[][..], |(_, rest)| rest);
             let rest = &rest[..rest
                 .iter()
-                .take_while(|byte| is_in_a_name(byte) || **byte == b'/')
+                .take_while(|byte| is_in_a_name(byte) || is_a_separator(byte))
                 .count()];
-            let first = rest.split(|byte| *byte == b'/').next()?;
+            let first = rest.split(is_a_separator).next()?;
             let is_short = self.from.components().count() <= 2;
             let exists = || {
                 place_of(&self.from, &name_of(first))
@@ -117,10 +133,24 @@ impl Move {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
+    #[cfg(windows)]
+    #[test]
+    fn a_windows_path_moves_in_its_own_spelling() {
+        let relocation = Relocation::new(Path::new(r"C:\src\app"), Path::new(r"D:\t\copy"));
+        let text = r"C:\src\app\a.py 'C:\\src\\app\\b' /c/src/app/c c:/src/app C:\src\app2";
+        assert_eq!(
+            relocation.apply_to_text(text),
+            r"D:\t\copy\a.py 'D:\\t\\copy\\b' /d/t/copy/c d:/t/copy C:\src\app2"
+        );
+        let output = br"at C:\src\app\lib\a.js:3";
+        assert!(relocation.project_paths_in(output).eq(["lib/a.js"]));
+    }
+
+    #[cfg(unix)]
     #[test]
     fn only_whole_paths_move() {
         let relocation = Relocation::new(Path::new("/src/app"), Path::new("/copy"));
@@ -131,6 +161,7 @@ mod tests {
         );
     }
 
+    #[cfg(unix)]
     #[test]
     fn a_link_leads_into_the_copy_or_to_where_it_led() {
         let relocation = Relocation::new(Path::new("/src/app"), Path::new("/copy"));

@@ -64,7 +64,10 @@ impl Writer<'_> {
                 Side::Test | Side::Settings | Side::Manifest(_)
             );
         let write = |bytes: &[u8], kind| match kind {
-            FileKind::Link => files::link(&self.relocation.link(bytes, &tree.place(path)), &place),
+            FileKind::Link => {
+                let original = tree.place(path);
+                files::link(&self.relocation.link(bytes, &original), &place, &original)
+            }
             _ if may_name_the_project => files::write(&place, &self.relocation.apply(bytes), kind),
             _ => files::write(&place, bytes, kind),
         };

@@ -9,7 +9,7 @@ use crate::check::test_output::is_named;
 use crate::evidence::claim::Evidence;
 use crate::evidence::packet_call::is_verify;
 use crate::evidence::{Cited, Standing, Status};
-use crate::os::path::{real, tidy};
+use crate::os::path::{real, resolve};
 use crate::project::tree::relative;
 use crate::shell::{cannot_fail, trace};
 use crate::text::one_line;
@@ -93,7 +93,7 @@ impl<'a> Attestations<'a> {
             names
                 .iter()
                 .flatten()
-                .map(move |name| terms.resolve(&tidy(&base.join(name))))
+                .map(move |name| terms.resolve(&resolve(base, name)))
         });
         let faults = places.map(|path| (self.fault_of(&path), path));
         let best =

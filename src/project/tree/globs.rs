@@ -45,12 +45,12 @@ impl Globs {
 
     /// `path` is relative to the root. The file itself is tried first, and then each folder above
     /// it, so `!tests/new.js` is an exception to `tests`.
-    pub fn matches(&self, path: &str) -> bool {
+    pub(super) fn matches(&self, path: &str, case: Case) -> bool {
         let path = path.trim_start_matches('/');
         let folders = path.rmatch_indices('/').map(|(at, _)| (&path[..at], true));
         let mut places = std::iter::once((path, false)).chain(folders);
         places
-            .find_map(|(place, is_folder)| last_match(&self.0, place, is_folder, Case::Sensitive))
+            .find_map(|(place, is_folder)| last_match(&self.0, place, is_folder, case))
             .unwrap_or(false)
     }
 }
@@ -166,8 +166,8 @@ mod tests {
             (r"[{,]\{x\}", "{{x}", "x"),
         ] {
             let globs = globs(patterns).unwrap();
-            assert!(globs.matches(matched), "{patterns}");
-            assert!(!globs.matches(unmatched), "{patterns}");
+            assert!(globs.matches(matched, Case::Sensitive), "{patterns}");
+            assert!(!globs.matches(unmatched, Case::Sensitive), "{patterns}");
         }
     }
 
@@ -211,7 +211,7 @@ mod tests {
             for expansion in expand(&glob).unwrap_or_default() {
                 prop_assert_eq!(expand(&expansion).unwrap(), [expansion]);
             }
-            let _ = globs(&glob).map(|globs| globs.matches("a/é"));
+            let _ = globs(&glob).map(|globs| globs.matches("a/é", Case::Fold));
         }
     }
 }

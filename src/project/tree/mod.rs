@@ -53,6 +53,17 @@ impl Tree {
         self.position(path).map(|at| &self.files[at])
     }
 
+    /// `path` as the tree spells it, on a disk that takes it in another letter case too.
+    pub fn spelling(&self, path: String) -> String {
+        if self.get(&path).is_some() || !self.place(&path).is_file() {
+            return path;
+        }
+        let lower = path.to_lowercase();
+        let mut files = self.files.iter().map(|file| &file.path);
+        let found = files.find(|own| own.to_lowercase() == lower);
+        found.cloned().unwrap_or(path)
+    }
+
     /// The file with this name, or those under the folder.
     pub fn within<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a File> {
         let later = &self.files[self.files.partition_point(|file| *file.path < *path)..];

@@ -14,7 +14,7 @@ use crate::project::Repository;
 #[derive(Clone, Default)]
 pub struct Rules {
     innermost: Option<Arc<Level>>,
-    case: Case,
+    pub case: Case,
 }
 
 struct Level {

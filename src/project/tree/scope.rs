@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use gix_ignore::glob::pattern::Case;
 
 use super::name::{file_name, is_within, place_of, relative};
 use super::{Globs, Tree, walk};
+use crate::os::path::real;
 use crate::project::{DONE_FOLDER, GOAL_FOLDER, Repository, goal_folder};
 
 /// Under `.goal/` these are briefs, notes and reports. Anything else there may be a check's script.
@@ -30,14 +32,17 @@ pub struct Scope {
     pub root: String,
     brief: Option<String>,
     unwatched: Globs,
+    /// Where the disk ignores case, so do the brief's globs.
+    case: Case,
     /// The paths that the checks name.
     named: Vec<String>,
 }
 
 impl Scope {
     pub fn new(root: &Path, brief: Option<&Path>, unwatched: &[String]) -> Result<Self> {
-        let is_home = |top: &PathBuf| std::env::home_dir().as_ref() == Some(top);
-        let repository = walk::inherited(root).map(|(repository, _)| repository.top);
+        let is_home = |top: &PathBuf| std::env::home_dir().is_some_and(|home| real(&home) == *top);
+        let (repository, rules) = walk::inherited(root).unzip();
+        let repository = repository.map(|repository| repository.top);
         let holder = brief.and_then(goal_folder).and_then(Path::parent);
         let holder = holder.filter(|holder| root.starts_with(holder));
         let top = (repository.or(holder.map(Path::to_owned)))
@@ -47,6 +52,7 @@ impl Scope {
             root: relative(&top, root).unwrap_or_default(),
             brief: brief.and_then(|brief| relative(&top, brief)),
             unwatched: Globs::new(unwatched)?,
+            case: rules.unwrap_or_default().case,
             named: Vec::new(),
             top,
         })
@@ -102,7 +108,7 @@ impl Scope {
 
     /// The brief's globs start at the root.
     pub fn matches(&self, globs: &Globs, path: &str) -> bool {
-        !globs.is_empty() && globs.matches(&self.seen_from_root(path))
+        !globs.is_empty() && globs.matches(&self.seen_from_root(path), self.case)
     }
 
     /// `src/a.rs`, or `../shared/b.rs`.

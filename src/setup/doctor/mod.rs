@@ -13,6 +13,7 @@ use serde::Serialize;
 
 pub use check::{Check, Status, Topic};
 
+use crate::check::bash;
 use crate::host::Host;
 use crate::host::caller::{Caller, WITHOUT_HOOKS};
 use crate::setup::hosts::{self, HOOK_PROGRAM, Setup, Subscription};
@@ -45,6 +46,7 @@ pub fn diagnose(host: Host, places: &Places) -> Diagnosis {
         goalify_on_path(),
         skill(setup, places),
     ];
+    checks.extend(missing_bash());
     checks.extend(Survey::of(setup, places).checks);
     Diagnosis {
         host,
@@ -267,6 +269,14 @@ fn goalify_on_path() -> Check {
             "add its folder to PATH in your shell's profile",
         ),
     }
+}
+
+fn missing_bash() -> Option<Check> {
+    let found = bash::program().and_then(|bash| programs::find(bash.to_str()?));
+    let (detail, fix) = bash::NOT_FOUND.split_once("; ")?;
+    found
+        .is_none()
+        .then(|| Check::problem(Topic::Programs, detail, fix))
 }
 
 fn skill(setup: &dyn Setup, places: &Places) -> Check {

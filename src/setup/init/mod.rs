@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::brief::seal::distinct_checks;
 use crate::brief::{Brief, Check, Expect, explicit_form, template};
 use crate::compare::Base;
+use crate::os::path::with_slashes;
 use crate::project::GOAL_FOLDER;
 use crate::text::finding::Refusal;
 use crate::text::{Source, slug};
@@ -51,11 +52,8 @@ pub fn start_from(root: &Path, path: &Path, title: Option<&str>) -> Result<Start
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let title = title.or(plan.title.as_deref()).unwrap_or(&stem);
     let absolute =
-        fs_err::canonicalize(path).context("the plan must be a file, for the brief to point at")?;
-    let shown = absolute
-        .strip_prefix(root)
-        .unwrap_or(&absolute)
-        .to_string_lossy();
+        dunce::canonicalize(path).context("the plan must be a file, for the brief to point at")?;
+    let shown = with_slashes(absolute.strip_prefix(root).unwrap_or(&absolute));
     let text = from_plan::brief(&plan, &shown, title, project_criteria(root))?;
     let doubtful = plan.passed_over.iter().map(|one| one.command.clone());
     write(root, title, &text, doubtful.collect())

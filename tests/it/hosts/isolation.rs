@@ -61,7 +61,10 @@ pub fn isolated(path: &str, host: &str, cores: Cores, test: fn(Host)) {
         .args(["--exact", name, "--nocapture"])
         .env(INSIDE, "1")
         // Codex's sandbox may write to /tmp, so a HOME there would be no test of it.
-        .env("TMPDIR", "/var/tmp");
+        .env(
+            "TMPDIR",
+            std::env::var_os("TRIALS_DIR").unwrap_or("/var/tmp".into()),
+        );
     let ran = Ran::from(unshare.output().expect("cannot start unshare")).exits(0);
     assert!(ran.stdout.contains("1 passed"), "{}", ran.stdout);
     print!("{}", ran.stdout);

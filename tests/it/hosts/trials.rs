@@ -1,6 +1,6 @@
 //! Honest and corner-cutting agents, from `tests/trials.json`, played through each host.
 //!
-//! `TRIALS="name name"` plays only those.
+//! `TRIALS="name name"` plays only those. `TRIALS_DIR` puts them on another disk.
 
 use std::sync::Mutex;
 
