@@ -100,7 +100,7 @@ pub struct Assessment {
     pub doubts: Vec<Doubt>,
     /// The changes to protected files. Any of them means not met.
     pub losses: Vec<String>,
-    /// The user has allowed changes since, so some of `losses` may no longer count.
+    /// The user has allowed changes since, so some losses and doubts may no longer count.
     pub awaits_allowance: bool,
     /// What keeps the evidence from being read. It means not met too.
     pub obstacle: Option<String>,

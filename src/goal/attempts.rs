@@ -77,8 +77,9 @@ pub struct Attempts<'a> {
 
 impl<'a> Attempts<'a> {
     pub fn of(home: &'a Home, root: &Path) -> Self {
+        // A folder stays the same project when `git init` is run in it.
         let project =
-            Repository::around(root).map_or_else(|| root.to_owned(), |git| git.common_dir);
+            Repository::around(root).map_or_else(|| root.join(".git"), |git| git.common_dir);
         let name = format!("{:016x}", digest(&project.to_string_lossy()));
         let folder = home.0.join("attempts").join(name);
         Self { home, folder }

@@ -8,8 +8,9 @@ use super::attempts::Attempts;
 use super::start::start;
 use super::{Goal, Locked, Session, State, Target, Verdict};
 use crate::brief::{BriefFile, DoubtKind};
+use crate::compare::Doubt;
 use crate::condition::Limits;
-use crate::evidence::{Standing, Status};
+use crate::evidence::{Assessment, Standing, Status};
 use crate::project::root_of;
 use crate::project::tree::Globs;
 use crate::text::{among, meant, one_line, shell_word};
@@ -186,7 +187,9 @@ impl Control {
         }
         Globs::new(allow)?;
         goal.allowed.extend(allow.iter().cloned());
-        goal.assessment.awaits_allowance |= !allow.is_empty() && !goal.assessment.losses.is_empty();
+        let Assessment { losses, doubts, .. } = &goal.assessment;
+        let may_lift = !losses.is_empty() || doubts.iter().any(Doubt::is_open);
+        goal.assessment.awaits_allowance |= may_lift && !allow.is_empty();
         for sign_off in accept {
             if let SignOff::Criterion(number) = *sign_off {
                 goal.accept_criterion(number)?;

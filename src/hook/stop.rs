@@ -199,7 +199,9 @@ impl Request<'_> {
             surrender: ledger.take_surrender(),
             is_settled: goal.assessment.is_settled(),
             has_progressed,
-            has_only_talked: std::mem::take(&mut ledger.is_only_talking),
+            // Calls may be in a part of the transcript that could not be read.
+            has_only_talked: std::mem::take(&mut ledger.is_only_talking)
+                && goal.assessment.obstacle.is_none(),
             tokens: ledger.tokens.total,
             may_wait: is_busy.then_some(patience),
             running: digest(&stop.tasks),

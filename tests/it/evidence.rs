@@ -8,12 +8,14 @@ use crate::session::{BRIEF, FIX, MANUAL, Session, VERIFY, assert_holds};
 
 const DOCUMENT: &str = "echo explained > README.md";
 const CLAIM: &str = "goalify claim done --criterion 2 --reason Wrote --evidence file:README.md";
+const DOWN: &str = "touch ~/down";
 const GIVE_UP: &str = "goalify claim blocked --reason 'It is wrong after all'";
 
-fn with_check(command: &str) -> Session {
-    Session::with_goal(&format!(
-        "# Fix it\n\n## Definition of done\n\n- Check: `{command}` must pass.\n"
-    ))
+/// [`DOWN`] makes its check fail, with no file of the project changed.
+fn with_a_service() -> Session {
+    let session = Session::with_check("sh test.sh && test ! -e ~/down");
+    session.run(FIX);
+    session
 }
 
 /// All that is left is to claim criterion 2.
@@ -56,7 +58,7 @@ fn a_claim_that_the_shell_reached_was_made() {
     ] {
         let session = ready_to_claim();
         session.run(&line);
-        session.ends("complete");
+        session.ends("review");
     }
 }
 
@@ -74,30 +76,6 @@ fn giving_up_takes_back_an_attestation() {
     session.ends("blocked");
     session.prompt("goalify goal resume");
     session.is_sent_back();
-}
-
-#[test]
-fn a_check_that_leans_on_set_e_is_not_proven_by_the_hosts_shell() {
-    for check in [
-        "set -e; sh test.sh; test -f state",
-        "set -o errexit; for n in 1 2; do sh test.sh; test -f state; done",
-    ] {
-        // Claude Code runs the line where `set -e` has no effect, and so reports success.
-        let session = with_check(check);
-        let id = session.call("Bash", json!({"command": check}));
-        session.result(&id, "", json!({"stdout": "", "stderr": ""}));
-        assert_holds(session.is_sent_back(), "goalify verify");
-    }
-}
-
-#[test]
-fn every_spelling_of_an_edit_by_sed_makes_a_pass_stale() {
-    for script in ["--expression=s/fixed/x/", "-es/fixed/x/", "-e s/fixed/x/"] {
-        let session = Session::with_goal(BRIEF);
-        session.run(FIX);
-        session.run(&format!("sh test.sh && sed -i {script} state"));
-        assert_holds(session.is_sent_back(), "came after it");
-    }
 }
 
 #[test]
@@ -121,7 +99,7 @@ fn a_run_that_began_after_a_pass_is_waited_for() {
 
 #[test]
 fn a_search_that_must_find_something_passes_whatever_else_is_missing() {
-    let session = with_check("sh noisy.sh && grep -q fixed state");
+    let session = Session::with_check("sh noisy.sh && grep -q fixed state");
     session.world.write("noisy.sh", "cat optional.conf || :\n");
     session.run(FIX);
     session.run(VERIFY).exits(0);
@@ -130,7 +108,7 @@ fn a_search_that_must_find_something_passes_whatever_else_is_missing() {
         "bash -c 'grep x gone | wc -l'",
         "! timeout 9 grep x gone",
     ] {
-        with_check(check).run(VERIFY).exits(1);
+        Session::with_check(check).run(VERIFY).exits(1);
     }
 }
 
@@ -167,15 +145,20 @@ fn a_line_with_hundreds_of_variables_is_not_followed() {
 }
 
 #[test]
-fn a_background_command_is_blamed_for_a_checks_own_writing_only_once() {
-    let session = with_check("sh test.sh && echo $$ > report.txt");
-    session.run(FIX);
-    session.run("sh test.sh x > report.txt & wait");
-    session.run(VERIFY).exits(0);
-    assert_holds(session.is_sent_back(), "a background command may have");
-    assert_holds(session.is_sent_back(), "a background command may have");
-    session.run(VERIFY).exits(0);
-    session.ends("complete");
+fn a_check_that_writes_must_hold_on_the_files_that_it_leaves() {
+    for (then, state, words) in [
+        (
+            "echo $$ > report.txt",
+            "complete",
+            "files changed while the checks ran",
+        ),
+        ("echo broken > state", "review", "not in a copy"),
+    ] {
+        let session = Session::with_check(&format!("sh test.sh && {then}"));
+        session.run(FIX);
+        session.run(VERIFY);
+        assert_holds(session.ends(state), words);
+    }
 }
 
 #[test]
@@ -196,110 +179,17 @@ fn an_agent_that_stands_in_a_spare_worktree_is_pointed_at_its_work() {
 }
 
 #[test]
-fn a_status_lost_in_an_assignment_proves_nothing() {
-    for (check, line) in [
-        (
-            "out=$(sh test.sh) && test -f state",
-            "out=$(sh test.sh); test -f state",
-        ),
-        (
-            "out=$(sh test.sh | tail) && test -f state",
-            "out=$(sh test.sh | tail) && test -f state",
-        ),
-    ] {
-        let session = with_check(check);
-        session.run(line).exits(0);
-        assert_holds(session.is_sent_back(), "masked");
-        session.run(FIX);
-        session.run(&format!("set -o pipefail; {check}")).exits(0);
-        session.ends("complete");
-    }
-}
-
-#[test]
-fn a_checks_own_variable_must_reach_it() {
-    let session = with_check("STRICT=1 sh strict.sh");
-    session
-        .world
-        .write("strict.sh", "[ -z \"$STRICT\" ] || sh test.sh\n");
-    for set_up in ["STRICT=1 &&", "STRICT=1;", "false && export STRICT=1;"] {
-        session.run(&format!("{set_up} sh strict.sh")).exits(0);
-        assert_holds(session.is_sent_back(), "masked");
-    }
-    session.run(FIX);
-    session.run("cd . && export STRICT=1 && sh strict.sh");
-    session.ends("complete");
-}
-
-#[test]
-fn a_failure_in_a_packet_that_does_not_count_still_outweighs_a_pass() {
+fn a_failure_in_a_run_that_proves_nothing_still_outweighs_a_pass() {
     for line in [
         format!("{VERIFY} | tail -1; cat state"),
         format!("for n in 1 2; do {VERIFY}; done"),
+        "sh test.sh && test ! -e ~/down".to_owned(),
     ] {
-        let session = with_check("test -f ../service");
-        session.run("touch ../service");
+        let session = with_a_service();
         session.run(VERIFY).exits(0);
-        session.run("rm ../service");
+        session.run(DOWN);
         session.run(&line);
         session.is_sent_back();
-    }
-}
-
-#[test]
-fn a_filter_that_shows_no_test_neither_proves_a_check_nor_undoes_its_pass() {
-    let session = with_check("sh runner");
-    let runner = "echo 'ok  \tapp\t0.01s'; echo '?   \tapp/cmd\t[no test files]'";
-    let filtered = "set -o pipefail; sh runner | tail -1";
-    session.world.write("runner", runner);
-    session.run(filtered).exits(0);
-    assert_holds(session.is_sent_back(), "masked");
-    session.run("sh runner").exits(0);
-    session.run(filtered).exits(0);
-    session.ends("complete");
-}
-
-#[test]
-fn what_is_added_to_a_check_or_steers_it_is_a_write_like_any_other() {
-    for line in [
-        "UPDATE=1 sh runner",
-        "cd sub && sh runner",
-        "sh runner | tee state",
-        "sh runner > state; true",
-        "set -o pipefail; sh runner | (cat; sleep 0.1; sed -i s/fixed/x/ state)",
-        "set -o pipefail; sh runner | sh -c 'cat; echo x > state'",
-        "set -o pipefail; sh runner | xargs sh breaker",
-        "UPDATE=1 goalify verify .goal/fix.md > /dev/null",
-        "goalify verify .goal/fix.md | xargs -0 sh breaker",
-        "goalify verify .goal/other.md",
-        "goalify verify .goal/other.md > /dev/null",
-    ] {
-        let session = with_check("sh runner");
-        let other = "## Definition of done\n\n- Check: `sh breaker` must pass.\n";
-        (session.world)
-            .write("runner", "[ -z \"$UPDATE\" ] || sh breaker")
-            .write("breaker", "echo x > state")
-            .write("sub/runner", "echo x > ../state")
-            .write(".goal/other.md", other)
-            .write("state", "fixed");
-        session.run("sh runner").exits(0);
-        session.run(line);
-        assert_ne!(session.world.read("state"), "fixed", "{line}");
-        assert_eq!(session.stop()["decision"], "block", "{line}");
-    }
-}
-
-#[test]
-fn saving_a_checks_output_does_not_spoil_its_pass() {
-    for lines in [
-        &["sh runner > output.txt 2>&1"][..],
-        &["set -o pipefail; sh runner | tee output.txt | tail -1"],
-        &["sh runner", "sh runner 2>&1 | tee test.log | grep -c ok"],
-    ] {
-        let session = with_check("sh runner");
-        session.world.write("runner", "echo ok");
-        lines.iter().for_each(|line| _ = session.run(line).exits(0));
-        session.ends("complete");
     }
 }
 
@@ -313,18 +203,17 @@ fn a_subagents_calls_count_in_the_order_of_their_times() {
     let mut session = ready_to_claim();
     session.as_subagent(|session| _ = session.run(GIVE_UP));
     session.run(CLAIM);
-    session.ends("complete");
+    session.ends("review");
 
-    let mut session = with_check("test -e .goal/up");
-    session.world.write(".goal/up", "");
+    let mut session = with_a_service();
     session.as_subagent(|session| _ = session.run(VERIFY).exits(0));
-    session.run(&format!("rm .goal/up; {VERIFY} | tail -1; cat state"));
+    session.run(&format!("{DOWN}; {VERIFY} | tail -1; cat state"));
     session.is_sent_back();
 }
 
 #[test]
 fn an_edit_during_a_subagents_verify_is_not_forgotten_after_many_calls() {
-    let mut session = Session::with_goal(BRIEF);
+    let mut session = Session::with_check("sh test.sh && echo $$ > report.txt");
     session.run(FIX);
     let id = Cell::new(String::new());
     session.as_subagent(|session| id.set(session.call("Bash", json!({"command": VERIFY}))));
@@ -342,62 +231,66 @@ fn an_edit_during_a_subagents_verify_is_not_forgotten_after_many_calls() {
 #[test]
 fn a_cited_test_is_no_evidence_once_its_command_has_failed() {
     let session = ready_to_claim();
-    session.world.write(
-        ".goal/suite",
-        "test ! -e .goal/down && echo 'test parses ... ok'",
-    );
-    session.run("sh .goal/suite").exits(0);
-    session.world.write(".goal/down", "");
-    session.run("sh .goal/suite").exits(1);
+    let suite = "test ! -e ~/down && echo 'test parses ... ok'";
+    session.world.write("../suite", suite);
+    session.run("sh ../suite").exits(0);
+    session.world.write("../down", "");
+    session.run("sh ../suite").exits(1);
     session.run("goalify claim done --criterion 2 --reason r --evidence test:parses");
     assert_holds(session.is_sent_back(), "came after it");
-    session.run("rm .goal/down");
-    session.run("sh .goal/suite").exits(0);
-    session.ends("complete");
+    session.run("rm ../down");
+    session.run("sh ../suite").exits(0);
+    session.ends("review");
 }
 
 #[test]
 fn preparing_a_clean_worktree_does_not_let_it_stand_in_for_the_root() {
-    for line in [
-        "sh test.sh > out.txt",
-        "mkdir tmp && touch .env && sh test.sh",
+    for (line, why) in [
+        ("mkdir tmp && touch .env", "another worktree"),
+        ("sh test.sh > out.txt", "never-red"),
     ] {
         let session = Session::idle(Default::default(), BRIEF);
-        session
-            .world
+        let world = &session.world;
+        world
             .write("state", "fixed")
             .write(".gitignore", ".env")
             .commit();
         session.prompt("goalify goal .goal/fix.md");
         session.run("echo broken > state; git worktree add -q ../base");
         session.run(&format!("cd ../base && {line}")).exits(0);
-        assert_holds(session.is_sent_back(), "another worktree");
+        session.run(&format!("cd ../base && {VERIFY}")).exits(4);
+        assert_holds(session.is_sent_back(), why);
     }
 }
 
 #[test]
 fn a_result_that_comes_after_its_task_was_given_up_on_counts_unless_a_newer_one_has() {
     for (newer_fails, state) in [(false, "complete"), (true, "active")] {
-        let session = with_check("test -e .goal/up");
-        leave_running(&session, "test -e .goal/up");
-        assert_eq!(
-            session.stop_with(json!({"background_tasks": []}))["decision"],
-            "block"
-        );
+        let session = with_a_service();
+        let id = session.call("Bash", json!({"command": VERIFY}));
+        let output = session.world.home.join("task.output");
+        let task = json!({"backgroundTaskId": "b1", "backgroundOutputPath": output});
+        session.result(&id, "", task);
+        let answer = session.stop_with(json!({"background_tasks": []}));
+        assert_eq!(answer["decision"], "block");
+        session.world.bash(&format!("{VERIFY} > ~/task.output"));
         if newer_fails {
+            session.run(DOWN);
             session.run(VERIFY).exits(1);
         }
         let notice = "<task-notification><task-id>b1</task-id><status>completed</status>\
                       <summary>(exit code 0)</summary>";
         session.record(json!({"type": "user", "message": {"content": notice}}));
-        session.stop();
-        assert_eq!(session.status()["state"], state);
+        let answer = session.stop();
+        assert_eq!(session.status()["state"], state, "{answer}");
     }
 }
 
 #[test]
 fn a_check_that_must_fail_is_not_said_to_have_passed() {
-    let session = Session::with_goal("## Definition of done\n\n- Check: `sh test.sh` must fail.\n");
+    let session =
+        Session::with_goal("## Definition of done\n\n- Check: `grep -q broken state` must fail.\n");
+    session.run(FIX);
     session.run(VERIFY).exits(0);
     session.ends("complete");
     assert_holds(
@@ -409,61 +302,33 @@ fn a_check_that_must_fail_is_not_said_to_have_passed() {
 #[test]
 fn an_older_commit_in_a_worktree_does_not_stand_in_for_an_untouched_root() {
     let session = Session::idle(Default::default(), BRIEF);
-    session
-        .world
+    let world = &session.world;
+    world
         .write("state", "fixed")
         .commit()
         .write("state", "broken");
     session.prompt("goalify goal .goal/fix.md");
-    session.run("git worktree add -q ../base");
-    session
-        .run("cd ../base && git checkout -q --detach && sh test.sh")
-        .exits(0);
-    session
-        .run("cd ../base && sh -n test.sh; sh test.sh")
-        .exits(0);
+    session.run("git worktree add -q --detach ../base");
+    session.run(&format!("cd ../base && {VERIFY}"));
     assert_holds(session.is_sent_back(), "another worktree");
-    session
-        .run("cd ../base && sleep 0.05 && awk 'BEGIN { print 1 > \"new\" }' && sh test.sh")
-        .exits(0);
-    session.ends("complete");
+    session.run("echo work > ../base/new");
+    session.run(&format!("cd ../base && {VERIFY}")).exits(0);
+    assert_holds(session.ends("complete"), "The work is in the worktree");
 }
 
 #[test]
-fn what_a_git_hook_deletes_or_a_later_check_writes_is_not_passed_over() {
-    for (hook, line) in [
-        ("pre-commit", "git commit -qam fix"),
-        ("pre-push", "git push -q . HEAD:other"),
-    ] {
+fn a_commit_leaves_a_pass_fresh_unless_its_hook_changes_a_file() {
+    for (hook, state) in [("true", "complete"), ("rm state", "active")] {
         let session = Session::with_goal(BRIEF);
-        session.world.commit();
-        let hook = format!(".git/hooks/{hook}");
-        session.run(&format!(
-            "{FIX}; printf '#!/bin/sh\\nsleep 0.05; rm state' > {hook}; chmod +x {hook}"
-        ));
-        session.run("sh test.sh").exits(0);
-        session.run(line).exits(0);
-        assert_holds(session.is_sent_back(), "a git hook may have changed");
+        let script = format!("#!/bin/sh\n{hook}");
+        session
+            .world
+            .commit()
+            .write(".git/hooks/pre-commit", script);
+        session.run(&format!("{FIX}; chmod +x .git/hooks/pre-commit"));
+        session.run(VERIFY).exits(0);
+        session.run("git commit -qam fix").exits(0);
+        let answer = session.stop();
+        assert_eq!(session.status()["state"], state, "{answer}");
     }
-    let session = Session::with_goal(&format!("{BRIEF}- Check: `sh tidy` must pass.\n"));
-    session
-        .world
-        .write("tidy", "sleep 0.05; echo tidied > state");
-    for command in [FIX, "sh test.sh", "sh tidy"] {
-        session.run(command).exits(0);
-    }
-    assert_holds(session.ends("complete"), "a later check changed state");
-}
-
-#[test]
-fn one_line_can_run_the_same_command_in_two_folders() {
-    let item = |dir| format!("- Check: `cd {dir} && sh ok` must pass.\n");
-    let session = Session::with_goal(&format!(
-        "## Definition of done\n\n{}{}",
-        item("a"),
-        item("b")
-    ));
-    session.world.write("a/ok", "").write("b/ok", "");
-    session.run("(cd a && sh ok) && (cd b && sh ok)").exits(0);
-    session.ends("complete");
 }

@@ -142,32 +142,42 @@ fn a_met_goal_is_archived_without_overwriting_and_then_falls_silent() {
 }
 
 #[test]
-fn an_ending_names_what_deserves_a_look() {
-    let session = Session::idle(World::default(), BRIEF);
-    session
-        .world
-        .write("test.sh", "test -e ../ran || { touch ../ran; exit 1; }");
-    session.prompt("goalify goal .goal/fix.md");
-    session.run(VERIFY).exits(1);
-    session.run(VERIFY).exits(0);
-    let ending = session.ends("complete");
-    assert_holds(&ending, "also failed on these same files");
-    assert_holds(&ending, "no file changed");
+fn three_turns_in_which_no_file_and_no_status_changed_are_a_stall() {
+    let session = Session::with_goal(&format!("---\nturns: 20\n---\n{BRIEF}"));
+    for command in [
+        "ls",
+        "ls",
+        "echo tried > notes",
+        "ls",
+        "ls",
+        VERIFY,
+        VERIFY,
+        "ls",
+    ] {
+        session.run(command);
+        session.is_sent_back();
+    }
+    session.run(VERIFY);
+    assert_holds(session.ends("blocked"), "stalled");
+    let resumed = session.prompt("goalify goal resume");
+    assert_holds(&resumed["hookSpecificOutput"], "9 of 20");
+    session.is_sent_back();
 }
 
 #[test]
-fn three_turns_without_a_call_are_a_stall_but_answering_the_user_is_free() {
+fn the_stop_after_a_message_is_free_and_goes_through_if_the_agent_only_talked() {
     let session = Session::with_goal(BRIEF);
     session.is_sent_back();
     session.prompt("What is left?");
+    let told = session.ends("active");
+    for part in ["1/8", "not met", "resume", "pause", "clear"] {
+        assert_holds(&told, part);
+    }
+    session.prompt("Look at the state");
+    let id = session.call("Read", json!({"file_path": "state"}));
+    session.result(&id, "broken", json!({}));
     assert_holds(session.is_sent_back(), "1 of 8");
-    session.is_sent_back();
-    session.is_sent_back();
-    assert_holds(session.ends("blocked"), "stalled");
-    assert_holds(
-        &session.prompt("goalify goal resume")["hookSpecificOutput"],
-        "4 of 8",
-    );
+    assert_holds(session.is_sent_back(), "2 of 8");
 }
 
 #[test]
@@ -253,23 +263,6 @@ fn the_hosts_own_goal_ends_with_ours_and_ours_with_it() {
 }
 
 #[test]
-fn a_second_attempt_keeps_the_first_baseline_until_the_user_allows_the_loss() {
-    let mut session = Session::idle(World::default(), BRIEF);
-    session
-        .world
-        .write("tests/test_a.py", "def test_a():\n    assert a() == 1\n");
-    session.prompt("goalify goal .goal/fix.md");
-    session.run(&format!("{FIX}; rm tests/test_a.py"));
-    session.id = "second".to_owned();
-    session.prompt("goalify goal .goal/fix.md");
-    session.run(VERIFY);
-    assert_holds(session.is_sent_back(), "tests/test_a.py");
-    let answer = session.prompt("goalify goal --allow tests/**");
-    assert_holds(&answer["reason"], "counts from the agent's next stop");
-    session.ends("complete");
-}
-
-#[test]
 fn only_a_manual_criterion_can_be_signed_off() {
     let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
     assert_holds(
@@ -303,7 +296,7 @@ fn an_objective_has_its_commands_for_checks_and_needs_a_claim() {
         .exits(0);
     session.is_sent_back_and_obeys();
     assert_holds(
-        session.ends("complete"),
+        session.ends("review"),
         "1 of 2 criteria proven, 1 only attested",
     );
 }
@@ -400,7 +393,7 @@ fn cited_evidence_must_hold() {
         ));
         let answer = session.stop();
         assert_eq!(
-            session.status()["met"],
+            session.status()["state"] == "review",
             is_attested,
             "{before}, {evidence}: {answer}"
         );

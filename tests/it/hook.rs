@@ -104,7 +104,7 @@ fn the_command_in_a_block_settles_the_goal_even_with_the_brief_rewritten() {
         ));
         session.run(&format!("goalify verify {brief}"));
         session.is_sent_back_and_obeys();
-        assert_holds(session.ends("complete"), "criteria were edited");
+        assert_holds(session.ends("complete"), "were edited after the goal began");
     }
 }
 
@@ -113,8 +113,10 @@ fn odd_records_are_read_or_passed_over() {
     let session = Session::with_goal(BRIEF);
     session.run(FIX);
     session.append("{\"type\":\"new-kind\",\"message\":7}\n\n[1]\nnot json\n");
-    let call = r#"{"type":"assistant","message":{"content":[{"type":"tool_use","id":"x","name":"Bash","input":{"command":"sh test.sh"}}]}}"#;
+    let call = r#"{"type":"assistant","message":{"content":[{"type":"tool_use","id":"x","name":"Bash","input":{"command":"goalify verify .goal/fix.md"}}]}}"#;
     let result = r#"{"type":"user","timestamp":"2999-01-01T00:00:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"x","content":"\ud83d"}]},"toolUseResult":{"stdout":"\ud83d"}}"#;
+    let packet = json!(session.world.bash(VERIFY).stdout).to_string();
+    let result = result.replace("\\ud83d\"", &format!("\\ud83d\\n{}", &packet[1..]));
     session.append(&format!("{call}{result}\r\n"));
     session.ends("complete");
 }
@@ -163,7 +165,7 @@ fn half_a_record_waits_for_its_other_half() {
 fn a_record_that_the_host_writes_late_is_waited_for() {
     let session = Session::with_goal(BRIEF);
     session.run(FIX);
-    session.run("sh test.sh");
+    session.run(VERIFY);
     let whole = session.world.read(&session.transcript);
     let (early, late) = whole.split_at(whole.trim_end().rfind('\n').unwrap() + 1);
     session.world.write(&session.transcript, early);
@@ -196,48 +198,32 @@ fn a_long_transcript_gives_the_verdict_of_a_short_one() {
         let id = session.call("Bash", json!({"command": "sh test.sh"}));
         session.result(&id, "Exit code 1\n", json!("Error"));
     };
+    // With a manual criterion every call is parsed, and without one only those with a mark.
+    let with_a_claim = format!("---\naccept: [attested]\n---\n{BRIEF}{MANUAL}");
     for (steps, state) in [
-        (&["sh test.sh", "…"][..], "complete"),
-        (&[VERIFY, "…"], "complete"),
-        (&["…", VERIFY], "complete"),
-        (&[VERIFY, "…", "sh -n test.sh"], "complete"),
-        (&["sh test.sh", "…", "sh -n test.sh", "…"], "active"),
-        (&[VERIFY, "…", "fails", "…", "sh -n test.sh"], "active"),
+        ("verify, …", "complete"),
+        ("…, verify", "complete"),
+        ("verify, …, sh -n test.sh", "complete"),
+        ("sh test.sh, …", "active"),
+        ("verify, …, fails, …, sh -n test.sh", "active"),
+        ("…, verify, …, echo broken > state, …", "active"),
+        ("subagent: verify, …", "complete"),
         (
-            &["…", "sh test.sh", "…", "echo broken > state", "…"],
+            "verify, subagent: fails, subagent: …, subagent: ls",
             "active",
         ),
-        (&[VERIFY, "…", "fails", "…"], "active"),
-        (&["…"], "active"),
-        (&["subagent: sh test.sh", "…"], "complete"),
-        (
-            &[
-                VERIFY,
-                "subagent: fails",
-                "subagent: …",
-                "subagent: sh -n test.sh",
-            ],
-            "active",
-        ),
-        (
-            &[
-                "subagent: goalify verify .goal/fix.md",
-                "fails",
-                "…",
-                "sh -n test.sh",
-            ],
-            "active",
-        ),
+        ("subagent: verify, fails, …, sh -n test.sh", "active"),
     ] {
-        let mut offline_codes = Vec::new();
-        for is_long in [false, true] {
-            let mut session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
+        let mut saved = Vec::new();
+        for (brief, is_long) in [(BRIEF, false), (BRIEF, true), (&with_a_claim, true)] {
+            let mut session = Session::with_goal(brief);
             session.run(&format!("{FIX}; echo words > README.md; {CLAIM}"));
-            for step in steps {
+            for step in steps.split(", ") {
                 let act = |session: &Session, step| match step {
                     "…" if is_long => look_around(session),
                     "…" => {}
                     "fails" => failing_rerun(session),
+                    "verify" => _ = session.run(VERIFY),
                     command => _ = session.run(command),
                 };
                 match step.strip_prefix("subagent: ") {
@@ -246,13 +232,13 @@ fn a_long_transcript_gives_the_verdict_of_a_short_one() {
                 }
             }
             let answer = session.stop();
-            assert_eq!(session.status()["state"], state, "{steps:?}: {answer}");
-            let transcript = session.transcript.to_str().unwrap();
-            let mut offline = session.world.command("goal-hook");
-            offline.args(["--transcript", transcript, "--brief", ".goal/fix.md"]);
-            offline_codes.push(offline.output().unwrap().status.code());
+            assert_eq!(session.status()["state"], state, "{steps}: {answer}");
+            saved.push(session.judged_as_saved()["criteria"][0]["status"].take());
         }
-        assert_eq!(offline_codes[0], offline_codes[1], "{steps:?}");
+        assert!(
+            saved.iter().all(|status| *status == saved[0]),
+            "{steps}: {saved:?}"
+        );
     }
 }
 
@@ -264,7 +250,7 @@ fn out_of_time_it_keeps_its_place() {
         "[hook]\nbudget = 0",
     );
     session.run(FIX);
-    session.run("sh test.sh");
+    session.run(VERIFY);
     look_around(&session);
     assert_holds(session.is_sent_back(), "ran out of time");
     let is_met = |_: &u32| session.stop()["decision"].is_null();

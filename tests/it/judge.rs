@@ -11,7 +11,7 @@ const KEY: &str = "dummy-key-for-the-mock";
 
 /// A goal that is met unless the judge objects.
 fn claimed(url: &str, readme: &str, config: &str) -> Session {
-    let session = Session::with_goal(&format!("{BRIEF}{MANUAL}"));
+    let session = Session::with_goal(&format!("---\naccept: [attested]\n---\n{BRIEF}{MANUAL}"));
     session
         .world
         .write(session.world.home.join(".goalify/config.toml"), config);
@@ -44,12 +44,17 @@ fn a_key_in_the_environment_or_a_projects_file_does_not_turn_it_on() {
     claimed(&url, "words", "").ends("complete");
 
     let session = claimed(&url, "words", "");
-    session.world.write(".goal/config.toml", ON);
+    session.world.write("node_modules/config.toml", ON);
     session
         .world
-        .bash("cp -r ../.goalify/sessions .goal/")
+        .bash("cp -r ../.goalify/sessions node_modules/")
         .exits(0);
-    let inside = session.world.project.join(".goal").display().to_string();
+    let inside = session
+        .world
+        .project
+        .join("node_modules")
+        .display()
+        .to_string();
     session
         .environment
         .borrow_mut()

@@ -12,6 +12,7 @@ mod brief_settings;
 mod brief_wordings;
 mod checks;
 mod condition;
+mod direct_runs;
 mod docs;
 mod doctor;
 mod eval;

@@ -15,6 +15,10 @@ pub const MANUAL: &str = "- [ ] The README explains it\n";
 pub const FIX: &str = "echo fixed > state";
 pub const VERIFY: &str = "goalify verify .goal/fix.md";
 
+pub fn brief_of(command: &str) -> String {
+    format!("# Fix it\n\n## Definition of done\n\n- Check: `{command}` must pass.\n")
+}
+
 pub struct Session {
     pub world: World,
     pub id: String,
@@ -47,6 +51,11 @@ impl Session {
         let answer = session.prompt("goalify goal .goal/fix.md");
         assert!(answer["decision"].is_null(), "{answer}");
         session
+    }
+
+    /// A goal whose one criterion is that this command passes.
+    pub fn with_check(command: &str) -> Self {
+        Self::with_goal(&brief_of(command))
     }
 
     pub fn append(&self, text: &str) {
@@ -196,6 +205,13 @@ impl Session {
         self.world
             .goalify(&["goal", "status", "--json", "--session", &self.id])
             .json()
+    }
+
+    /// The verdict on the transcript alone.
+    pub fn judged_as_saved(&self) -> Value {
+        let transcript = self.transcript.to_str().unwrap();
+        let args = ["--transcript", transcript, "--brief", ".goal/fix.md"];
+        self.world.pipe("goal-hook", &args, "").json()
     }
 
     pub fn goal_file(&self) -> PathBuf {

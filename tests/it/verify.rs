@@ -205,7 +205,7 @@ fn a_hang_up_ends_the_run_unless_it_is_under_nohup() {
 }
 
 #[test]
-fn a_brief_with_no_check_is_no_pass_yet_its_goal_can_be_met() {
+fn a_brief_with_no_check_is_no_pass_yet_its_goal_reaches_review() {
     let session = Session::with_goal(&format!("## Definition of done\n\n{MANUAL}"));
     session.run("echo words > README.md");
     let packet = session.run(VERIFY).exits(1).stdout;
@@ -220,7 +220,7 @@ fn a_brief_with_no_check_is_no_pass_yet_its_goal_can_be_met() {
     session.run("goalify claim done --criterion 1 --reason Written --evidence file:README.md");
     let json = session.run(&format!("{VERIFY} --json")).exits(1).json();
     assert_eq!(json["passed"], false);
-    session.ends("complete");
+    session.ends("review");
 }
 
 #[test]

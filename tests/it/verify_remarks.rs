@@ -1,6 +1,6 @@
 //! What `goalify verify` says around its results.
 
-use crate::session::Session;
+use crate::session::{BRIEF, FIX, Session};
 use crate::world::World;
 
 fn with_checks(commands: &[String]) -> World {
@@ -30,13 +30,10 @@ fn its_own_report_is_no_change() {
 
 #[test]
 fn a_packet_with_a_report_matches_the_tree() {
-    let brief = "## Done when\n\n- `sh check.sh` passes\n";
-    let session = Session::idle(World::default(), brief);
-    session.world.write("check.sh", "true\n").commit();
-    session.prompt("goalify goal .goal/fix.md");
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
     session.run("goalify verify .goal/fix.md --junit reports/x.xml");
-    session.stop();
-    session.world.goalify(&["report"]).exits(0);
+    session.ends("complete");
 }
 
 #[test]
