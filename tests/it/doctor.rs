@@ -9,13 +9,13 @@ use crate::world::{Ran, World, binaries};
 fn installed(host: &str) -> World {
     let world = World::default();
     let stand_in =
-        format!("mkdir ~/bin; cd ~/bin; echo '#!/bin/sh\necho x 9.0.1' >{host}; chmod +x *");
+        format!("mkdir ~/bin; cd ~/bin; echo '#!/bin/sh\necho x 9.0.1' >{host}; chmod +x *; ln -s $BASH .");
     world.bash(&stand_in).exits(0);
     world.goalify(&["install", "--host", host]).exits(0);
     world
 }
 
-/// With only the stand-in and our own programs on PATH.
+/// With only the stand-in, bash and our own programs on PATH.
 fn doctor(world: &World, args: &[&str]) -> Ran {
     let path = std::env::join_paths([&world.home.join("bin"), binaries()]).unwrap();
     let mut command = world.command(binaries().join("goalify"));
