@@ -364,6 +364,9 @@ mod tests {
         },
         Pause,
         Resume,
+        Accept {
+            checks_pass: bool,
+        },
         UserSpeaks,
     }
 
@@ -387,14 +390,15 @@ mod tests {
                     waits,
                 },
             );
-        prop_oneof![6 => stop, 1 => Just(Happening::Pause), 2 => Just(Happening::Resume), 1 => Just(Happening::UserSpeaks)]
+        let accept = any::<bool>().prop_map(|checks_pass| Happening::Accept { checks_pass });
+        prop_oneof![6 => stop, 1 => Just(Happening::Pause), 2 => Just(Happening::Resume), 1 => Just(Happening::UserSpeaks), 1 => accept]
     }
 
     proptest! {
         #![proptest_config(crate::seeded(512))]
 
         #[test]
-        fn only_evidence_completes_it_and_it_is_finite(
+        fn only_evidence_or_the_user_completes_it_and_it_is_finite(
             turns in 1..10u32,
             cap in prop::option::of(1..1000u64),
             happenings in prop::collection::vec(happening(), 0..60),
@@ -403,10 +407,12 @@ mod tests {
             let (mut spent, mut sent_back, mut messages, mut reviews) = (0, 0, 0, 0);
             for happening in happenings {
                 let before = course.clone();
-                let mut had_evidence = false;
+                let (mut may_complete, mut may_review) = (false, false);
+                let is_active = before.state == State::Active;
                 match happening {
                     Happening::Stop { is_met, is_settled, gives_up, has_progressed, tokens, waits } => {
-                        (spent, had_evidence) = (spent + tokens, is_met);
+                        spent += tokens;
+                        (may_complete, may_review) = (is_active && is_met, is_active && is_settled && !is_met && !gives_up);
                         let surrender = gives_up.then(String::new);
                         let may_wait = waits.then_some(Duration::from_secs(1));
                         let stop = Stop { is_met, is_settled, surrender, may_wait, has_progressed, has_only_talked: !has_progressed && !gives_up, ..working(spent) };
@@ -414,22 +420,30 @@ mod tests {
                         sent_back += u32::from(decision == Decision::SendBack);
                         prop_assert_eq!(decision == Decision::Ended, course.state != State::Active);
                         prop_assert!(!gives_up || decision == Decision::Ended);
-                        prop_assert!(before.state == State::Active || course == before);
+                        prop_assert!(is_active || course == before);
+                        prop_assert!(!may_review || decision == Decision::Wait || course.state == State::Review);
                     }
                     Happening::Pause => _ = course.pause(),
                     Happening::Resume => {
                         reviews += u32::from(course.state == State::Review);
                         _ = course.resume();
+                        let has_a_turn = course.state == State::Active && course.turns_used < course.budget.turns;
+                        prop_assert!(before.state != State::Review || has_a_turn);
+                    }
+                    Happening::Accept { checks_pass } => {
+                        may_complete = before.state == State::Review || (checks_pass && before.state.verdict() == Verdict::Failed);
+                        prop_assert_eq!(course.accept(checks_pass).is_ok(), may_complete);
                     }
                     Happening::UserSpeaks => {
                         messages += 1;
                         course.user_spoke();
                     }
                 }
-                if matches!(before.state, State::Complete | State::BudgetLimited) {
+                let has_reached = |state| course.state == state && before.state != state;
+                prop_assert!(!has_reached(State::Complete) || may_complete);
+                prop_assert!(!has_reached(State::Review) || may_review);
+                if matches!(before.state, State::Complete | State::BudgetLimited) && !may_complete {
                     prop_assert_eq!(&course, &before);
-                } else if course.state == State::Complete {
-                    prop_assert!(had_evidence && before.state == State::Active);
                 }
                 prop_assert!(course.turns_used <= turns + reviews && sent_back < turns + messages + reviews);
                 prop_assert_eq!(course.ending.is_none(), course.state.verdict() == Verdict::NotMet);

@@ -204,16 +204,12 @@ fn from_objective(text: &str, cwd: &Path) -> Result<(BriefFile, String)> {
             "the objective",
             &format!("## Definition of done\n\n{items}"),
         );
-        let brief = Brief::parse(&source).map_err(|finding| Refusal::new(&finding, &source))?;
+        let brief =
+            Brief::parse_plan(&source).map_err(|finding| Refusal::new(&finding, &source))?;
         anyhow::Ok((source, brief))
     };
-    let checks_in = |item: String| {
-        let criteria = read(&item)
-            .map(|(_, brief)| brief.criteria)
-            .unwrap_or_default();
-        criteria.into_iter().flat_map(|criterion| criterion.checks)
-    };
-    let checks = checks_in(format!("- {objective}\n"));
+    let (_, as_an_item) = read(&format!("- {objective}\n"))?;
+    let checks = as_an_item.criteria.iter().flat_map(|item| &item.checks);
     let mut items: String = checks
         .map(|check| format!("- Check: {}.\n", check.explicit_form()))
         .collect();

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use gix_index::hash::Kind;
 
 use super::git_config::GitConfig;
+use crate::os::path::real;
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -51,6 +52,12 @@ impl Repository {
 
     pub fn is_linked_worktree(&self) -> bool {
         self.git_dir != self.common_dir
+    }
+
+    /// Whether it is a linked worktree of a repository that it lies in, and so no part of that project.
+    pub fn is_a_nested_checkout(&self) -> bool {
+        let mut outer = self.top.ancestors().skip(1).filter_map(Self::at);
+        self.is_linked_worktree() && outer.any(|outer| real(&outer.common_dir) == self.common_dir)
     }
 
     /// The commit that is checked out. `None` before the first, or where refs are kept in a reftable.

@@ -75,7 +75,9 @@ impl Scope {
                     .any(|ignored| is_within(folder, ignored));
                 let is_known = tree.repositories.iter().any(|known| known.top == place);
                 let repository = || Repository::at(&place).filter(|_| !place.is_symlink());
-                if is_ignored && !is_known && repository().is_some_and(|r| !r.is_linked_worktree())
+                if is_ignored
+                    && !is_known
+                    && repository().is_some_and(|r| !r.is_a_nested_checkout())
                 {
                     tree.ignored.retain(|ignored| ignored != folder);
                     tree.graft(folder, walk::walk(&place)?);

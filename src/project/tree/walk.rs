@@ -11,14 +11,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::rules::{Base, Rules};
-use super::{File, Tree, name_of, place_of, relative};
+use super::{File, Tree, file_name, name_of, place_of, relative};
 use crate::os::parallel::in_parallel;
 use crate::os::stamp::Stamp;
 use crate::project::{GOAL_FOLDER, Repository};
 
 const MOST_FILES: usize = 500_000;
 
-/// These change when code is merely run or looked at, and so are never part of the tree.
+/// These change when code is merely run or looked at, so they count only where git tracks them.
 pub fn is_cache(name: &str) -> bool {
     matches!(
         name,
@@ -26,8 +26,9 @@ pub fn is_cache(name: &str) -> bool {
     )
 }
 
+/// These never count, since `git add -A` after a pass would otherwise outdate it.
 pub fn is_left_out(path: &str) -> bool {
-    path.split('/').any(is_cache)
+    file_name(path) == ".DS_Store" || (path.ends_with(".pyc") && path.split('/').any(is_cache))
 }
 
 /// A folder with one of these in it is a virtual environment or a build's output. Like
@@ -49,6 +50,7 @@ struct Listing {
     subfolders: Vec<Folder>,
     /// What the rules left out. Git may track some of it all the same.
     ignored: Vec<String>,
+    caches: Vec<String>,
     repository: Option<Repository>,
 }
 
@@ -64,7 +66,7 @@ pub fn walk(root: &Path) -> Result<Tree> {
         repositories: Vec::from_iter(repository),
         ..Tree::default()
     };
-    let seen = AtomicUsize::new(0);
+    let (seen, mut caches) = (AtomicUsize::new(0), Vec::new());
     while !level.is_empty() {
         let listings = in_parallel(&level, |folder| list(folder, &seen));
         level.clear();
@@ -75,12 +77,15 @@ pub fn walk(root: &Path) -> Result<Tree> {
             tree.hidden.extend(listing.hidden);
             level.extend(listing.subfolders);
             tree.ignored.extend(listing.ignored);
+            caches.extend(listing.caches);
             tree.repositories.extend(listing.repository);
         }
     }
     let mut tracked = Vec::new();
     for repository in &tree.repositories {
         tracked.extend(tracked_among(&tree.ignored, repository, root)?);
+        let cached = tracked_among(&caches, repository, root)?;
+        tracked.extend(cached.into_iter().filter(|path| !is_left_out(path)));
     }
     for path in tracked {
         let place = tree.place(&path);
@@ -161,7 +166,7 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
         && named.iter().any(|(path, _)| &path[name_at..] == ".git")
         && let Some(inner) = Repository::at(&folder.path)
     {
-        if inner.is_linked_worktree() {
+        if inner.is_a_nested_checkout() {
             return Ok(listing);
         }
         rules = Rules::of_repository(&inner, &Base::Within(name_at));
@@ -178,12 +183,14 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
 
     for (path, entry) in named {
         let name = &path[name_at..];
-        if name == ".git" || is_cache(name) {
+        if name == ".git" || is_left_out(&path) {
             continue;
         }
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         let holds_briefs = name == GOAL_FOLDER;
-        if name == "node_modules" || (rules.ignores(&path, is_folder) && !holds_briefs) {
+        if is_cache(name) {
+            listing.caches.push(path);
+        } else if name == "node_modules" || (rules.ignores(&path, is_folder) && !holds_briefs) {
             listing.ignored.push(path);
         } else if is_folder {
             listing.subfolders.push(Folder {
