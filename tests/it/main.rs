@@ -28,6 +28,7 @@ mod install;
 mod judge;
 mod layers;
 mod list;
+mod mishaps;
 mod outputs;
 mod protocol;
 mod release;
@@ -40,6 +41,9 @@ mod skill;
 #[cfg(unix)]
 mod store;
 mod transcript;
+mod upgrade;
+#[cfg(unix)]
+mod verdict;
 mod verify;
 mod verify_remarks;
 pub mod world;

@@ -141,6 +141,7 @@ impl Session {
     pub fn event(&self, event: &str, fields: Value) -> Value {
         let mut hook = assert_cmd::Command::from_std(self.world.command("goal-hook"));
         hook.args(["--host", "claude"])
+            .timeout(std::time::Duration::from_secs(60))
             .envs(self.environment.borrow().clone());
         let ran = Ran::from(
             hook.write_stdin(self.payload(event, fields))
