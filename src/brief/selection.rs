@@ -1,7 +1,8 @@
 //! Chooses the drafts that make up the definition of done, and words the warnings about them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::command::after_cd;
 use super::draft::Draft;
 use super::layout::entry::{Form, Rank};
 use super::lines::Lines;
@@ -22,6 +23,7 @@ pub struct Selection {
 pub fn select(drafts: Vec<Draft>, lines: &Lines) -> Result<Selection, Finding> {
     let (mut kept, left) = choose(drafts);
     refuse_contradictions(&mut kept);
+    refuse_shorthand(&mut kept);
     for decision in kept.iter().flat_map(|draft| &draft.decisions) {
         if let (Ground::Explicit, Err(doubt)) = (decision.ground, &decision.checks) {
             return Err(Finding::error(
@@ -39,11 +41,16 @@ pub fn select(drafts: Vec<Draft>, lines: &Lines) -> Result<Selection, Finding> {
     }
     let outside = left.iter().flat_map(|draft| &draft.decisions);
     let unknown = outside.filter(|one| one.checks.is_ok() && known.insert(one.code.clone()));
-    for (index, decision) in unknown.enumerate() {
-        // A plan may name dozens of commands on the way, so only the first gets a warning.
-        let warning = selection.pass_over(decision, &Doubt::Outside, None, lines);
-        selection.findings.extend((index == 0).then_some(warning));
+    let mut warnings: Vec<Finding> = unknown
+        .map(|decision| selection.pass_over(decision, &Doubt::Outside, None, lines))
+        .collect();
+    // A plan may name dozens of commands on the way, so they share one warning.
+    if let [first, others @ ..] = &mut warnings[..]
+        && !others.is_empty()
+    {
+        first.message += &format!(", and the same holds for {} more below it", others.len());
     }
+    selection.findings.extend(warnings.into_iter().take(1));
     Ok(selection)
 }
 
@@ -94,6 +101,29 @@ fn refuse_contradictions(drafts: &mut [Draft]) {
     for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
         if decision.checks.iter().flatten().any(clashes) {
             decision.checks = Err(Doubt::Contradicted);
+        }
+    }
+}
+
+/// "`npm test` passes" may be short for a `cd web && npm test` elsewhere, and fail at the root.
+fn refuse_shorthand(drafts: &mut [Draft]) {
+    let placed = |check: &Check| {
+        let (folder, command) = match &check.dir {
+            Some(dir) => (dir.clone(), check.command.as_str()),
+            None => after_cd(&check.command)?,
+        };
+        // A full path is most often that of the root itself.
+        let is_below_root = !folder.starts_with(['/', '~', '$']) && !folder.contains(':');
+        is_below_root.then(|| (command.to_owned(), folder))
+    };
+    let checks = drafts.iter().flat_map(Draft::checks);
+    let folders: HashMap<String, String> = checks.filter_map(placed).collect();
+    for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
+        if let (Ok(checks), Some(folder)) = (&decision.checks, folders.get(&decision.code))
+            && decision.is_in_prose
+            && checks.iter().all(|check| check.dir.is_none())
+        {
+            decision.checks = Err(Doubt::OtherFolder(folder.clone()));
         }
     }
 }

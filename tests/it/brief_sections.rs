@@ -54,6 +54,64 @@ fn a_heading_that_begins_with_a_word_for_proof_needs_a_suite() {
 }
 
 #[test]
+fn a_command_that_is_also_run_in_a_folder_is_not_run_at_the_root() {
+    assert_briefs(&[
+        (
+            "## Done when\n\n- `npm test` passes\n\n## Verification\n\n- `cd web && npm test`",
+            "manual / cd web && npm test !",
+        ),
+        (
+            "## Done when\n\n- `npm test` passes in `web`\n\n```sh\nnpm test\n```",
+            "npm test @web / npm test",
+        ),
+        (
+            "## Done when\n\n- `npm test` passes\n- `cd /src/app && npm test`",
+            "npm test / cd /src/app && npm test",
+        ),
+        (
+            "## Done when\n\n- Check: `npm test` must pass.\n\n## Verification\n\n- `cd web; npm test`",
+            "npm test / cd web; npm test",
+        ),
+    ]);
+}
+
+#[test]
+fn tasks_below_a_list_of_validation_commands_are_work_and_no_criteria() {
+    assert_briefs(&[
+        (
+            "## Validation\n\n- `make test`\n\n### Task 1: Port it\n\n- [ ] Move a\n\n### Task 2\n\n- [ ] Move b",
+            "make test",
+        ),
+        (
+            "## Validation\n\n### Task 1\n\n- `make a`\n\n### Task 2\n\n- `make b`",
+            "make a / make b",
+        ),
+    ]);
+}
+
+#[test]
+fn the_words_below_a_command_in_a_scenario_are_about_it() {
+    assert_briefs(&[
+        (
+            "## Done when\n\n```\n1. grep -q old a.json\n2. Assert: exit code 1\n3. make test\n4. Assert: exit code 0\n```",
+            "grep -q old a.json FAILS / make test",
+        ),
+        (
+            "## Done when\n\n```\ngrep -q old a.json\nThere is no such line\n```",
+            "manual !",
+        ),
+    ]);
+}
+
+#[test]
+fn a_result_is_a_report_and_no_promise() {
+    assert_briefs(&[(
+        "## Done when\n\n- It loads\n\n## Result\n\n- Validation:\n  - `pytest -q` -> `8 passed`",
+        "manual",
+    )]);
+}
+
+#[test]
 fn headings_combine_in_other_languages_and_in_lists() {
     assert_briefs(&[
         ("## Prüfung und Abnahme\n\n- `make a`", "make a"),

@@ -205,6 +205,30 @@ fn a_check_that_is_weaker_than_its_words_is_pointed_out() {
 }
 
 #[test]
+fn output_that_is_only_described_is_not_proved_by_exit_0() {
+    assert_items(
+        r#"`./conv --version` shows the new version ==> manual !
+         `grep "fn load" a.rs` shows the type `Option<Row>` ==> manual !
+         `grep "fn load" a.rs` shows the new function ==> grep "fn load" a.rs
+         `python -c "import a; print(a.rows())"` ==> manual !
+         `python -c "import a; print(a.rows())"` prints `3` ==> python -c "import a; print(a.rows())" PRINTS 3
+         `python -c "import a; print('ok')"` ==> python -c "import a; print('ok')"
+         `python -c "import a; assert a.n; print(a.n)"` ==> python -c "import a; assert a.n; print(a.n)"
+         `grep -c load a.rs` → at least 3 ==> manual !
+         `grep -c load a.rs` → at least 1 ==> grep -c load a.rs
+         `cargo test` shows the new cases ==> manual !
+         `cargo bench` ==> manual !
+         `npm run bench:parse` passes ==> npm run bench:parse
+         `rows if rows else none` → `rows or []` ==> manual !
+         `rg \"load|save\" a.rs` finds a match ==> manual !
+         `./scripts/live-smoke.sh` passes ==> manual !
+         Slow tests are opt-in: `make test-slow` ==> manual !
+         Proof: uv run python -m compileall app tests ==> manual !
+         `go test ./... -run TestName` passes ==> manual !"#,
+    );
+}
+
+#[test]
 fn folders_and_alternatives_stay_with_their_command() {
     assert_items(
         "From `api/`, run `go test ./...` ==> go test ./... @api
@@ -240,7 +264,7 @@ fn what_is_only_named_is_not_run() {
          python tests pass ==> manual
          docker image builds ==> manual
          git history is clean ==> manual
-         task edit --add-ref adds a link to the task ==> manual
+         task edit --add-ref adds a link to the task ==> manual !
          The suite is started via `just scenario` ==> manual !",
     );
 }

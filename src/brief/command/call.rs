@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::{Command, Hazard, Nature, Search};
 use crate::brief::vocabulary::tasks::{
-    ACTS, CHANGING, CHANGING_FLAGS, CHECKING, ENDLESS, ENDLESS_FLAGS, GIT_PROBES, GIT_VIEWERS,
-    HARMLESS_FLAGS, LOOKING, SCRIPT_RUNNERS, STARTERS, STATUS_FLAGS, TEXT_TOOLS, UNSAFE_FLAGS,
-    VALUE_FLAGS,
+    ACTS, ASSERTS, CHANGING, CHANGING_FLAGS, CHECKING, ENDLESS, ENDLESS_FLAGS, GIT_PROBES,
+    GIT_VIEWERS, HARMLESS_FLAGS, LOOKING, MEASURING, REMOTE, SCRIPT_RUNNERS, SHOWS, STARTERS,
+    STATUS_FLAGS, TEXT_TOOLS, UNSAFE_FLAGS, VALUE_FLAGS,
 };
 use crate::shell::{self, Kind, Word, kind, program_name};
 use crate::text::among;
@@ -54,7 +54,18 @@ impl<'a> Call<'a> {
         {
             return Err(Hazard::Changes);
         }
-        let nature = self.by_kind()?;
+        let measures = |word: &str| name_parts(word).any(|part| among(MEASURING, part));
+        let nature = match self.by_kind()? {
+            Nature::Suite
+                if self
+                    .operands()
+                    .find(|word| *word != "run")
+                    .is_some_and(measures) =>
+            {
+                Nature::Program
+            }
+            nature => nature,
+        };
         let is_prepared = |word: &&str| {
             word.starts_with("/tmp/") || word.contains("://localhost") || word.contains("://127.")
         };
@@ -187,12 +198,7 @@ impl<'a> Call<'a> {
                 let inner = Command::read(line);
                 inner.hazard.map_or(Ok(inner.nature), Err)
             }
-            ["-c" | "-e" | "-p" | "-r", text, ..] => {
-                match ACTS.iter().any(|act| text.contains(act)) {
-                    true => Err(Hazard::Changes),
-                    false => Ok(Nature::Probe),
-                }
-            }
+            ["-c" | "-e" | "-p" | "-r", text, ..] => inline_program(text),
             _ if operands.is_empty() => Err(Hazard::Fragment),
             _ => own_program(operands),
         }
@@ -275,6 +281,19 @@ impl<'a> Call<'a> {
     }
 }
 
+/// The source after `python -c` or `node -e`. One that only shows values proves nothing by exiting 0.
+fn inline_program(source: &str) -> Result<Nature, Hazard> {
+    let has = |marks: &[&str]| marks.iter().any(|mark| source.contains(mark));
+    let mut shown = SHOWS.iter().flat_map(|call| source.split(call).skip(1));
+    if has(ACTS) {
+        Err(Hazard::Changes)
+    } else if !has(ASSERTS) && shown.any(|value| !value.starts_with(['"', '\''])) {
+        Ok(Nature::Program)
+    } else {
+        Ok(Nature::Probe)
+    }
+}
+
 /// A script or a program of the project, then its operands.
 fn own_program(names: &[&str]) -> Result<Nature, Hazard> {
     let Some((path, operands)) = names.split_first() else {
@@ -300,10 +319,7 @@ fn own_program(names: &[&str]) -> Result<Nature, Hazard> {
 
 /// Whether a name such as `lint`, `test:watch` or `seed_db.py` checks, unless it is a hazard.
 fn task(name: &str) -> Result<bool, Hazard> {
-    let parts: Vec<&str> = name
-        .split([':', '-', '_', '.'])
-        .filter(|part| !part.is_empty())
-        .collect();
+    let parts: Vec<&str> = name_parts(name).collect();
     let has = |list: &str| parts.iter().any(|part| among(list, part));
     let checks = |part: &&str| names_a_check(part);
     let last = parts.last().copied().unwrap_or_default();
@@ -313,6 +329,8 @@ fn task(name: &str) -> Result<bool, Hazard> {
         Err(Hazard::Endless)
     } else if among("fix update write deploy publish install push", last) && !name.contains('.') {
         Err(Hazard::Changes)
+    } else if has(REMOTE) {
+        Err(Hazard::NeedsSetUp)
     } else if parts.first().is_some_and(checks) || has("test tests check verify validate lint") {
         Ok(true)
     } else if has(ENDLESS) {
@@ -322,6 +340,11 @@ fn task(name: &str) -> Result<bool, Hazard> {
     } else {
         Ok(parts.iter().any(checks))
     }
+}
+
+fn name_parts(name: &str) -> impl Iterator<Item = &str> {
+    name.split([':', '-', '_', '.'])
+        .filter(|part| !part.is_empty())
 }
 
 /// Whether a word such as `test`, `pytest` or Gradle's `testDebug` says that something is checked.

@@ -97,7 +97,7 @@ impl Command {
         let all = script.all_commands();
         let hazard = (Hazard::even_if_vouched_for(code))
             .or_else(|| placeholder::among_words(&all).map(Hazard::Placeholder))
-            .or(all.is_empty().then_some(Hazard::Unreadable))
+            .or((all.is_empty() || has_escaped_quotes(code)).then_some(Hazard::Unreadable))
             .or_else(|| all.iter().find_map(|command| hazard(command)))
             .or_else(|| placeholder::unset_variable(&all).map(Hazard::Variable));
         let echoes = script
@@ -199,6 +199,22 @@ fn nature(script: &Script) -> Nature {
         }
         None => Nature::Viewer,
     }
+}
+
+/// Whether it was copied from inside a string, as `rg \"a|b\"` was, so that its quotes quote nothing.
+fn has_escaped_quotes(code: &str) -> bool {
+    let first = code.find(" \\\"");
+    first.is_some_and(|at| !is_quoted(code, at..at + 1))
+}
+
+/// The folder and the command in `cd api && make test`.
+pub fn after_cd(code: &str) -> Option<(String, &str)> {
+    let script = Script::parse(code)?;
+    let [first, second, ..] = &script.commands[..] else {
+        return None;
+    };
+    let folder = first.words.get(1).filter(|_| program(first) == "cd")?;
+    Some((folder.text().to_owned(), code.get(second.span.start..)?))
 }
 
 /// Whether these bytes of `code` stand inside quotes. Only there can they become `((` and still parse.

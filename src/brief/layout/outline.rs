@@ -117,6 +117,9 @@ impl<'a> Walker<'a> {
     }
 
     fn heading(&mut self, level: usize, prose: &'a Prose, next: Option<&Block>) {
+        if prose.opens_with("task") {
+            self.scopes.reach_task();
+        }
         let (around, topics) = (self.scopes.zone(), Topics::of(&prose.text));
         let hint = if level > 1 {
             Hint::of(&prose.text)

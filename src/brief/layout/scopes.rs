@@ -192,6 +192,16 @@ impl Scopes {
         }
     }
 
+    /// Closes a section on verification that has its list, at a subheading which begins the work.
+    pub fn reach_task(&mut self) {
+        let is_over = |scope: &mut Scope| {
+            matches!(scope.reach, Reach::Heading(_))
+                && scope.is_filled
+                && scope.zone.rank() == Some(Rank::Proof)
+        };
+        self.0.pop_if(is_over);
+    }
+
     /// Closes a label whose list is over, at a paragraph that goes on to something else.
     pub fn reach_paragraph(&mut self, depth: usize) {
         self.0

@@ -38,16 +38,26 @@ pub fn mention(line: &str, offset: usize, setting: Setting) -> Option<Mention> {
             ..Mention::default()
         })
     });
-    // In a place for commands, what only looks like one is still worth a warning.
-    let code = &line[start..];
-    let is_likely = setting == Setting::Slot
-        && !code.split(' ').take(2).any(|word| among(ENGLISH, word))
-        && (Shape::of(code) == Some(Shape::Known)
-            || (Shape::of(code).is_some() && code.contains(" -")));
+    // What only looks like a command is still worth a warning.
+    let is_likely = |&at: &usize| {
+        let (code, is_slot) = (&line[at..], setting == Setting::Slot);
+        let has_flag = code
+            .split(' ')
+            .any(|word| word.starts_with('-') && word.contains(char::is_alphabetic));
+        !code.split(' ').take(2).any(|word| among(ENGLISH, word))
+            && match Shape::of(code) {
+                Some(Shape::Known) => is_slot || (has_flag && setting == Setting::Sentence),
+                shape => shape.is_some() && is_slot && has_flag,
+            }
+    };
     found.or_else(|| {
-        is_likely.then(|| Mention {
-            code: code.to_owned(),
-            source: offset + start..offset + line.len(),
+        let at = [Some(start), after_label]
+            .into_iter()
+            .flatten()
+            .find(is_likely)?;
+        Some(Mention {
+            code: line[at..].to_owned(),
+            source: offset + at..offset + line.len(),
             setting: Setting::Aside,
             ..Mention::default()
         })
@@ -55,7 +65,7 @@ pub fn mention(line: &str, offset: usize, setting: Setting) -> Option<Mention> {
 }
 
 /// `line` past a box, a tick and an id such as `#3` or `AC-2.`
-fn after_numbering(line: &str) -> &str {
+pub fn after_numbering(line: &str) -> &str {
     let marks = ["[ ]", "[x]", "[X]", "✓", "✔", "✅", "- "];
     let line = (marks.iter()).fold(line, |line, mark| {
         line.trim_start().trim_start_matches(mark)

@@ -168,7 +168,8 @@ impl Wording<'_> {
             Err(Doubt::Failing)
         } else if !self.is_offered() || is_only_named || warns(rest, &[Quotation]) {
             Err(Doubt::Mentioned)
-        } else if warns(rest, &[Fault, Denial]) || matches!(output, Some(Output::Number("1" | "2")))
+        } else if warns(rest, &[Fault, Denial])
+            || matches!(output, Some(Output::Number("1" | "2") | Output::Something))
         {
             Err(Doubt::Unclear)
         } else {
@@ -183,7 +184,10 @@ impl Wording<'_> {
 
     /// A probe is written for its exit status, so it is a suite that may also print or fail.
     fn of_probe(&self) -> Result<Vec<Expect>, Doubt> {
-        let is_specific = self.wanted.status == Some(Status::Fail) || self.printed().is_some();
+        // "Shows the right version" is about the output, which exit 0 does not prove.
+        let is_described = self.wanted.output == Some(Output::Something);
+        let is_specific =
+            self.wanted.status == Some(Status::Fail) || self.printed().is_some() || is_described;
         match is_specific {
             true => self.of_program(),
             false if warns(&self.mention.lead, &[Fault]) && self.wanted.status.is_none() => {
@@ -215,6 +219,9 @@ impl Wording<'_> {
         let is_denied = |words: &str| warns(words, &[Denial, Failure, Limit]);
         let expect = match (output, status) {
             _ if warns(rest, &[Limit]) => return Err(Doubt::Unclear),
+            (None | Some(Output::Something), None) if self.asks_for_other_text() => {
+                return Err(Doubt::Unclear);
+            }
             (Some(Output::Nothing), _) | (None, Some(Status::Clean)) if is_unqualified => nothing,
             (Some(Output::Number(count)), None) if search.counts && self.wanted.is_whole() => {
                 printing(count)
@@ -267,7 +274,22 @@ impl Wording<'_> {
             }
             _ => return Err(Doubt::Unclear),
         };
-        Ok(vec![expect])
+        match expect {
+            Expect::Success if self.asks_for_several() => Err(Doubt::Unclear),
+            expect => Ok(vec![expect]),
+        }
+    }
+
+    /// "At least 3 matches", which a search that exits 0 on the first does not prove.
+    fn asks_for_several(&self) -> bool {
+        let said = self.mention.expected.as_ref().unwrap_or(&self.mention.tail);
+        words(said).any(|word| word.parse().is_ok_and(|count: u32| count > 1))
+    }
+
+    /// Whether its words name text that a search does not look for, so that any match proves too little.
+    fn asks_for_other_text(&self) -> bool {
+        let mut spans = self.wanted.rest.split('`').skip(1).step_by(2);
+        spans.any(|text| !self.mention.code.contains(text))
     }
 
     /// Its exit status proves nothing, so only its output can be checked.
@@ -307,7 +329,13 @@ impl Wording<'_> {
             || (self.is_offered()
                 && says(&lead, PASSING)
                 && !warns(&lead, &[Failure, Fault, Denial]));
+        // In "`old words` → `new words`", neither is a command.
+        let is_rewording = Shape::of(&self.mention.code) == Some(Shape::Unknown)
+            && self.mention.setting == Setting::Sentence
+            && !self.mention.code.contains(['-', '/'])
+            && self.mention.tail.trim_start().starts_with(['→', '-', '=']);
         let expect = match (status, output) {
+            _ if is_rewording && status.is_none() => return Err(Doubt::Mentioned),
             _ if is_conditional || !self.wanted.is_whole() => return Err(Doubt::Unclear),
             (Some(Status::Fail), _) => Expect::Failure,
             _ if warns(rest, &[Failure, Fault]) => return Err(Doubt::Unclear),

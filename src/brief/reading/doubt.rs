@@ -24,6 +24,8 @@ pub enum Doubt {
     Failing,
     /// It is expected to fail here and to pass elsewhere.
     Contradicted,
+    /// It names no folder here, and the brief also runs it in this one.
+    OtherFolder(String),
     /// The explicit form goes on in a way that it does not have.
     UnknownEnding,
 }
@@ -37,6 +39,9 @@ impl Doubt {
             }
             Self::Hazard(Hazard::Variable(name)) => {
                 return format!("nothing in it sets `{}`", one_line(name, 40));
+            }
+            Self::OtherFolder(folder) => {
+                return format!("the brief also runs it in `{}`", one_line(folder, 40));
             }
             Self::Hazard(Hazard::Unreadable) => "it is not plain enough to tell what it does",
             Self::Hazard(Hazard::Fragment) => "it has nothing to act on",

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::bare;
 use super::mention::{Mention, REACH, SetUp, Setting};
+use super::phrase::warns;
 use crate::brief::command::{self, Command, Hazard, Shape};
 use crate::brief::criterion::code_span;
 use crate::brief::layout::blocks::{Code, CodeLine};
 use crate::brief::layout::prose::opens_expectation;
+use crate::brief::vocabulary::phrases::Caution;
 use crate::os::path::tidy;
 use crate::shell::{Script, Word};
 use crate::text::{among, clip};
@@ -143,11 +145,27 @@ impl<'a> Reader<'a> {
             Some(_) => is_typed,
             None => is_typed && has_a_file_or_flag(code),
         };
-        self.follows_command = false;
-        if !self.prepares(code) && (is_command || worded.is_some()) {
+        if self.prepares(code) {
+            self.follows_command = false;
+        } else if is_command || worded.is_some() {
             self.push(worded.unwrap_or(typed));
+        } else {
+            self.words(bare::after_numbering(first));
         }
         taken
+    }
+
+    /// A line of words among the commands, as in a scenario: "Assert: exit code 1".
+    fn words(&mut self, line: &str) {
+        let follows_command = std::mem::take(&mut self.follows_command);
+        if let Some(last) = self.mentions.last_mut().filter(|_| follows_command) {
+            let line = clip(line, REACH);
+            if opens_expectation(line) {
+                last.expected.get_or_insert_with(|| line.to_owned());
+            } else {
+                last.is_excused |= warns(line, &[Caution::Failure, Caution::Denial]);
+            }
+        }
     }
 
     /// Takes in a line that only prepares the shell, and says whether `code` is one.

@@ -41,6 +41,8 @@ pub struct Decision {
     pub ground: Ground,
     /// Whether it tests, lints or builds.
     pub is_suite: bool,
+    /// Whether it is part of a sentence in plain wording, where people shorten commands.
+    pub is_in_prose: bool,
     /// For a line of a code block, the line with its comments, as a criterion's text.
     pub line: Option<String>,
 }
@@ -274,6 +276,7 @@ fn explicit_decision(sentence: &Sentence) -> Option<Decision> {
             source: span.source.clone(),
             ground: Ground::Explicit,
             is_suite: false,
+            is_in_prose: false,
             line: None,
         })
     })
@@ -296,6 +299,7 @@ fn decision(mention: Mention, heading: &str) -> Decision {
         checks: decide::checks(&mention, &command, heading),
         ground,
         is_suite: command.is_suite(),
+        is_in_prose: mention.setting == Setting::Sentence && !is_meant_explicitly,
         line: (mention.setting == Setting::Block).then(|| as_criterion(&mention)),
         code: mention.code,
         source: mention.source,

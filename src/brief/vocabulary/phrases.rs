@@ -75,7 +75,7 @@ pub static PHRASES: Lexicon<Phrase> = Lexicon::new(&[
     ),
     (
         Phrase::Expected,
-        "expected, expect, expects, then, it should, it must, should, must, →, ->, =>, ⇒,
+        "expected, expect, expects, assert, then, it should, it must, should, must, →, ->, =>, ⇒,
          both should, both must, both commands, all commands, each command, all should, all must,
          this should, the command should, the output should,
          预期, 期望, 期待, 期待値, 기대, esperado, attendu, erwartet, ожидается",
@@ -126,7 +126,7 @@ pub static CAUTIONS: Lexicon<Caution> = Lexicon::new(&[
         Caution::Waiver,
         "not run, not be run, never run, don't run, don’t run, not use, not execute, nobody, no one,
          no need, avoid, forbidden, instead of, rather than, without running, not required, optional,
-         optionally, if needed, as needed, if necessary, if desired, if you want, nice to have, non-blocking,
+         optionally, opt-in, opt in, if needed, as needed, if necessary, if desired, if you want, nice to have, non-blocking,
          known issue, e.g, for example, for instance, to debug, baseline:, currently, ~~,
          不要, 禁止, 不得, 不直接, 可选, 按需, 例如, しない, 任意, 例えば, 금지, 선택, nunca, não executar,
          no ejecutar, opcional, por ejemplo, jamais, facultatif, необязательно, например",

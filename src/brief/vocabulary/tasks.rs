@@ -20,6 +20,11 @@ pub const CHANGING: &str = "install reinstall uninstall unpublish unlink dedupe 
     download sync send notify backfill rotate bump upload wipe nuke provision create login down stop \
     restart kill fix tidy link lock get fmt format prod production clean";
 
+/// A task with one of these in its name works on a real service, even if it tests.
+pub const REMOTE: &str = "live staging remote";
+/// A task with one of these in its name measures, and passes whatever it finds.
+pub const MEASURING: &str = "bench benchmark benchmarks";
+
 /// After such a task, these say that it only looks: `migrate status`, `format:check`.
 pub const LOOKING: &str = "check status list verify validate lint config";
 
@@ -63,6 +68,11 @@ pub const ACTS: &[&str] = &[
     "input(",
 ];
 
+/// With one of these, a program on the command line can fail on what it finds.
+pub const ASSERTS: &[&str] = &["assert", "exit", "raise ", "throw "];
+/// With one of these before anything but a quote, it shows values to a person.
+pub const SHOWS: &[&str] = &["print(", "console.log("];
+
 /// Subcommands of git that only show things, and those whose exit status is an answer.
 pub const GIT_VIEWERS: &str = "status diff log show ls-files rev-parse rev-list describe";
 pub const GIT_PROBES: &str = "check-ignore merge-base";
@@ -81,5 +91,6 @@ pub const EVERYDAY: &str = "test find echo printf diff cat head tail sort file w
 
 /// Variables that every shell has.
 pub const COMMON_VARIABLES: &str = "HOME PWD PATH TMPDIR USER SHELL PIPESTATUS RANDOM";
-/// Capitals that stand for a value.
-pub const METAVARIABLES: &str = "NAME FILE PATH DIR URL ID ARGS OPTIONS COMMAND XXX N";
+/// Words that stand for a value.
+pub const METAVARIABLES: &str = "NAME FILE PATH DIR URL ID ARGS OPTIONS COMMAND XXX N \
+    TestName TestXxx TestFunctionName testName test_name test_function_name";
