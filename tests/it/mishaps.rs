@@ -133,6 +133,29 @@ fn a_committed_receipt_holds_no_output() {
     assert!(!world.read(".goal/done/fix.receipt.json").contains("horse"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_while_archiving_leaves_the_brief_and_no_receipt() {
+    let session = Session::with_goal(BRIEF);
+    session.run(FIX);
+    session.run(VERIFY);
+    let world = &session.world;
+    let on_a_full_disk = |line: &str| {
+        let fill = "mount -t tmpfs -o size=4k none .goal/done && echo > .goal/done/full";
+        world.bash(&format!(
+            "mkdir -p .goal/done; unshare -rm sh -c '{fill} && {line}'"
+        ))
+    };
+    if on_a_full_disk("true").code != 0 {
+        return crate::world::skip("a full disk needs user namespaces");
+    }
+    world.write("../stop.json", session.payload("Stop", json!({})));
+    let ran = on_a_full_disk("goal-hook --host claude < ../stop.json; ls -A .goal/done >&2");
+    assert_holds(ran.stdout, "could not be archived");
+    assert_eq!(ran.stderr, "full\n");
+    assert_eq!(world.read(".goal/fix.md"), BRIEF);
+}
+
 #[test]
 fn an_empty_receipt_hides_no_other() {
     let session = Session::with_goal(BRIEF);
