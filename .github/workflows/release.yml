@@ -66,11 +66,17 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v8
         with:
+          path: dist
           merge-multiple: true
-      - run: sha256sum goalify-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes goalify-* SHA256SUMS
+      - run: |
+          downloads=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME
+          bash .github/installers.sh "${GITHUB_REF_NAME#v}" "$downloads" dist > notes.md
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes-file notes.md --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

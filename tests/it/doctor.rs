@@ -8,8 +8,9 @@ use crate::world::{Ran, World, binaries};
 /// A world with goalify installed in `host`, and a stand-in for the host that tells its version.
 fn installed(host: &str) -> World {
     let world = World::default();
-    let stand_in =
-        format!("mkdir ~/bin; cd ~/bin; echo '#!/bin/sh\necho x 9.0.1' >{host}; chmod +x *; ln -s $BASH .");
+    let stand_in = format!(
+        "mkdir ~/bin; cd ~/bin; echo '#!/bin/sh\necho x 9.0.1' >{host}; chmod +x *; ln -s $BASH ."
+    );
     world.bash(&stand_in).exits(0);
     world.goalify(&["install", "--host", host]).exits(0);
     world

@@ -3,7 +3,6 @@
 pub mod files;
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -198,8 +197,10 @@ fn a_file_that_cannot_be_read_stops_everything() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn links_and_modes_are_kept() {
+    use std::os::unix::fs::PermissionsExt;
     let world = World::default();
     let links = "mkdir ~/.claude ~/.codex ~/.gemini; echo '{}' | tee linked hard; chmod 600 linked
         ln -s ../acme/linked ~/.claude/settings.json; ln hard ~/.codex/hooks.json
@@ -282,11 +283,12 @@ fn the_command_survives_an_odd_path_a_move_and_a_removal() {
     assert!(!world.home.join(".gemini").exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_on_path_is_preferred_to_a_versioned_folder() {
     let world = World::default();
     let link = world.project.join("goal-hook");
-    symlink(binaries().join("goal-hook"), &link).unwrap();
+    std::os::unix::fs::symlink(binaries().join("goal-hook"), &link).unwrap();
     let install = "PATH=$PWD:$PATH goalify install --host claude";
     world.bash(install).exits(0);
     let stop = &parsed(&world, CLAUDE)["hooks"]["Stop"][0]["hooks"][0];

@@ -25,6 +25,8 @@ mod hook;
 mod hosts;
 mod init;
 mod install;
+#[cfg(unix)]
+mod installers;
 mod judge;
 mod layers;
 mod list;
@@ -40,6 +42,7 @@ mod shell;
 mod skill;
 #[cfg(unix)]
 mod store;
+mod systems;
 mod transcript;
 mod upgrade;
 #[cfg(unix)]

@@ -128,10 +128,12 @@ fn a_projects_hook_line_runs_in_every_shell() {
 }
 
 /// Settings of just under 32 KiB, so that adding the hooks crosses that limit on a file's size.
+#[cfg(unix)]
 fn nearly_too_large() -> String {
     json!({"note": "x".repeat(32 * 1024 - 100)}).to_string()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_hard_linked_settings_whole() {
     let world = World::default();
