@@ -23,6 +23,7 @@ pub mod setup;
 pub mod shell;
 pub mod skill;
 pub mod text;
+pub mod trials;
 pub mod verify;
 
 /// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.

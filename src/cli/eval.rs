@@ -1,4 +1,4 @@
-//! `goalify eval`: scores skills against a checklist.
+//! `goalify eval`: scores skills against a checklist, or plays trials.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,12 @@ use crate::eval::recorded::{self, Record};
 use crate::eval::report::{Report, Row};
 use crate::eval::{Change, Checklist, Score, Version};
 use crate::os::exit::Exit;
+use crate::os::process::catch_interrupts;
 use crate::text::finding::Refusal;
-use crate::text::{Source, printable};
+use crate::text::{Source, count, printable};
+use crate::trials::{self, Play, Set};
 
-/// Score versions of an Agent Skill against a checklist
+/// Score versions of an Agent Skill against a checklist, or play trials
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +23,7 @@ Examples:
   goalify eval my-skill --checklist checks.yaml  Score your skill on your own checklist
   goalify eval v1.0:my-skill my-skill --diff     What was gained and lost since a tag
   goalify eval --baseline ../goalify-clone       Reproduce the published 29/78 and 78/78
-  goalify eval --runs                            Replay labelled runs through the hook
+  goalify eval --runs                            Play scripted agents through the hook
 
 A checklist (docs/evals.md has the whole language):
   assertions:
@@ -31,7 +33,7 @@ A checklist (docs/evals.md has the whole language):
 
 Exits 0 if every assertion passes, 1 if any fails, and 2 on a broken checklist.
 With no SKILL, 0 means that each score equals its record.
-With --runs, 0 means that every run ended as labelled.")]
+With --runs, 0 means that every trial ended as labelled. A trial's commands really run.")]
 pub struct Args {
     /// A SKILL.md, a folder to search, or REV:PATH from git; oldest first
     #[arg(value_name = "SKILL")]
@@ -42,6 +44,13 @@ pub struct Args {
     /// Score v1.1.0 and v2.5.0 in a clone of github.com/Aboudjem/goalify
     #[arg(long, value_name = "CLONE", conflicts_with_all = ["skills", "checklist"])]
     baseline: Option<PathBuf>,
+    /// Play trials through the hook: these files, or the built-in set
+    #[arg(long, value_name = "FILE", num_args = 0..,
+          conflicts_with_all = ["skills", "checklist", "baseline", "explain", "diff"])]
+    runs: Option<Vec<PathBuf>>,
+    /// With --runs: play only the trial or kind with this name, and show each step
+    #[arg(long, value_name = "NAME", requires = "runs")]
+    only: Vec<String>,
     /// Show every assertion, with the passage that decided it
     #[arg(long)]
     explain: bool,
@@ -67,6 +76,9 @@ struct Subject {
 pub fn run(args: Args) -> Result<Exit> {
     let report_file = |path| ReportFile::new("--junit", path);
     let junit = args.junit.as_deref().map(report_file).transpose()?;
+    if let Some(files) = &args.runs {
+        return play_trials(files, junit, &args);
+    }
     let checklist = match &args.checklist {
         None => Checklist::baseline()?,
         Some(path) => {
@@ -102,6 +114,25 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::unless_unmet(
         report.rows.iter().all(Row::is_as_expected),
     ))
+}
+
+fn play_trials(files: &[PathBuf], junit: Option<ReportFile>, args: &Args) -> Result<Exit> {
+    let set = Set::read(files)?.only(&args.only)?;
+    catch_interrupts()?;
+    let amount = count(set.trials.len(), "trial", "trials");
+    console::remark(format_args!("Playing {amount}."));
+    let report = trials::Report {
+        plays: set.trials.iter().map(Play::of).collect::<Result<_>>()?,
+        is_detailed: !args.only.is_empty(),
+    };
+    if let Some(file) = junit {
+        file.write(&report.junit()?)?;
+    }
+    match args.json {
+        true => console::json(&report.json())?,
+        false => console::result(&report)?,
+    }
+    Ok(Exit::unless_unmet(report.is_clean()))
 }
 
 fn warn(text: &str) {

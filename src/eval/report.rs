@@ -11,7 +11,7 @@ use super::checklist::{Assertion, Judgement};
 use super::recorded::Record;
 use super::{Change, Score};
 use crate::text::style::{BAD, BOLD, DIM, GOOD};
-use crate::text::{one_line, printable};
+use crate::text::{fit_for_xml, one_line, printable};
 
 const LINE_LIMIT: usize = 200;
 
@@ -231,9 +231,8 @@ fn detail(f: &mut Formatter, assertion: &Assertion, judgement: &Judgement) -> fm
     Ok(())
 }
 
-/// XML has no way to write these two characters, even escaped.
 fn xml_text(text: &str) -> String {
-    one_line(text, usize::MAX).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    fit_for_xml(&one_line(text, usize::MAX))
 }
 
 /// `2, 25-42, 44`.

@@ -89,6 +89,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// XML has no way to write these two characters, and its writer drops only control characters.
+pub fn fit_for_xml(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// `text` as one printable line of at most `limit` characters.
 pub fn one_line(text: &str, limit: usize) -> String {
     let spaced = text

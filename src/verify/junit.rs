@@ -5,6 +5,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::brief::Criterion;
 use crate::check::CheckResult;
+use crate::text::fit_for_xml;
 use crate::text::secrets::mask;
 
 /// A manual criterion is a skipped test.
@@ -31,8 +32,5 @@ pub fn junit(name: &str, criteria: &[Criterion], results: &[CheckResult]) -> Res
     }
     let mut report = Report::new("goalify verify");
     report.add_test_suite(suite);
-    // XML allows neither character, and the writer drops only control characters.
-    Ok(report
-        .to_string()?
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    Ok(fit_for_xml(&report.to_string()?))
 }

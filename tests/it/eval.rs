@@ -3,6 +3,7 @@
 mod checklists;
 mod command;
 mod language;
+mod runs;
 
 use std::fs::read_to_string;
 
