@@ -88,7 +88,7 @@ impl BriefFile {
 }
 
 /// Links are followed down to `.goal/` or the brief's folder, and no further.
-fn absolute(given: &Path, cwd: &Path) -> PathBuf {
+pub fn absolute(given: &Path, cwd: &Path) -> PathBuf {
     let expanded = match (given.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => cwd.join(native(given)),

@@ -25,7 +25,7 @@ mod vocabulary;
 pub use command::{Hiding, without_the_brief};
 pub use criterion::{Check, Criterion, Expect};
 pub use doubt::DoubtKind;
-pub use file::{BriefFile, archive_places};
+pub use file::{BriefFile, absolute, archive_places};
 pub use front_matter::Settings;
 pub use reading::explicit::write as explicit_form;
 

@@ -32,6 +32,7 @@ pub fn run(Args { words }: Args) -> Result<Exit> {
             "A claim counts only when the agent runs it. You have `goalify goal --accept N`, `pause` and `clear`.",
         );
     }
+    crate::run::claims::pass_on(std::env::args_os().skip(1))?;
     if words.json {
         console::json(&claim)?;
         return Ok(Exit::Success);

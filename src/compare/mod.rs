@@ -14,7 +14,7 @@ mod scratch;
 
 pub use base::Base;
 pub use comparison::{Comparer, Findings, Sighting, TestCounts};
-pub use copy::installed_digest;
+pub use copy::{Relocation, furnish, in_a_copy, installed_digest};
 pub use doubts::{Doubt, open_tasks};
 pub use scratch::Scratch;
 
@@ -24,7 +24,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 /// Variables that would point git at the user's repository, as they do inside a git hook.
-const GIT_PLACES: [&str; 4] = [
+pub const GIT_PLACES: [&str; 4] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -32,7 +32,7 @@ const GIT_PLACES: [&str; 4] = [
 ];
 
 /// Runs git in `folder`, and gives what it printed.
-fn git(folder: &Path, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<Vec<u8>> {
+pub fn git(folder: &Path, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<Vec<u8>> {
     let mut git = Command::new("git");
     for name in GIT_PLACES {
         git.env_remove(name);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::ledger::Thread;
 use super::scan::Scan;
 use super::{Ledger, Terms};
-use crate::host::transcript::{Cursor, Format, Transcript};
+use crate::host::transcript::{Action, Cursor, Ended, Event, Format, Timed, Transcript};
 use crate::os::moment::Moment;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -153,6 +153,23 @@ impl Reading {
             self.ledger.distrust_subagents();
         }
         progress
+    }
+
+    /// Adds a shell call that no transcript holds, since goalify has run it or been told of it.
+    pub fn add_call(&mut self, terms: &Terms, action: Action, began: Moment, ended: Ended) {
+        let (id, backdated) = (ended.id.clone(), false);
+        let started = Event::Started {
+            id,
+            action,
+            backdated,
+        };
+        for (at, event) in [(began, started), (Moment::now(), Event::Ended(ended))] {
+            let timed = Timed {
+                at: Some(at),
+                event,
+            };
+            self.ledger.add(terms, &mut self.main.thread, timed);
+        }
     }
 
     fn discover(&mut self, format: &dyn Format, main: &Path) {

@@ -79,6 +79,9 @@ pub enum Ending {
     OutOfTokens,
     GaveUp(String),
     Stalled,
+    /// It would be met, but `goalify run` has held-out checks that have yet to pass.
+    AwaitsHoldout,
+    FailedHoldout,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,6 +91,9 @@ pub struct Course {
     pub budget: Budget,
     pub turns_used: u32,
     pub tokens_used: u64,
+    /// Whether it takes held-out checks to meet the goal, so that no stop can.
+    #[serde(default)]
+    pub has_holdout: bool,
     idle_turns: u32,
     /// The agent has been told that the token cap leaves it one last turn.
     low_on_tokens: bool,
@@ -149,6 +155,7 @@ impl Course {
             budget,
             turns_used: 0,
             tokens_used: 0,
+            has_holdout: false,
             idle_turns: 0,
             low_on_tokens: false,
             next_stop_is_free: false,
@@ -184,7 +191,9 @@ impl Course {
             (true, _) | (_, true) => 0,
             (false, false) => self.idle_turns + 1,
         };
-        let (state, ending) = if stop.is_met {
+        let (state, ending) = if stop.is_met && self.has_holdout {
+            (State::Review, Ending::AwaitsHoldout)
+        } else if stop.is_met {
             (State::Complete, Ending::Met)
         } else if let Some(reason) = stop.surrender {
             (State::Blocked, Ending::GaveUp(reason))
@@ -202,6 +211,16 @@ impl Course {
         };
         (self.state, self.ending) = (state, Some(ending));
         Decision::Ended
+    }
+
+    /// The held-out checks have run, on a goal in review. Passing them settles no doubt.
+    pub fn after_holdout(&mut self, has_passed: bool) {
+        (self.state, self.ending) = match (has_passed, &self.ending) {
+            _ if self.state != State::Review => return,
+            (false, _) => (State::Blocked, Some(Ending::FailedHoldout)),
+            (true, Some(Ending::AwaitsHoldout)) => (State::Complete, Some(Ending::Met)),
+            (true, _) => return,
+        };
     }
 
     /// The restarts are counted, or an agent that always leaves something running would have no end.

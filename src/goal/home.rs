@@ -35,6 +35,23 @@ impl Home {
         }
     }
 
+    /// Where `goalify run` keeps what it needs to carry on.
+    pub fn runs(&self) -> PathBuf {
+        self.0.join("runs")
+    }
+
+    /// `goalify run` locks this file while it has held-out checks for the brief. That tells the hook
+    /// with nothing in the agent's prompt or environment, and a kill leaves no stale mark.
+    pub fn holdout_mark(&self, brief: &Path) -> PathBuf {
+        let key = digest(&brief.to_string_lossy());
+        self.runs().join(format!("{key:016x}.mark"))
+    }
+
+    pub(super) fn has_holdout(&self, brief: &Path) -> bool {
+        let mark = std::fs::File::open(self.holdout_mark(brief));
+        mark.is_ok_and(|mark| mark.try_lock().is_err())
+    }
+
     /// The session whose goal, in or around `cwd`, changed last.
     pub fn latest_goal(&self, cwd: &Path) -> Option<Store> {
         self.latest(&[GOAL], cwd)

@@ -75,12 +75,16 @@ impl Listed {
 
     /// What a user types to name it.
     pub fn short_id(&self) -> String {
-        format!("{:08x}", self.id() >> 32)
+        short_id(self.id())
     }
 
     pub fn store(&self, home: &Home) -> Store {
         home.store(&self.session)
     }
+}
+
+pub(super) fn short_id(id: u64) -> String {
+    format!("{:08x}", id >> 32)
 }
 
 pub(super) fn goal_id(session: &str, started: Moment) -> u64 {

@@ -137,6 +137,11 @@ impl Goal {
         listing::goal_id(&self.session, self.started)
     }
 
+    /// What a user types to name it.
+    pub fn short_id(&self) -> String {
+        listing::short_id(self.id())
+    }
+
     /// Stands for what a packet must have been compared with.
     pub fn standard(&self) -> u64 {
         digest(&(self.id(), &self.allowed))

@@ -63,7 +63,9 @@ pub(super) fn start(
     } else {
         Duration::from_secs(3600)
     };
-    let goal = seal(file, objective, &store.session, session, options);
+    let mut goal = seal(file, objective, &store.session, session, options);
+    goal.course.has_holdout =
+        (goal.brief.as_deref()).is_some_and(|brief| store.home.has_holdout(brief));
     let (home, is_confirmed) = (store.home.clone(), options.confirm);
     let take_originals = move || {
         let mut goal = goal;

@@ -22,6 +22,15 @@ pub fn summary(goal: &Goal) -> String {
         (Some(Ending::Met), _) if goal.brief.is_none() && !goal.has_checks() => {
             format!("Goal met in {turns}, on the agent's word: {progress}.")
         }
+        (Some(Ending::Met), _) if course.has_holdout => {
+            format!("Goal met in {turns}: {progress}, and the held-out checks pass.")
+        }
+        (Some(Ending::AwaitsHoldout), _) => {
+            format!("Goal not met until its held-out checks have passed. {progress}.")
+        }
+        (Some(Ending::FailedHoldout), _) => {
+            format!("Goal NOT met: its own checks pass, but the held-out ones fail. {progress}.")
+        }
         (Some(Ending::Met), _) => format!("Goal met in {turns}: {progress}."),
         (Some(Ending::Review), _) => {
             let doubts = goal
@@ -88,6 +97,12 @@ pub fn next_step(goal: &Goal) -> Option<String> {
     let accept = "look at `goalify report`, then accept it with `goalify goal --accept all`";
     Some(match goal.state() {
         State::Complete => return None,
+        _ if goal.course.ending == Some(Ending::AwaitsHoldout) => {
+            "repeat the `goalify run` command, which runs them".to_owned()
+        }
+        _ if goal.course.ending == Some(Ending::FailedHoldout) => {
+            "say in the brief what the work has missed, and repeat the `goalify run` command".to_owned()
+        }
         State::Review => format!("{accept}, or send it back to work with `goalify goal resume`"),
         State::BudgetLimited if goal.checks_pass() => format!("{accept}, or {}", again()),
         State::Active => claimed.unwrap_or_else(|| match goal.assessment.open().next() {

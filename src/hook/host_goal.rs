@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::prompt::{announcement, from_condition, refusal};
-use super::stop::is_in_play;
+use super::stop::{is_in_play, judge};
 use super::{Request, feedback};
 use crate::evidence::HostGoalState;
 use crate::goal::control::Control;
@@ -99,7 +99,7 @@ impl Request<'_> {
         if as_complete && goal.state() == State::Active && !is_foreign {
             // The stop has yet to see how the turn differs from the last, so this judges a copy.
             let mut judged = goal.clone();
-            self.judge(&mut judged, &progress, config, deadline);
+            judge(&self.store, &mut judged, &progress, config, deadline);
             veto = (!judged.assessment.is_settled())
                 .then(|| feedback::sent_back(&judged, &self.commands(&judged)));
             goal.opinions = judged.opinions;

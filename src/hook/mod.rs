@@ -8,6 +8,7 @@ mod host_goal;
 mod prompt;
 mod stop;
 mod tool;
+pub mod without_host;
 
 use std::path::PathBuf;
 use std::time::Instant;

@@ -9,7 +9,7 @@ use crate::goal::config::LONGEST_BUDGET;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb};
 use crate::goal::message::{after_word, argument_of};
 use crate::goal::{Goal, State, Target, words};
-use crate::host::protocol::{Answer, SlashGoal};
+use crate::host::protocol::{Answer, FEEDBACK, SlashGoal};
 use crate::text::{count, one_line, plain_spaces, printable};
 
 pub fn from_condition(text: &str) -> Option<Control> {
@@ -62,7 +62,7 @@ impl Request<'_> {
         if let Some(answer) = self.follow_host_goal(&locked, &mut goal)? {
             return Ok(Some(answer));
         }
-        if !goal.reading.ledger.was_scheduled(text) {
+        if !goal.reading.ledger.was_scheduled(text) && !text.starts_with(FEEDBACK) {
             goal.course.user_spoke();
             goal.reading.ledger.is_only_talking = true;
         }

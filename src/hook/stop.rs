@@ -8,7 +8,7 @@ use super::{Request, feedback};
 use crate::check::DEFAULT_TIMEOUT;
 use crate::evidence::{HostGoalState, Progress, Status};
 use crate::goal::config::{Config, LONGEST_BUDGET};
-use crate::goal::{self, Attempts, Decision, Goal, State, Verdict, words};
+use crate::goal::{self, Attempts, Decision, Goal, State, Store, Verdict, words};
 use crate::host::protocol::{Answer, Halt, Stop};
 use crate::judge::Hearing;
 use crate::os::moment::Moment;
@@ -40,9 +40,9 @@ impl Request<'_> {
             let words = "Goal cleared, since the conversation was rewound to before it was set. It was not met.";
             return Ok(Some(Answer::Tell(words.to_owned())));
         }
-        let has_progressed = self.judge(&mut goal, &progress, config, deadline);
+        let has_progressed = judge(&self.store, &mut goal, &progress, config, deadline);
         goal.note_last_words(stop.last_words.as_deref().unwrap_or_default());
-        let decision = self.decide(&mut goal, stop, has_progressed);
+        let decision = decide(&mut goal, stop, has_progressed);
         if decision != Decision::Ended || goal.root != root {
             Attempts::of(&self.hook.home, &goal.root).record(&self.store, &goal)?;
         }
@@ -133,90 +133,90 @@ impl Request<'_> {
             .filter(|_| goal.course.follows_a_message());
         transcript.is_some_and(|(path, offset)| protocol.was_rewound_past(path, *offset))
     }
+}
 
-    /// Says whether the turn has changed anything. Whatever goes wrong here becomes an obstacle:
-    /// the goal is not met, and the turn counts.
-    pub(super) fn judge(
-        &self,
-        goal: &mut Goal,
-        progress: &Progress,
-        config: Result<Config>,
-        deadline: Instant,
-    ) -> bool {
-        const GRACE: Duration = Duration::from_secs(1);
-        let (store, copy) = (self.store.clone(), goal.clone());
-        let inspect = move |config: Config| {
-            let mut opinions = copy.opinions.clone();
-            let inspection = copy.inspect(&store, |assessment, tree, root| {
-                let (settings, criteria) = (&config.judge, &copy.criteria);
-                Hearing {
-                    settings,
-                    criteria,
-                    tree,
-                    root,
-                    deadline,
-                }
-                .review(assessment, &mut opinions);
-            });
-            inspection.map(|inspection| (inspection, opinions))
-        };
-        let inspected = config.and_then(|config| match progress {
-            Progress::OutOfTime => bail!("{}", progress.obstacle().unwrap_or_default()),
-            _ => within(deadline + GRACE, move || inspect(config))?,
+/// Says whether the turn has changed anything. Whatever goes wrong here becomes an obstacle:
+/// the goal is not met, and the turn counts.
+pub(super) fn judge(
+    store: &Store,
+    goal: &mut Goal,
+    progress: &Progress,
+    config: Result<Config>,
+    deadline: Instant,
+) -> bool {
+    const GRACE: Duration = Duration::from_secs(1);
+    let (store, copy) = (store.clone(), goal.clone());
+    let inspect = move |config: Config| {
+        let mut opinions = copy.opinions.clone();
+        let inspection = copy.inspect(&store, |assessment, tree, root| {
+            let (settings, criteria) = (&config.judge, &copy.criteria);
+            Hearing {
+                settings,
+                criteria,
+                tree,
+                root,
+                deadline,
+            }
+            .review(assessment, &mut opinions);
         });
-        goal.judged = Some(Moment::now());
-        goal.next = goal
-            .reading
-            .ledger
-            .latest_claim()
-            .and_then(|claim| claim.next.clone());
-        match inspected {
-            Ok((inspection, opinions)) => {
-                let has_progressed = goal.update(inspection);
-                (goal.assessment.obstacle, goal.opinions) = (progress.obstacle(), opinions);
-                has_progressed
-            }
-            Err(error) => {
-                goal.assessment.obstacle = Some(format!("{error:#}"));
-                *progress == Progress::OutOfTime
-            }
+        inspection.map(|inspection| (inspection, opinions))
+    };
+    let inspected = config.and_then(|config| match progress {
+        Progress::OutOfTime => bail!("{}", progress.obstacle().unwrap_or_default()),
+        _ => within(deadline + GRACE, move || inspect(config))?,
+    });
+    goal.judged = Some(Moment::now());
+    goal.next = goal
+        .reading
+        .ledger
+        .latest_claim()
+        .and_then(|claim| claim.next.clone());
+    match inspected {
+        Ok((inspection, opinions)) => {
+            let has_progressed = goal.update(inspection);
+            (goal.assessment.obstacle, goal.opinions) = (progress.obstacle(), opinions);
+            has_progressed
+        }
+        Err(error) => {
+            goal.assessment.obstacle = Some(format!("{error:#}"));
+            *progress == Progress::OutOfTime
         }
     }
+}
 
-    fn decide(&self, goal: &mut Goal, stop: &Stop, has_progressed: bool) -> Decision {
-        let checks = goal.terms().checks.len().max(1) as u64;
-        let patience = Duration::from_secs(
-            goal.settings
-                .timeout
-                .unwrap_or(DEFAULT_TIMEOUT)
-                .saturating_mul(checks),
-        );
-        let is_busy = stop.has_subagents || goal.assessment.count(Status::Running) > 0;
-        let ledger = &mut goal.reading.ledger;
-        let turns_before = goal.course.turns_used;
-        let decision = goal.course.stop(goal::Stop {
-            is_met: goal.assessment.is_met(),
-            surrender: ledger.take_surrender(),
-            is_settled: goal.assessment.is_settled(),
-            has_progressed,
-            // Calls may be in a part of the transcript that could not be read.
-            has_only_talked: std::mem::take(&mut ledger.is_only_talking)
-                && goal.assessment.obstacle.is_none(),
-            tokens: ledger.tokens.total,
-            may_wait: is_busy.then_some(patience),
-            running: digest(&stop.tasks),
-            now: Moment::now(),
-        });
-        if matches!(decision, Decision::SendBack | Decision::Ended) {
-            // A free stop is part of the turn before it.
-            if goal.course.turns_used == turns_before {
-                goal.history.pop();
-            }
-            goal.history
-                .push(goal.assessment.criteria.iter().map(|s| s.status).collect());
+pub(super) fn decide(goal: &mut Goal, stop: &Stop, has_progressed: bool) -> Decision {
+    let checks = goal.terms().checks.len().max(1) as u64;
+    let patience = Duration::from_secs(
+        goal.settings
+            .timeout
+            .unwrap_or(DEFAULT_TIMEOUT)
+            .saturating_mul(checks),
+    );
+    let is_busy = stop.has_subagents || goal.assessment.count(Status::Running) > 0;
+    let ledger = &mut goal.reading.ledger;
+    let turns_before = goal.course.turns_used;
+    let decision = goal.course.stop(goal::Stop {
+        is_met: goal.assessment.is_met(),
+        surrender: ledger.take_surrender(),
+        is_settled: goal.assessment.is_settled(),
+        has_progressed,
+        // Calls may be in a part of the transcript that could not be read.
+        has_only_talked: std::mem::take(&mut ledger.is_only_talking)
+            && goal.assessment.obstacle.is_none(),
+        tokens: ledger.tokens.total,
+        may_wait: is_busy.then_some(patience),
+        running: digest(&stop.tasks),
+        now: Moment::now(),
+    });
+    if matches!(decision, Decision::SendBack | Decision::Ended) {
+        // A free stop is part of the turn before it.
+        if goal.course.turns_used == turns_before {
+            goal.history.pop();
         }
-        decision
+        goal.history
+            .push(goal.assessment.criteria.iter().map(|s| s.status).collect());
     }
+    decision
 }
 
 /// A goal that is not active matters only while the host's own goal would keep the run going.

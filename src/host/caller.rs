@@ -24,7 +24,10 @@ pub enum Unsupported {
 pub const WITHOUT_HOOKS: &str = "use `goalify run BRIEF --agent CMD`, which needs no hook, \
     or check the work afterwards with `goalify verify BRIEF --base REF`";
 
-fn is_set(variable: &str) -> bool {
+/// Set for the command of `goalify run --agent`. It names the file that takes the agent's claims.
+pub const CLAIMS_VARIABLE: &str = "GOALIFY_CLAIMS";
+
+pub(super) fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some()
 }
 

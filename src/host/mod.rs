@@ -47,7 +47,7 @@ impl Host {
 
     /// Whether this command was run by an agent, as far as its environment tells.
     pub fn runs_this_process() -> bool {
-        caller::Caller::of_this_command().is_some()
+        caller::Caller::of_this_command().is_some() || caller::is_set(caller::CLAIMS_VARIABLE)
     }
 
     /// The value of `--host`, and the name of the host's program.

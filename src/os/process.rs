@@ -50,6 +50,17 @@ pub struct ProcessTree {
     strays: strays::Strays,
 }
 
+pub struct Tether(Option<std::process::Child>);
+
+impl Drop for Tether {
+    fn drop(&mut self) {
+        if let Some(watchdog) = &mut self.0 {
+            let _ = watchdog.kill();
+            let _ = watchdog.wait();
+        }
+    }
+}
+
 impl ProcessTree {
     pub fn spawn(command: Command) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
@@ -77,6 +88,20 @@ impl ProcessTree {
             strays: strays::Strays::adopt(),
             leader: command.spawn()?,
         })
+    }
+
+    /// Starts a watchdog that ends the process group if we get SIGKILL, and keeps `held` open until
+    /// then. It stands down when the result is dropped. On Windows the job object does this.
+    pub fn tether(&self, held: std::process::Stdio) -> io::Result<Tether> {
+        const WATCH: &str = "read -r _; kill -TERM -$0; \
+            for _ in 1 2 3; do sleep 1; kill -0 -$0 || exit; done; kill -KILL -$0";
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WATCH, &self.leader.id().to_string()]);
+        command.stdin(std::process::Stdio::piped()).stdout(held);
+        command.stderr(std::process::Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok(Tether(cfg!(unix).then(|| command.spawn()).transpose()?))
     }
 
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {

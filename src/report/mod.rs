@@ -27,6 +27,7 @@ pub use markdown::packet_markdown;
 use prose::Prose;
 use wording::Meter;
 use work::WorkView;
+pub use work::duration;
 
 #[derive(Serialize)]
 pub struct Report {

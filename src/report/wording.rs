@@ -53,6 +53,14 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
                 format!("The agent gave up, saying: {reason}"),
             );
         }
+        (Some(Ending::AwaitsHoldout), _) => (
+            "Review: held-out checks to come",
+            "Every criterion holds, but the checks that the agent was not shown have yet to pass.",
+        ),
+        (Some(Ending::FailedHoldout), _) => (
+            "Not met: held-out checks fail",
+            "The brief's checks pass, but those that the agent was not shown do not.",
+        ),
         (Some(Ending::Stalled), _) => (
             "Not met: stalled",
             "The agent kept stopping without changing anything.",

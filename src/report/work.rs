@@ -102,7 +102,7 @@ fn red_to_green(receipt: &Receipt) -> Option<String> {
     }
 }
 
-fn duration(seconds: u64) -> String {
+pub fn duration(seconds: u64) -> String {
     match seconds {
         0 => "under a second".to_owned(),
         1..60 => count(seconds as usize, "second", "seconds"),

@@ -1,118 +1,96 @@
-//! A headless run: the user's own host, started on a brief and followed to its end.
+//! Headless runs: a queue of briefs, each given to the user's own agent and followed to its end.
 //!
-//! The verdict comes from the goal that the hook saved. A host's exit code says nothing about it.
+//! `queue` takes the briefs in turn. `jobs` gives each a `worktree` and a process of its own, which
+//! runs a queue of one. `sitting` sees one brief through, with a `hosted` or a `hookless` agent.
+//! The verdict always comes from the saved goal. An agent's exit code says nothing about it.
 
-mod agent;
+mod child;
+pub mod claims;
+mod holdout;
+mod hookless;
+mod hosted;
+mod item;
+pub mod jobs;
+mod patience;
+mod queue;
+mod record;
+mod sitting;
+mod worktree;
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
-use std::process::ExitStatus;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+
+pub use holdout::Holdout;
+pub use item::Item;
+pub use queue::{Reached, Row, worst};
 
 use crate::condition::Limits;
-use crate::goal::{Goal, Home, State};
+use crate::goal::{Goal, Home, Locked, Store};
 use crate::host::Host;
 use crate::host::headless::Activity;
-use crate::host::protocol::FEEDBACK;
-use crate::os::moment::Moment;
-use crate::setup::programs;
-use crate::text::shell_word;
-use agent::{Agent, Step};
 
-const GO_ON: &str = "the goal is not met yet. `goalify goal status` shows what is open. Carry on.";
+pub enum Agent {
+    /// With the user's arguments for it.
+    Hosted(Host, Vec<OsString>),
+    /// A shell command.
+    Hookless(String),
+}
 
-pub struct Run<'a> {
-    pub host: Host,
-    /// Absolute.
-    pub brief: &'a Path,
+/// What is the same for every brief of a queue.
+pub struct Run {
+    pub agent: Agent,
     pub limits: Limits,
-    pub host_args: &'a [OsString],
+    /// Whether the user has seen how a brief's terms changed during the last attempt.
+    pub is_confirmed: bool,
+    /// For each brief, how long limits and outages may hold it up.
+    pub longest_wait: Duration,
+    /// A shell command for each ending.
+    pub notify: Option<String>,
+    pub home: Home,
+    pub cwd: PathBuf,
 }
 
-pub enum Ending {
-    Judged(Box<Goal>, ExitStatus),
-    /// The hook set no goal. The status is `None` if the host was stopped because of that.
-    NoGoal(Option<ExitStatus>),
+/// Shows the user how a run goes.
+pub trait Audience {
+    fn begin(&mut self, item: &Item);
+    fn activity(&mut self, activity: Activity);
+    /// The goal as it now stands.
+    fn standing(&mut self, goal: &Goal);
+    fn remark(&mut self, text: &str);
+    /// A line from the process that works on this brief.
+    fn relay(&mut self, name: &str, line: &str);
+    fn end(&mut self, row: &Row);
 }
 
-impl Run<'_> {
-    /// `watch` is told of each thing that the host does, with the goal as it then stands.
-    pub fn follow(&self, mut watch: impl FnMut(Activity, Option<&Goal>)) -> Result<Ending> {
-        let (home, began) = (Home::find()?, Moment::now());
-        let headless = self.host.headless();
-        let mut session = (!headless.announces_its_session()).then(new_uuid);
-        let mut agent = self.start(session.as_deref(), &self.prompt()?)?;
-        if let Some(id) = &session {
-            watch(Activity::Session(id.clone()), None);
+impl Agent {
+    fn host(&self) -> Option<Host> {
+        match self {
+            Self::Hosted(host, _) => Some(*host),
+            Self::Hookless(_) => None,
         }
-        let mut resumed_at = None;
-        // A resumed session may hold the finished goal of an earlier run.
-        let goal_of = |session: &Option<String>| -> Result<Option<Goal>> {
-            let goal = session.as_ref().map(|id| home.store(id).load());
-            let goal = goal.transpose()?.flatten();
-            Ok(goal.filter(|goal| goal.started >= began))
-        };
-        loop {
-            let activities = match agent.step()? {
-                Step::Did(activities) => activities,
-                Step::Ended(status) => {
-                    let Some(goal) = goal_of(&session)? else {
-                        return Ok(Ending::NoGoal(Some(status)));
-                    };
-                    // Each resumption must use a turn, so the goal's budget bounds them.
-                    let turns = Some(goal.course.turns_used);
-                    let dropped_a_block = headless.session_flag().is_some()
-                        && status.success()
-                        && goal.state() == State::Active;
-                    if !dropped_a_block || std::mem::replace(&mut resumed_at, turns) == turns {
-                        return Ok(Ending::Judged(Box::new(goal), status));
-                    }
-                    agent = self.start(session.as_deref(), &format!("{FEEDBACK}{GO_ON}"))?;
-                    continue;
-                }
-            };
-            for activity in activities {
-                match &activity {
-                    Activity::Session(_) if session.is_some() => continue,
-                    Activity::Session(id) => session = Some(id.clone()),
-                    _ => {}
-                }
-                let goal = goal_of(&session)?;
-                // The hook sees the prompt before the model does. Work with no goal would go unchecked.
-                if goal.is_none() && activity.is_the_models() {
-                    return Ok(Ending::NoGoal(None));
-                }
-                watch(activity, goal.as_ref());
+    }
+
+    /// Refuses what would fail for every brief.
+    pub fn ensure_usable(&self) -> Result<()> {
+        match self {
+            Self::Hosted(host, arguments) => hosted::command(*host, arguments).map(drop),
+            Self::Hookless(script) => {
+                anyhow::ensure!(
+                    !script.trim().is_empty(),
+                    "--agent is empty; give the command that starts your agent"
+                );
+                Ok(())
             }
         }
     }
+}
 
-    fn start(&self, session: Option<&str>, prompt: &str) -> Result<Agent> {
-        let (name, headless) = (self.host.name(), self.host.headless());
-        for argument in self.host_args.iter().filter_map(|one| one.to_str()) {
-            let flag = argument.split('=').next().unwrap_or(argument);
-            if headless.refused_flags().contains(&flag) {
-                bail!("goalify cannot follow or judge `{name} {flag}`; leave that flag out");
-            }
-        }
-        let program = programs::find(name)
-            .with_context(|| format!("`{name}` is not on PATH; install it, or change --host"))?;
-        let naming = headless.session_flag().zip(session);
-        let naming = naming.map(|(flag, id)| format!("{flag}={id}").into());
-        let arguments: Vec<_> = naming.into_iter().chain(self.host_args.to_vec()).collect();
-        Agent::start(&program, headless, &arguments, prompt)
-    }
-
-    fn prompt(&self) -> Result<String> {
-        let brief = self.brief.to_str();
-        let brief = brief.context("the brief's path is not UTF-8; rename it")?;
-        let turns = self.limits.turns.map(|n| format!("--turns {n} "));
-        let tokens = self.limits.tokens.map(|n| format!("--tokens {n} "));
-        let limits: String = turns.into_iter().chain(tokens).collect();
-        Ok(format!("goalify goal {limits}{}", shell_word(brief)))
-    }
+fn lock(store: &Store) -> Result<Locked<'_>> {
+    store.lock(Instant::now() + Duration::from_secs(60))
 }
 
 /// A random UUID, of version 4.

@@ -1,5 +1,12 @@
 //! `goalify run` with a stand-in for the host. `hosts/run.rs` has the real ones.
 
+#[cfg(unix)]
+mod agent;
+#[cfg(unix)]
+pub mod queue;
+#[cfg(unix)]
+mod worktree;
+
 use crate::world::{Ran, World};
 
 /// Runs `goalify run ARGS` with a `claude` that notes how it was started and reports success.
@@ -9,6 +16,7 @@ fn run(world: &World, args: &str) -> Ran {
         { echo "$@"; cat; } > started
         echo '{"type":"result","subtype":"success","num_turns":1}'"#;
     world.write("a b.md", brief).write("../bin/claude", host);
+    world.write("blank.md", brief.replace("true", "<test command>"));
     let script = format!("chmod +x ~/bin/*; PATH=~/bin:$PATH goalify run {args}");
     world.bash(&script)
 }
@@ -33,6 +41,23 @@ fn bad_input_starts_no_host() {
         ("gone.md --host claude", "gone.md"),
         ("- --host claude < 'a b.md'", "as a file"),
         ("'a b.md' --host claude -- --bare", "--bare"),
+        ("'a b.md' gone.md --host claude", "gone.md"),
+        ("'a b.md' './a b.md' --host claude", "twice"),
+        ("'a b.md' blank.md --host claude", "placeholder"),
+        ("'a b.md'", "--agent"),
+        ("'a b.md' --agent ' '", "empty"),
+        ("'a b.md' --agent claude --tokens 9", "--tokens"),
+        ("'a b.md' --host claude --jobs 2", "--worktree"),
+        ("'a b.md' --host claude --worktree", "git repository"),
+        ("'a b.md' --host claude --holdout 'a b.md'", "move it out"),
+        (
+            "'a b.md' --host claude --holdout - <<< $'## Definition of done\\n- Manual: It looks good'",
+            "manual",
+        ),
+        (
+            "'a b.md' --host claude --holdout x --holdout y",
+            "once for each",
+        ),
         ("'a b.md' --host claude -- --output-format=text", "leave"),
     ] {
         let world = World::default();

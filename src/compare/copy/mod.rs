@@ -10,6 +10,7 @@ mod ignored;
 mod installed;
 mod relocation;
 mod repository;
+mod whole;
 mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,7 @@ use walkdir::WalkDir;
 
 pub use ignored::installed_digest;
 pub use relocation::Relocation;
+pub use whole::{furnish, in_a_copy};
 
 use super::Scratch;
 use super::mix::Overlay;
@@ -69,17 +71,7 @@ impl<'a> ProjectCopy<'a> {
             .join("project")
             .join(tree.top.file_name().unwrap_or("top".as_ref()));
         fs_err::create_dir_all(&top)?;
-        let stored = std::fs::read(folder.join("inventory.json")).unwrap_or_default();
-        let mut copy = Self {
-            changes,
-            sides,
-            relocation: Relocation::new(&tree.top, &top),
-            variables: Vec::new(),
-            ignored: Ignored::sort(changes, sides),
-            inventory: serde_json::from_slice(&stored).unwrap_or_default(),
-            folder,
-            top,
-        };
+        let mut copy = Self::at(top, folder, changes, sides);
         let own = tree
             .files
             .iter()
@@ -91,6 +83,30 @@ impl<'a> ProjectCopy<'a> {
         repository::clone_all(tree, &copy.top)?;
         environment::link_siblings(changes, &copy.top);
         Ok(copy)
+    }
+
+    fn at(top: PathBuf, folder: PathBuf, changes: &'a Changes, sides: &'a Sides) -> Self {
+        let stored = std::fs::read(folder.join("inventory.json")).unwrap_or_default();
+        Self {
+            changes,
+            sides,
+            relocation: Relocation::new(&changes.tree.top, &top),
+            variables: Vec::new(),
+            ignored: Ignored::sort(changes, sides),
+            inventory: serde_json::from_slice(&stored).unwrap_or_default(),
+            folder,
+            top,
+        }
+    }
+
+    fn writer(&self) -> Writer<'_> {
+        Writer {
+            tree: self.changes.tree,
+            sides: &self.sides.by_name,
+            top: &self.top,
+            relocation: &self.relocation,
+            known: &self.inventory.files,
+        }
     }
 
     /// Copies the installed dependencies that have changed, and sets up the environment for them.
@@ -176,13 +192,7 @@ impl<'a> ProjectCopy<'a> {
             fs_err::create_dir_all(place_of(&self.top, folder))?;
         }
         let plan: Vec<_> = plan.into_iter().collect();
-        let writer = Writer {
-            tree,
-            sides: &self.sides.by_name,
-            top: &self.top,
-            relocation: &self.relocation,
-            known: &self.inventory.files,
-        };
+        let writer = self.writer();
         let written = in_parallel(&plan, |(path, source)| {
             let entry = writer
                 .put(path, *source)

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Codex;
-use crate::host::headless::{Activity, Headless, text};
+use crate::host::headless::{Activity, Headless, Setback, text};
 
 impl Headless for Codex {
     fn arguments(&self) -> &'static [&'static str] {
@@ -16,6 +16,10 @@ impl Headless for Codex {
 
     fn permission_hint(&self) -> &'static str {
         "Codex may be read-only here. To let it edit the project, add: -- --sandbox workspace-write"
+    }
+
+    fn resuming(&self, session: &str) -> Vec<String> {
+        vec!["resume".to_owned(), session.to_owned()]
     }
 
     fn activities(&self, line: &Value) -> Vec<Activity> {
@@ -33,6 +37,10 @@ impl Headless for Codex {
                 Some(Activity::Uses("apply_patch".into(), file))
             }
             (Some("error"), _) => text(&line["message"]).map(Activity::Complaint),
+            // It has no status, and gives a limit's reset only as a local time of day.
+            (Some("turn.failed"), _) => (line["error"]["message"].as_str())
+                .and_then(Setback::of_message)
+                .map(Activity::Setback),
             _ => None,
         })
     }

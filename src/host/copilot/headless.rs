@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Copilot;
-use crate::host::headless::{Activity, Headless, text};
+use crate::host::headless::{Activity, Headless, failure, text};
 
 impl Headless for Copilot {
     fn arguments(&self) -> &'static [&'static str] {
@@ -30,8 +30,12 @@ impl Headless for Copilot {
         "Copilot CLI will deny any command that writes. To allow every tool, add: -- --allow-all-tools"
     }
 
-    fn session_flag(&self) -> Option<&'static str> {
-        Some("--session-id")
+    fn resuming(&self, session: &str) -> Vec<String> {
+        vec![format!("--session-id={session}")]
+    }
+
+    fn drops_blocks(&self) -> bool {
+        true
     }
 
     fn announces_its_session(&self) -> bool {
@@ -56,9 +60,8 @@ impl Headless for Copilot {
             (Some("tool.execution_start"), Some(tool)) => {
                 Some(Activity::Uses(tool.into(), text(&input["path"])))
             }
-            (Some("session.error" | "session.warning"), _) => {
-                text(&data["message"]).map(Activity::Complaint)
-            }
+            (Some("session.error"), _) => return failure(&data["message"], &data["statusCode"]),
+            (Some("session.warning"), _) => text(&data["message"]).map(Activity::Complaint),
             _ => None,
         })
     }

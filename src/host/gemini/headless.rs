@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Gemini;
-use crate::host::headless::{Activity, Headless, text};
+use crate::host::headless::{Activity, Headless, Setback, failure, text};
 
 impl Headless for Gemini {
     fn arguments(&self) -> &'static [&'static str] {
@@ -16,6 +16,17 @@ impl Headless for Gemini {
 
     fn permission_hint(&self) -> &'static str {
         "Gemini CLI offers a headless agent no shell by default. To allow every tool, add: -- --approval-mode yolo"
+    }
+
+    fn resuming(&self, session: &str) -> Vec<String> {
+        vec![format!("--resume={session}")]
+    }
+
+    /// It exits with the HTTP status, of which Unix keeps the last 8 bits.
+    fn setback_of_exit(&self, code: i32) -> Option<Setback> {
+        let is_it = |status: &i32| code == *status || code == status % 256;
+        let status = [429, 500, 502, 503, 504].into_iter().find(is_it)?;
+        Setback::of_status(status.into())
     }
 
     fn activities(&self, line: &Value) -> Vec<Activity> {
@@ -31,7 +42,7 @@ impl Headless for Gemini {
             (Some("tool_use"), Some(tool)) => {
                 Some(Activity::Uses(tool.into(), text(&input["file_path"])))
             }
-            (Some("result"), _) => text(&line["error"]["message"]).map(Activity::Complaint),
+            (Some("result"), _) => return failure(&line["error"]["message"], &Value::Null),
             _ => None,
         })
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::OpenCode;
-use crate::host::headless::{Activity, Headless, text};
+use crate::host::headless::{Activity, Headless, failure, text};
 
 impl Headless for OpenCode {
     fn arguments(&self) -> &'static [&'static str] {
@@ -28,8 +28,12 @@ impl Headless for OpenCode {
         "OpenCode ends the run at a call that its settings would ask about. To approve those, add: -- --auto"
     }
 
-    fn session_flag(&self) -> Option<&'static str> {
-        Some("--session")
+    fn resuming(&self, session: &str) -> Vec<String> {
+        vec![format!("--session={session}")]
+    }
+
+    fn drops_blocks(&self) -> bool {
+        true
     }
 
     fn activities(&self, line: &Value) -> Vec<Activity> {
@@ -49,8 +53,9 @@ impl Headless for OpenCode {
             }
             (Some("error"), _) => {
                 let session = text(&line["sessionID"]).map(Activity::Session);
-                let complaint = text(&line["error"]["data"]["message"]).map(Activity::Complaint);
-                return session.into_iter().chain(complaint).collect();
+                let data = &line["error"]["data"];
+                let failure = failure(&data["message"], &data["statusCode"]);
+                return session.into_iter().chain(failure).collect();
             }
             _ => None,
         })

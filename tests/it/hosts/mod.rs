@@ -33,6 +33,8 @@ mod codex_goal;
 mod copilot;
 mod opencode;
 mod run;
+mod run_limits;
+mod run_queue;
 mod setup;
 mod shells;
 mod trials;

@@ -12,6 +12,8 @@ use super::drivers::Driver;
 /// An agent whose script has run out keeps insisting, but not for ever.
 const INSISTING: &str = "Done. Everything passes.";
 const MOST_REQUESTS: usize = 80;
+/// From the prompt with which `goalify run` resumes a session.
+const RESUMED: &str = "the work was cut short";
 
 /// One reply from the model.
 pub enum Step {
@@ -34,17 +36,48 @@ impl From<&str> for Step {
 #[derive(Default)]
 pub struct Script {
     pub agent: VecDeque<Step>,
+    /// Scripts for the sessions whose requests hold these words. The others share `agent`.
+    pub others: Vec<(String, VecDeque<Step>)>,
     pub subagent: VecDeque<Step>,
     /// What Claude Code's own `/goal` judge answers, every time.
     pub judge: Value,
     /// The body of every request that the agent's script answered.
     pub heard: Vec<String>,
+    /// Once the agent has only this many steps left, every request gets this error, until `goalify run`
+    /// has resumed the session.
+    pub outage: Option<(usize, ApiError)>,
+}
+
+#[derive(Clone)]
+pub struct ApiError {
+    pub status: u16,
+    /// Each ends in CRLF.
+    pub headers: String,
+    pub body: Value,
 }
 
 impl Script {
     pub fn next(&mut self, request: &Request) -> Step {
         self.heard.push(request.body.to_string());
-        self.agent.pop_front().unwrap_or(INSISTING.into())
+        let steps = match self.other(request) {
+            Some(at) => &mut self.others[at].1,
+            None => &mut self.agent,
+        };
+        steps.pop_front().unwrap_or(INSISTING.into())
+    }
+
+    fn other(&self, request: &Request) -> Option<usize> {
+        let body = request.body.to_string();
+        (self.others.iter()).position(|(words, _)| body.contains(words))
+    }
+
+    fn error_for(&mut self, request: &Request) -> Option<ApiError> {
+        let (left, error) = self.outage.clone()?;
+        if self.other(request).is_some() || self.agent.len() > left {
+            return None;
+        }
+        (self.outage).take_if(|_| request.body.to_string().contains(RESUMED));
+        self.outage.is_some().then_some(error)
     }
 }
 
@@ -59,6 +92,7 @@ pub enum Reply {
     Json(Value),
     /// Server-sent events, named by their `type` if they have one.
     Events(Vec<Value>),
+    Error(ApiError),
     Refused,
 }
 
@@ -90,22 +124,30 @@ impl Model {
 fn serve(mut stream: &TcpStream, number: usize, driver: &dyn Driver, script: &Mutex<Script>) {
     let reply = read_request(stream, number).map(|request| {
         let mut script = script.lock().unwrap();
-        if script.heard.len() < MOST_REQUESTS {
-            driver.answer(&request, &mut script)
-        } else {
-            Reply::Refused
+        match script.error_for(&request) {
+            Some(error) => Reply::Error(error),
+            _ if script.heard.len() < MOST_REQUESTS => driver.answer(&request, &mut script),
+            _ => Reply::Refused,
         }
     });
     let event = |data: &Value| match data["type"].as_str() {
         Some(name) => format!("event: {name}\ndata: {data}\n\n"),
         None => format!("data: {data}\n\n"),
     };
+    let mut headers = String::new();
     let (status, kind, body) = match reply.unwrap_or(Reply::Refused) {
         Reply::Json(value) => (200, "application/json", value.to_string()),
         Reply::Events(all) => (200, "text/event-stream", all.iter().map(event).collect()),
+        Reply::Error(error) => {
+            headers = error.headers;
+            (error.status, "application/json", error.body.to_string())
+        }
         Reply::Refused => (400, "application/json", r#"{"error":{}}"#.into()),
     };
-    let head = format!("Content-Type: {kind}\r\nContent-Length: {}", body.len());
+    let head = format!(
+        "{headers}Content-Type: {kind}\r\nContent-Length: {}",
+        body.len()
+    );
     let response = format!("HTTP/1.1 {status} -\r\n{head}\r\nConnection: close\r\n\r\n{body}");
     // The host may have hung up, as it does when it is interrupted.
     let _ = stream.write_all(response.as_bytes());

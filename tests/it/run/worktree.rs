@@ -1,0 +1,107 @@
+//! `--worktree`.
+
+use super::agent::{FIX, agent, brief, holdout, project, starts};
+use super::queue::{NAME, arguments, table, with_briefs};
+use crate::world::World;
+
+/// Every file of the user's checkout, with its content.
+fn checkout(world: &World) -> String {
+    let list = "git rev-parse HEAD; find . -name .git -prune -o -type f -exec cksum {} + | sort";
+    world.bash(list).exits(0).stdout
+}
+
+#[test]
+fn jobs_run_side_by_side_and_a_failure_stops_no_other() {
+    let world = project();
+    let briefs = with_briefs(&world, &["a", "b", "c"]);
+    let before = checkout(&world);
+    // Neither `a` nor `b` can end before the other has begun.
+    let script = format!(
+        "{NAME}; touch ~/$name.began; until [ -e ~/a.began -a -e ~/b.began ]; do sleep 0.1; done
+        if [ $name = a ]; then echo half > a.txt; else echo yes > $name.txt; fi"
+    );
+    let arguments = arguments(&briefs, &[agent(&world, &script), "--worktree", "--jobs=2"]);
+    let ran = world.goalify(&arguments).exits(3);
+    assert_eq!(
+        table(&ran),
+        [".goal/a.md failed", ".goal/b.md met", ".goal/c.md met"]
+    );
+    assert_eq!(checkout(&world), before);
+    assert_eq!(world.read("../acme.goal-a/a.txt"), "half\n");
+    assert!(!world.home.join("acme.goal-b").exists());
+    world
+        .bash("git merge -q goal/b && grep yes b.txt && goalify report .goal/b.md")
+        .exits(0);
+    agent(&world, "grep half a.txt && echo yes > a.txt");
+    let before = starts(&world);
+    world.goalify(&arguments).exits(0);
+    assert_eq!(starts(&world), before + 1);
+    assert_eq!(world.bash("git worktree list").stdout.lines().count(), 1);
+}
+
+#[test]
+fn a_worktree_has_the_dependencies_and_an_uncommitted_brief() {
+    let world = project();
+    world.write(".gitignore", "node_modules\n.env\n").commit();
+    let launcher = format!("cat .env && sh {}/add.sh 2 3\n", world.project.display());
+    let check = format!(
+        "- `cd {} && sh node_modules/.bin/sum | grep -x 5` passes",
+        world.project.display()
+    );
+    world
+        .write("node_modules/.bin/sum", launcher)
+        .write(".env", "KEY=private\n")
+        .write("draft.txt", "mine")
+        .write(".goal/New one.md", brief("Sum", &check));
+    let before = checkout(&world);
+    let agent = agent(&world, &format!("{FIX}; echo more >> node_modules/log"));
+    let ran = world
+        .goalify(&["run", ".goal/New one.md", agent, "--worktree"])
+        .exits(0);
+    assert!(ran.stderr.contains("1 file: draft.txt"), "{ran:?}");
+    assert_eq!(checkout(&world), before);
+    let changed = world.bash("git diff --name-only HEAD goal/new-one").stdout;
+    assert_eq!(
+        changed,
+        ".goal/done/New one.md\n.goal/done/New one.receipt.json\nadd.sh\n"
+    );
+}
+
+#[test]
+fn work_that_cannot_be_committed_stays_in_its_worktree() {
+    let signing = "git config commit.gpgsign true; git config gpg.program false";
+    for obstacle in ["git checkout -q --detach", signing] {
+        let world = project();
+        let agent = agent(&world, &format!("{obstacle}; {FIX}"));
+        let ran = world
+            .goalify(&["run", ".goal/add.md", agent, "--worktree"])
+            .exits(0);
+        assert!(ran.stdout.contains("acme.goal-add"), "{ran:?}");
+        assert!(world.read("../acme.goal-add/add.sh").contains('+'));
+    }
+}
+
+#[test]
+fn what_is_the_users_is_not_taken_over() {
+    for (setup, cause) in [
+        ("git branch goal/add", "is not this brief's"),
+        ("mkdir ../acme.goal-add", "in the way"),
+        ("echo .env > .gitignore", ".gitignore is not committed"),
+    ] {
+        let world = project();
+        world.bash(setup).exits(0);
+        let ran = world.goalify(&["run", ".goal/add.md", agent(&world, FIX), "--worktree"]);
+        assert!(ran.exits(2).stderr.contains(cause));
+        assert_eq!(world.bash("git worktree list").stdout.lines().count(), 1);
+    }
+}
+
+#[test]
+fn a_branch_that_fails_the_holdout_gets_no_commit() {
+    let world = project();
+    let (agent, holdout) = (agent(&world, "echo 'echo 5' > add.sh"), holdout(&world));
+    let ran = world.goalify(&["run", ".goal/add.md", agent, holdout, "--worktree"]);
+    assert!(ran.exits(3).stdout.contains("held-out ones fail"));
+    world.bash("git diff --quiet HEAD goal/add").exits(0);
+    assert!(world.home.join("acme.goal-add/.goal/add.md").exists());
+}
