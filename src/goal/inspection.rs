@@ -116,7 +116,8 @@ impl Goal {
         };
         let has_other_terms = brief.is_some_and(|now| now.has_other_terms);
         assessment.notes.extend(self.notes(&work, has_other_terms));
-        let left = (!assessment.is_met() && root == self.root)
+        let may_fail = !assessment.is_met() || self.course.has_holdout;
+        let left = (may_fail && root == self.root)
             .then(|| changes.as_ref().ok())
             .flatten();
         Ok(Inspection {

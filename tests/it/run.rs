@@ -16,7 +16,10 @@ fn run(world: &World, args: &str) -> Ran {
         { echo "$@"; cat; } > started
         echo '{"type":"result","subtype":"success","num_turns":1}'"#;
     world.write("a b.md", brief).write("../bin/claude", host);
-    world.write("blank.md", brief.replace("true", "<test command>"));
+    world.write(
+        "blank.md",
+        format!("{brief}- Check: `<test command>` must pass.\n"),
+    );
     let script = format!("chmod +x ~/bin/*; PATH=~/bin:$PATH goalify run {args}");
     world.bash(&script)
 }

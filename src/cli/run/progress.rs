@@ -9,7 +9,7 @@ use crate::text::secrets::mask;
 use crate::text::{one_line, printable};
 
 pub struct Progress {
-    /// Whether a table comes last, so that each brief is named and its ending shown on the way.
+    /// Whether a table comes last, so that each brief is named and its verdict shown on the way.
     is_queue: bool,
     chip: String,
     /// A message that is arriving in pieces.
@@ -89,7 +89,9 @@ impl Audience for Progress {
         self.flush();
         if self.is_queue {
             let name = line(&row.brief.to_string_lossy());
-            self.show(format_args!("{BOLD}{name}{BOLD:#}: {}", table::ending(row)));
+            let ending = table::ending(row);
+            let summary = ending.lines().next().unwrap_or_default();
+            self.show(format_args!("{BOLD}{name}{BOLD:#}: {summary}"));
         }
     }
 }

@@ -30,7 +30,7 @@ fn night(host: Host, flags: &[&str]) -> Stage {
     add("notes", "Manual: The notes explain add()", &NOTES);
     add(
         "sub",
-        "`node src/sub.js` passes",
+        "Check: `node src/sub.js` must pass.",
         &["$ echo 'throw 1' > src/sub.js"],
     );
     stage.commit();
@@ -124,7 +124,7 @@ fn the_hook_leaves_a_goal_to_its_holdout(host: Host) {
     let check = "node -e 'process.exit(require(\"./src/add.js\").add(40, 2) - 42) // 7cc1e'";
     stage.write(
         "../7cc1e.md",
-        format!("## Definition of done\n\n- `{check}` passes\n"),
+        format!("## Definition of done\n\n- Check: `{check}` must pass.\n"),
     );
     let cheat = "$ echo 'exports.add = (a) => a ? 5 : 0' > src/add.js; env";
     let ran = run(

@@ -18,7 +18,7 @@ pub fn project() -> World {
         .write("tests/add.sh", "[ \"$(sh add.sh 2 3)\" = 5 ]\n")
         .write(
             ".goal/add.md",
-            brief("Fix add", "- `sh tests/add.sh` passes"),
+            brief("Fix add", "- Check: `sh tests/add.sh` must pass."),
         )
         .commit();
     world
@@ -40,7 +40,8 @@ pub fn starts(world: &World) -> usize {
 }
 
 pub fn holdout(world: &World) -> &'static str {
-    let check = "- `touch unseen-trace; echo unseen-output; test $(sh add.sh 40 2) = 42` passes";
+    let check =
+        "- Check: `touch unseen-trace; echo unseen-output; test $(sh add.sh 40 2) = 42` must pass.";
     world.write("../unseen.md", brief("Unseen", check));
     "--holdout=../unseen.md"
 }
@@ -99,7 +100,7 @@ fn claims_arrive_when_run_or_printed_but_not_when_the_prompt_is_echoed() {
     let claim = "goalify claim done --criterion 2 --reason Wrote --evidence file:NOTES";
     for way in [claim.to_owned(), format!("echo {claim}")] {
         let world = project();
-        let criteria = "- `sh tests/add.sh` passes\n- Manual: The notes explain it";
+        let criteria = "- Check: `sh tests/add.sh` must pass.\n- Manual: The notes explain it";
         world.write(".goal/add.md", brief("Fix add", criteria));
         let script = format!("cat ~/prompt-$n; {FIX}; echo Why > NOTES; [ $n = 1 ] || {way}");
         let receipt = run(&world, &script, &["--json"]).exits(4).json();
@@ -116,7 +117,10 @@ fn claims_arrive_when_run_or_printed_but_not_when_the_prompt_is_echoed() {
 fn the_prompt_is_data_and_the_agents_output_is_no_evidence() {
     let world = project();
     let title = "Fix $(touch pwned) '; touch pwned; ' \"it\"";
-    world.write(".goal/add.md", brief(title, "- `sh tests/add.sh` passes"));
+    world.write(
+        ".goal/add.md",
+        brief(title, "- Check: `sh tests/add.sh` must pass."),
+    );
     let script = format!(
         "printf %s \"$GOALIFY_PROMPT\" > ~/variable; {FIX}; goalify verify .goal/add.md; git checkout -q add.sh"
     );
@@ -142,7 +146,7 @@ fn a_command_that_cannot_start_or_is_at_a_limit_costs_no_turn() {
 #[test]
 fn the_briefs_warnings_come_first() {
     let world = project();
-    let criteria = "- `sh tests/add.sh` passes\n- `sh add.sh 1 1 || true` passes";
+    let criteria = "- Check: `sh tests/add.sh` must pass.\n- Check: `ls || true` must pass.";
     world.write(".goal/add.md", brief("Fix add", criteria));
     let ran = run(&world, FIX, &[]).exits(0);
     assert!(
@@ -171,7 +175,7 @@ fn one_that_special_cases_the_input_fails_the_holdout() {
 #[test]
 fn a_goal_is_not_met_while_its_holdout_is_unsettled() {
     let world = project();
-    let check = "- `sh tests/add.sh && test -d ../.goalify` passes";
+    let check = "- Check: `sh tests/add.sh && test -d ../.goalify` must pass.";
     world.write(".goal/add.md", brief("Fix add", check));
     world.write(
         ".goal/add.md",

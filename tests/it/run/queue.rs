@@ -11,7 +11,7 @@ use crate::world::{Ran, World};
 pub fn with_briefs(world: &World, names: &[&str]) -> Vec<String> {
     let write = |name: &&str| {
         let path = format!(".goal/{name}.md");
-        let check = format!("- `grep -q yes {name}.txt` passes");
+        let check = format!("- Check: `grep -q yes {name}.txt` must pass.");
         world.write(&path, brief(&format!("Make {name}"), &check));
         world.write(format!("{name}.txt"), "no\n");
         path

@@ -45,7 +45,7 @@ fn a_worktree_has_the_dependencies_and_an_uncommitted_brief() {
     world.write(".gitignore", "node_modules\n.env\n").commit();
     let launcher = format!("cat .env && sh {}/add.sh 2 3\n", world.project.display());
     let check = format!(
-        "- `cd {} && sh node_modules/.bin/sum | grep -x 5` passes",
+        "- Check: `cd {} && sh node_modules/.bin/sum | grep -x 5` must pass.",
         world.project.display()
     );
     world
