@@ -11,15 +11,12 @@ use crate::world::{Ran, World};
 
 /// Runs `goalify run ARGS` with a `claude` that notes how it was started and reports success.
 fn run(world: &World, args: &str) -> Ran {
-    let brief = "## Definition of done\n\n- [ ] `true` passes\n";
+    let brief = "## Definition of done\n\n- Check: `ls` must pass.\n";
     let host = r#"#!/bin/sh
         { echo "$@"; cat; } > started
         echo '{"type":"result","subtype":"success","num_turns":1}'"#;
     world.write("a b.md", brief).write("../bin/claude", host);
-    world.write(
-        "blank.md",
-        format!("{brief}- Check: `<test command>` must pass.\n"),
-    );
+    world.goalify(&["init", "Blank"]).exits(0);
     let script = format!("chmod +x ~/bin/*; PATH=~/bin:$PATH goalify run {args}");
     world.bash(&script)
 }
@@ -46,7 +43,7 @@ fn bad_input_starts_no_host() {
         ("'a b.md' --host claude -- --bare", "--bare"),
         ("'a b.md' gone.md --host claude", "gone.md"),
         ("'a b.md' './a b.md' --host claude", "twice"),
-        ("'a b.md' blank.md --host claude", "placeholder"),
+        ("'a b.md' .goal/blank.md --host claude", "placeholder"),
         ("'a b.md'", "--agent"),
         ("'a b.md' --agent ' '", "empty"),
         ("'a b.md' --agent claude --tokens 9", "--tokens"),
