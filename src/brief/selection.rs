@@ -60,8 +60,8 @@ fn choose(drafts: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
     let has_suite =
         |draft: &Draft| (draft.decisions.iter()).any(|one| one.is_suite && one.checks.is_ok());
     let has_ground = |draft: &Draft, ground| draft.decisions.iter().any(|one| one.ground == ground);
-    let is_complete = any(&|draft| draft.rank == Rank::Named)
-        && any(&|draft| draft.rank >= Rank::Proof && draft.has_checks());
+    let has_proof = any(&|draft| draft.rank >= Rank::Proof && draft.has_checks());
+    let is_complete = has_proof && any(&|draft| draft.rank == Rank::Named);
     let hints_hold = any(&|draft| draft.rank == Rank::Hinted && has_suite(draft));
     // Words on testing are criteria only where there is nothing better.
     let are_all_on_testing = !any(&|draft| draft.rank >= Rank::Proof)
@@ -73,9 +73,9 @@ fn choose(drafts: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
         _ if is_complete => false,
         (_, Form::Step { .. }) if is_red_step(draft) => false,
         (_, Form::Step { is_asked }) => {
-            has_ground(draft, Ground::Expected) || (is_asked && has_suite(draft))
+            has_ground(draft, Ground::Expected) || (is_asked && has_suite(draft) && !has_proof)
         }
-        _ => draft.has_checks() || are_all_on_testing,
+        _ => !has_proof && (draft.has_checks() || are_all_on_testing),
     };
     drafts.into_iter().partition(is_criterion)
 }

@@ -29,6 +29,10 @@ fn a_suite_that_is_asked_for_counts_where_no_section_has_checks() {
             "make a !",
         ),
         (
+            "## Validation\n\n- `make a`\n\n## Steps\n\n- [ ] Run `pytest --cov`",
+            "make a !",
+        ),
+        (
             "## Done when\n\n- `make a`\n\n## Rules\n\n- Check: `frob` must pass.",
             "make a / frob",
         ),

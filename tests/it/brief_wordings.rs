@@ -218,6 +218,7 @@ fn output_that_is_only_described_is_not_proved_by_exit_0() {
          `grep -c load a.rs` → at least 1 ==> grep -c load a.rs
          `cargo test` shows the new cases ==> manual !
          `cargo bench` ==> manual !
+         Verification command: `rg -n old a.json` ==> manual !
          `npm run bench:parse` passes ==> npm run bench:parse
          `rows if rows else none` → `rows or []` ==> manual !
          `rg \"load|save\" a.rs` finds a match ==> manual !

@@ -9,6 +9,7 @@ use super::mention::{Mention, SetUp, Setting};
 use super::phrase::{Output, Status, Wanted, warns};
 use crate::brief::command::{Command, Hazard, Nature, Search, Shape};
 use crate::brief::layout::prose::opens_expectation;
+use crate::brief::layout::topic::Topics;
 use crate::brief::vocabulary::phrases::Caution::{
     Condition, Denial, Exception, Failure, Fault, Limit, Quotation, Waiver,
 };
@@ -209,7 +210,11 @@ impl Wording<'_> {
             (_, true) => printing("0"),
             _ => Expect::Empty,
         };
-        let is_bare = self.is_bare();
+        // After "Verification:" alone, nothing says whether it is to find something or nothing.
+        let is_only_labelled = self.mention.setting == Setting::Sentence
+            && !search.is_quiet
+            && Topics::of_plain_line(lead).main().is_some();
+        let is_bare = self.is_bare() && !is_only_labelled;
         let is_answered = self.mention.expected.is_some()
             || opens_expectation(rest.trim_start())
             || rest.trim_start().starts_with(['—', '–', '-']);
