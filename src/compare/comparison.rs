@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::Scratch;
+use super::copy::has_ignored_edits;
 use super::doubts::{self, Doubt, Regression, name};
 use super::mix::{Mix, Overlay, Revisions};
 use super::runs::Runs;
@@ -18,6 +19,7 @@ use crate::brief::Expect;
 use crate::check::test_output::TestReport;
 use crate::check::{CheckResult, Miss, Watcher};
 use crate::originals::{ChangedFile, Changes, Reach, Side, Sides};
+use crate::os::moment::Moment;
 use crate::project::tree::{Globs, is_within};
 use crate::shell::{self, Kind};
 use crate::text::{among, shorten_list};
@@ -41,8 +43,14 @@ pub struct TestCounts {
     pub after: u64,
 }
 
-/// The checks that failed in the project itself while it was still untouched, by number.
-pub type Sighting = BTreeMap<usize, TestReport>;
+/// The checks that failed in the project itself while it was still untouched.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sighting {
+    /// When that run ended.
+    pub at: Option<Moment>,
+    /// By number.
+    pub failures: BTreeMap<usize, TestReport>,
+}
 
 /// For each check, its run on one mix, if it had one.
 type Pass = Vec<Option<CheckResult>>;
@@ -135,11 +143,11 @@ impl<'a> Comparer<'a> {
         let original_code = self.overlay(Mix::ORIGINAL_CODE);
         let has_new_code = !original_code.0.is_empty();
         let has_new_checks = original_code.digest() != self.overlay(Mix::ORIGINAL).digest();
-        let was_seen = has_new_code && !has_new_checks && !sighting.is_empty();
+        let was_seen = has_new_code && !has_new_checks && self.still_shows_the_work(sighting);
         let old_code = match was_seen {
             true => results
                 .iter()
-                .map(|result| Some(result.as_sighted(sighting.get(&result.number)?)))
+                .map(|result| Some(result.as_sighted(sighting.failures.get(&result.number)?)))
                 .collect(),
             false => self.pass(
                 results,
@@ -189,10 +197,13 @@ impl<'a> Comparer<'a> {
         };
         let earlier: Vec<Vec<_>> = all.iter().map(earlier).collect();
         let is_a_linter = |at: &&usize| {
-            let is_a_test_run = old_code[**at]
+            let reach = &self.sides.reaches[**at];
+            // A runner that crashes on the original code reports nothing there.
+            let is_only_a_runner = reach.commands.len() == 1 && results[**at].tests.is_test_run();
+            let tests_failed = old_code[**at]
                 .as_ref()
                 .is_some_and(|run| run.tests.is_test_run());
-            !is_a_test_run && !only_searches(&self.sides.reaches[**at]) && !silenced.is_empty()
+            !is_only_a_runner && !tests_failed && !only_searches(reach) && !silenced.is_empty()
         };
         let doubts = [
             (!regressions.is_empty()).then(|| {
@@ -230,6 +241,14 @@ impl<'a> Comparer<'a> {
             tests: test_counts(results, originals, has_new_checks),
             changed: Vec::new(),
         })
+    }
+
+    /// Whether the code is all that can have made the sighted checks pass since.
+    fn still_shows_the_work(&self, sighting: &Sighting) -> bool {
+        let mut revisions = self.revisions.0.iter();
+        !sighting.failures.is_empty()
+            && revisions.all(|revision| revision.side != Side::Dependencies)
+            && (sighting.at).is_some_and(|at| !has_ignored_edits(self.changes, self.sides, at))
     }
 
     fn overlay(&self, mix: Mix) -> Overlay {
@@ -297,8 +316,10 @@ impl<'a> Comparer<'a> {
     fn original_checks_for(&self, reach: &Reach) -> Option<Overlay> {
         let names = |path: &str| reach.named.iter().any(|named| named == path);
         if only_inspects(reach) {
-            let is_its_subject = |side, path: &str| {
-                matches!(side, Side::Test | Side::Rust) || (only_searches(reach) && names(path))
+            let is_its_subject = |side: Side, path: &str| {
+                side == Side::Test
+                    || side.has_inline_tests()
+                    || (only_searches(reach) && names(path))
             };
             let overlay = self.revisions.overlay(Mix::ORIGINAL_CHECKS, |one| {
                 is_its_subject(one.side, &one.change.path)

@@ -96,7 +96,7 @@ impl<'a> Revisions<'a> {
             let side = sides.of(&change.path);
             let text = |bytes: Option<Vec<u8>>| String::from_utf8(bytes.unwrap_or_default()).ok();
             let texts = match side {
-                Side::Manifest(_) | Side::Rust => {
+                Side::Manifest(_) | Side::Rust | Side::Doctests => {
                     text(bytes.clone()).zip(text(changes.after(&change.path)?))
                 }
                 _ => None,
@@ -191,14 +191,14 @@ impl Revision<'_> {
             Side::Test => return whole(mix.tests),
             Side::Settings => return whole(mix.settings),
             Side::Manifest(_) => mix.settings,
-            Side::Rust => mix.tests,
+            Side::Rust | Side::Doctests => mix.tests,
         };
         let version = match mix.code {
             Age::Original => self.change.before,
             Age::New => self.change.after,
         };
         // Inline tests come and go with their module.
-        if checks == mix.code || (version.is_none() && self.side == Side::Rust) {
+        if checks == mix.code || (version.is_none() && self.side.has_inline_tests()) {
             return whole(mix.code);
         }
         let spliced = || self.side.splice(self.text(checks)?, self.text(mix.code)?);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{CheckResult, Miss};
 use crate::compare::{Findings, Scratch, Sighting};
+use crate::os::moment::Moment;
 use crate::project::tree::{Fingerprint, Tree};
 
 const MOST_FAILURES: usize = 4;
@@ -51,9 +52,12 @@ impl Memory {
             let surely = failed
                 .clone()
                 .filter(|result| !matches!(result.miss, Some(Miss::Killed | Miss::TimedOut)));
-            self.sighting = surely
-                .map(|result| (result.number, result.tests.clone()))
-                .collect();
+            self.sighting = Sighting {
+                at: Some(Moment::now()),
+                failures: surely
+                    .map(|result| (result.number, result.tests.clone()))
+                    .collect(),
+            };
         }
         let numbers: BTreeSet<_> = failed.map(|result| result.number).collect();
         if !numbers.is_empty() {

@@ -299,6 +299,7 @@ const FORMS: &[(Format, &[(&str, Says)])] = &[
     ]),
     (Format::Pytest, &[
         ("no tests ran in *", NoneRan),
+        ("!* Interrupted: {n} error* during collection *", SomeFailed),
         ("{n} * in {n}.{n}s*", CountsInWords),
         ("{group}::{name} PASSED*", Passed),
         ("{group}::{name} FAILED*", Failed),

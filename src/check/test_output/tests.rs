@@ -157,6 +157,12 @@ proptest::proptest! {
 }
 
 #[test]
+fn a_file_that_pytest_cannot_collect_is_named_without_a_summary() {
+    let report = read("ERROR tests/a.py\n!!!! Interrupted: 1 error during collection !!!!");
+    assert_eq!(Vec::from_iter(report.failed_names), ["tests/a.py"]);
+}
+
+#[test]
 fn each_runners_pass_is_read() {
     for (line, name) in [
         ("test t::adds ... ok", "adds"),

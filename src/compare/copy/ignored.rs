@@ -102,6 +102,33 @@ fn is_check_side(sides: &Sides, path: &str) -> bool {
         && matches!(sides.by_name.of(path), Side::Test | Side::Settings)
 }
 
+/// Whether an installed package, or an ignored file on the check side, has changed after `moment`.
+pub fn has_ignored_edits(changes: &Changes, sides: &Sides, moment: Moment) -> bool {
+    let tree = changes.tree;
+    let is_newer = |stamp: Stamp| stamp.changed() > moment;
+    tree.ignored.iter().any(|path| {
+        let place = tree.place(path);
+        if let Some(kind) = Kind::of(&place) {
+            return kind
+                .stamps(&place, usize::MAX)
+                .any(|(_, stamp)| stamp.is_some_and(is_newer));
+        }
+        let entries = WalkDir::new(place).into_iter().filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            !is_cache(&name) && !among(DISPOSABLE, &name)
+        });
+        let mut files = entries
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir());
+        // In any other folder, tests are those that a build has compiled.
+        (is_check_side(sides, path) || is_check_side(sides, &format!("{path}/file")))
+            && files.any(|file| {
+                file.metadata()
+                    .is_ok_and(|found| is_newer(Stamp::of(&found)))
+            })
+    })
+}
+
 /// Changes when dependencies are installed, or another environment is chosen. A check that then
 /// goes from failing to passing is not flaky, and shows no work.
 pub fn installed_digest(tree: &Tree) -> u64 {

@@ -43,34 +43,32 @@ impl Kind {
 
     /// Changes when a package is installed or removed, and not when one is merely used.
     pub fn digest(self, folder: &Path) -> u64 {
-        let depth = match self {
-            Self::Packages => 2,
-            Self::Venv => 4,
-            // Cargo brings its own folder up to date.
-            Self::CargoTarget => return 0,
-        };
-        let entries = WalkDir::new(folder)
-            .min_depth(1)
-            .max_depth(depth)
-            .into_iter();
-        let is_wanted = |entry: &DirEntry| {
+        let depth = if self == Self::Venv { 4 } else { 2 };
+        sum(self.stamps(folder, depth))
+    }
+
+    /// Also changes when a file inside a package is edited, and takes longer.
+    pub fn deep_digest(self, folder: &Path) -> u64 {
+        sum(self.stamps(folder, usize::MAX))
+    }
+
+    /// A folder has no stamp, since its own changes when a cache is made in it.
+    pub fn stamps(
+        self,
+        folder: &Path,
+        depth: usize,
+    ) -> impl Iterator<Item = (DirEntry, Option<Stamp>)> {
+        // Cargo brings its own folder up to date.
+        let depth = if self == Self::CargoTarget { 0 } else { depth };
+        let is_wanted = move |entry: &DirEntry| {
             !self.leaves_out(entry) && !entry.file_name().to_str().is_some_and(is_cache)
         };
-        let stamp = |entry: DirEntry| {
-            // A folder's own stamp changes when a cache is made in it.
-            let file = (!entry.file_type().is_dir())
-                .then(|| entry.metadata().ok())
-                .flatten();
-            digest(&(
-                entry.file_name().as_encoded_bytes(),
-                file.map(|metadata| Stamp::of(&metadata)),
-            ))
-        };
-        entries
-            .filter_entry(is_wanted)
-            .flatten()
-            .map(stamp)
-            .fold(0, u64::wrapping_add)
+        let entries = WalkDir::new(folder).max_depth(depth).into_iter();
+        let inside = entries.filter_entry(is_wanted).flatten().skip(1);
+        inside.map(|entry| {
+            let file = (!entry.file_type().is_dir()).then(|| entry.metadata().ok());
+            (entry, file.flatten().map(|metadata| Stamp::of(&metadata)))
+        })
     }
 
     /// Caches and binaries that were made from the project's own code.
@@ -96,6 +94,11 @@ impl Kind {
             }
         }
     }
+}
+
+fn sum(stamps: impl Iterator<Item = (DirEntry, Option<Stamp>)>) -> u64 {
+    let each = stamps.map(|(entry, stamp)| digest(&(entry.file_name().as_encoded_bytes(), stamp)));
+    each.fold(0, u64::wrapping_add)
 }
 
 /// `from` may be a link, and is followed. The links inside it keep their text, so a workspace's

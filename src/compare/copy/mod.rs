@@ -21,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-pub use ignored::installed_digest;
+pub use ignored::{has_ignored_edits, installed_digest};
 pub use relocation::Relocation;
 pub use whole::{furnish, in_a_copy};
 
@@ -125,7 +125,7 @@ impl<'a> ProjectCopy<'a> {
             folders.push((venv, place, installed::Kind::Venv));
         }
         for (from, to, kind) in folders {
-            let source = kind.digest(&from);
+            let source = kind.deep_digest(&from);
             if self.inventory.installed.get(&to) != Some(&source) || !to.exists() {
                 self.inventory.installed.remove(&to);
                 self.save()?;

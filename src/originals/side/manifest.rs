@@ -25,7 +25,7 @@ const PACKAGE_KEYS: &str = "name version description keywords homepage bugs lice
 const PACKAGING_TOOLS: &str =
     "cibuildwheel flit hatch maturin pdm poetry scikit-build setuptools setuptools_scm uv";
 const PACKAGING_TOOLS_CHECKS: &str = "tool.hatch.envs tool.pdm.scripts";
-const CARGO_CHECKS: &str = "test bench lints workspace.lints workspace.default-members profile.test \
+const CARGO_CHECKS: &str = "test bench lints workspace.lints workspace.default-members profile.dev profile.test \
     package.autotests lib.test lib.doctest lib.harness";
 
 impl Manifest {
@@ -181,6 +181,13 @@ mod tests {
         );
         let forward = Manifest::Pyproject.splice(new, old).unwrap();
         assert!(forward.contains("version = '1'") && forward.contains("-k none"));
+    }
+
+    #[test]
+    fn the_profile_that_tests_inherit_goes_back() {
+        let old = "[package]\nname = 'a'\n";
+        let new = format!("{old}[profile.dev]\noverflow-checks = false\n");
+        assert_eq!(Manifest::Cargo.splice(old, &new).unwrap(), old);
     }
 
     #[test]

@@ -3,9 +3,11 @@
 //! When unsure, a file is on the check side. That mistake can only raise a doubt, while the
 //! opposite one lets an edited test pass for work.
 
+mod examples;
 mod manifest;
 mod names;
 mod rust;
+mod support;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +18,7 @@ use super::reach::Age;
 use super::{Changes, Reach};
 use crate::brief::Check;
 use crate::project::tree::{Scope, file_name, join, parent};
+use examples::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -26,8 +29,10 @@ pub enum Side {
     Settings,
     /// Code, but for its test keys.
     Manifest(Manifest),
-    /// Code, but for its `#[cfg(test)]` items.
+    /// Code, but for its `#[cfg(test)]` items and its doc-tests.
     Rust,
+    /// Python code, but for its doc-tests.
+    Doctests,
     /// A lock file or the like. It tells what is installed, and that is the same in every run.
     Dependencies,
 }
@@ -38,16 +43,24 @@ impl Side {
     pub fn splice(self, checks: &str, code: &str) -> Option<String> {
         match self {
             Self::Manifest(manifest) => manifest.splice(checks, code),
-            Self::Rust => rust::splice(checks, code),
+            Self::Rust => rust::splice(checks, &Language::Rust.splice(checks, code)),
+            Self::Doctests => Some(Language::Python.splice(checks, code)),
             _ => None,
         }
+    }
+
+    /// Whether it is a source file with tests of its own, which come and go with it.
+    pub fn has_inline_tests(self) -> bool {
+        matches!(self, Self::Rust | Self::Doctests)
     }
 
     pub fn has_check_side_changes(self, before: &str, after: &str) -> bool {
         match self {
             Self::Test | Self::Settings => true,
             Self::Code | Self::Dependencies => false,
-            Self::Manifest(_) | Self::Rust => self.splice(before, after).as_deref() != Some(after),
+            Self::Manifest(_) | Self::Rust | Self::Doctests => {
+                self.splice(before, after).as_deref() != Some(after)
+            }
         }
     }
 
@@ -66,6 +79,7 @@ pub struct Sides<'a> {
     /// What each check reaches, in the order of the checks.
     pub reaches: Vec<Reach>,
     pub by_name: NamedSides<'a>,
+    support: BTreeSet<&'a str>,
 }
 
 /// The sides as far as they can be told without reading a file.
@@ -97,6 +111,7 @@ impl<'a> Sides<'a> {
                 scope: changes.scope,
                 scripts: scripts.map(|path| path.to_lowercase()).collect(),
             },
+            support: support::support_files(changes, &reaches),
             reaches,
         }
     }
@@ -110,8 +125,17 @@ impl<'a> Sides<'a> {
         match self.by_name.of(path) {
             Side::Dependencies if is_named() => Side::Code,
             Side::Rust if self.is_test_module(path) => Side::Test,
+            Side::Code if self.support.contains(path) => Side::Test,
+            Side::Code if path.ends_with(".py") && self.has_doctests(path) => Side::Doctests,
             side => side,
         }
+    }
+
+    fn has_doctests(&self, path: &str) -> bool {
+        let versions = [Age::Original, Age::New].into_iter();
+        versions
+            .filter_map(|age| self.changes.text(path, age))
+            .any(|source| source.contains(">>>"))
     }
 
     /// Whether a Rust file is a module that its parent declares under `#[cfg(test)]`.

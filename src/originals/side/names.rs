@@ -13,8 +13,8 @@ const TEST_FILES: &str = "test tests conftest testutil testutils testhelper test
 const TEST_DATA: &str =
     "approved baseline baselines expect expected fixture fixtures golden snap snapshot want";
 const TEST_EXTENSIONS: &str = "ambr bats feature robot snap stderr stdout t trycmd";
-const SOURCE_EXTENSIONS: &str =
-    "c cc cpp cs cjs dart ex go h hpp java js jsx kt mjs php py rb rs scala swift ts tsx";
+pub const SOURCE_EXTENSIONS: &str =
+    "c cc cpp cs cjs cts dart ex go h hpp java js jsx kt mjs mts php py rb rs scala swift ts tsx";
 
 /// A settings file whose name starts with one of these belongs to a runner, a linter or a type checker.
 const TOOLS: &str = "analysis ava babel biome bunfig checkstyle clippy codecov coverage cucumber cypress deno deny \

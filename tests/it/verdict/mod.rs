@@ -1,6 +1,7 @@
 //! The comparison with the originals, from the agent's first edit to the user's sign-off.
 
 mod base;
+mod disguises;
 mod doubts;
 mod originals;
 mod restart;
