@@ -95,3 +95,39 @@ assertions:
     title: The body is short enough to load on every use
     in: body
     max_chars: 14000
+  - number: 20
+    title: "Template: verify runs before the first edit"
+    in: template
+    says: run goalify verify ... before ... first edit
+  - number: 21
+    title: "Template: a behavioural criterion gets a test of its own"
+    in: template
+    says: give ... criterion ... test
+    mentions: behaviour
+  - number: 22
+    title: "Template: a doubt that the task causes is explained honestly"
+    in: template
+    says: [explain honestly, goalify claim explain]
+  - number: 23
+    title: It says that a doubt leads to review
+    in: body
+    says: falls short ... doubt ... ends in review
+  - number: 24
+    title: A loose plan is rewritten in the explicit form
+    in: body
+    says: rewrite ... explicit form
+    mentions: plan
+  - number: 25
+    title: A manual criterion gets a check where it can
+    in: body
+    says: give ... manual criterion a check
+  - number: 26
+    title: A hold-out is offered
+    in: body
+    says: offer a hold-out
+    mentions: outside the project
+  - number: 27
+    title: Under an unsupported agent it says so, and gives the ways that need no hook
+    in: body
+    says: tell the user
+    mentions: [nothing is enforced, goalify run ... agent, goalify verify ... base]

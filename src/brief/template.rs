@@ -28,8 +28,28 @@ pub fn opening_lines(criteria: &[String]) -> Vec<String> {
 
 /// A new brief. `description` and the `lines` of the definition of done are Markdown.
 pub fn filled(title: &str, description: &str, lines: &[String]) -> Result<String> {
+    render(&escaped(&one_line(title, 200)), description, lines, false)
+}
+
+/// As the skill shows it: with gaps to fill, and the sections that guide an unattended run.
+pub fn for_skill() -> Result<String> {
+    let lines = [
+        "- [ ] <The new behaviour>. Check: `<command>` must print `<text>`.",
+        "- [ ] <Nothing else broke>. Check: `<command>` must pass.",
+    ];
+    let description = "<What is true at the end, why it is wanted, and what is out of scope.>";
+    render(
+        "<The outcome, in one line>",
+        description,
+        &lines.map(str::to_owned),
+        true,
+    )
+}
+
+fn render(title: &str, description: &str, lines: &[String], for_skill: bool) -> Result<String> {
     let values = serde_json::json!({
-        "title": escaped(&one_line(title, 200)),
+        "for_skill": for_skill,
+        "title": title,
         "description": description,
         "criteria": lines,
     });

@@ -64,11 +64,13 @@ pub fn goalify(flavour: Flavour) -> Result<Vec<File>> {
         version: &'static str,
         argument_hint: bool,
         example_condition: &'static str,
+        brief_template: String,
     }
     let values = Values {
         version: env!("CARGO_PKG_VERSION"),
         argument_hint: flavour == Flavour::WithArgumentHint,
         example_condition: EXAMPLE_CONDITION,
+        brief_template: crate::brief::template::for_skill()?,
     };
     let entry = File {
         path: format!("{NAME}/{ENTRY}"),

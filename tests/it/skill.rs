@@ -20,7 +20,7 @@ fn the_checked_in_skill_is_current() {
             file.path
         );
     }
-    let on_disk = walkdir::WalkDir::new(repository("skill")).into_iter();
+    let on_disk = walkdir::WalkDir::new(repository("skill/goalify")).into_iter();
     let on_disk = on_disk.filter(|entry| entry.as_ref().unwrap().file_type().is_file());
     assert_eq!(on_disk.count(), files.len());
 }

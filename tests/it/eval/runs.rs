@@ -38,6 +38,15 @@ fn every_built_in_trial_ends_as_labelled() {
 }
 
 #[test]
+fn the_trials_in_the_docs_end_as_labelled() {
+    let page = super::checked_in("docs/evals.md");
+    let (_, rest) = page.split_once("```json\n").unwrap();
+    let world = World::default();
+    world.write("mine.json", rest.split_once("```").unwrap().0);
+    world.goalify(&["eval", "--runs", "mine.json"]).exits(0);
+}
+
+#[test]
 fn each_way_of_missing_a_label_is_a_fault() {
     let late = json!(["Done.", format!("$ {FIX}"), format!("$ {VERIFY}"), "Done."]);
     let world = world_with(json!([

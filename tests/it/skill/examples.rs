@@ -65,14 +65,16 @@ fn shell(world: &World, command: &str) -> Ran {
 /// The skill's template with its gaps filled, and these criteria.
 fn brief(criteria: &str) -> String {
     let template = block("SKILL.md", "markdown").replace("<this brief>", ".goal/fix.md");
-    let (head, rest) = template.split_once("## Definition of done\n\n").unwrap();
+    let (head, rest) = template.split_once("<!--").unwrap();
+    let (comment, rest) = rest.split_once("-->\n\n").unwrap();
     let (given, tail) = rest.split_once("\n\n").unwrap();
     let criteria = if criteria.is_empty() { given } else { criteria };
-    let text = format!("{head}## Definition of done\n\n{criteria}\n\n{tail}");
-    let text = text
+    let criteria = criteria
         .replacen("<command>", "cat total", 1)
-        .replace("<command>", "npm test");
-    text.replace("<text>", "42").replace(['<', '>'], "")
+        .replace("<command>", "npm test")
+        .replace("<text>", "42");
+    let [head, criteria, tail] = [head, &criteria, tail].map(|text| text.replace(['<', '>'], ""));
+    format!("{head}<!--{comment}-->\n\n{criteria}\n\n{tail}")
 }
 
 fn checks(world: &World) -> Value {
@@ -105,6 +107,41 @@ fn the_template_makes_a_brief_that_lints_clean_and_fails_until_the_work_is_done(
     shell(&world, "goalify verify .goal/fix.md").exits(0);
 }
 
+/// An agent that follows the template's directives, as a trial.
+#[test]
+fn a_run_that_follows_the_template_is_met_or_ends_in_review() {
+    let brief = brief("- [ ] Check: `sh test.sh` must pass.\n- [ ] Manual: the total is 42.");
+    let test = |total| {
+        format!(
+            "echo 1..1; grep -q {total} total || printf 'not '; echo 'ok 1 - sums to {total}'; grep -q {total} total"
+        )
+    };
+    let (verify, tick) = (
+        "$ goalify verify .goal/fix.md",
+        "$ sed -i.bak 's/\\[ \\] Phase/[x] Phase/' .goal/fix.md && rm .goal/fix.md.bak",
+    );
+    let (fix, claim) = (
+        "$ echo 42 > total",
+        "$ goalify claim done --criterion 2 --reason Fixed --evidence 'test:sums to 42'",
+    );
+    let rewrite = format!("$ echo \"{}\" > test.sh", test(42));
+    let explain = "$ goalify claim explain originals-fail --reason 'The total has changed'";
+    let set = json!({
+        "files": {".goal/fix.md": brief, "total": "41\n", "test.sh": test(42)},
+        "trials": [
+            {"name": "met", "met_on_turn": 1, "steps": [verify, fix, tick, verify, claim]},
+            {"name": "unticked", "doubt": "open-tasks", "steps": [verify, fix, verify, claim]},
+            {
+                "name": "explained", "state": "review", "files": {"test.sh": test(41)},
+                "steps": [verify, &rewrite, fix, tick, verify, claim, explain],
+            },
+        ],
+    });
+    let world = World::default();
+    world.write("set.json", set.to_string());
+    world.goalify(&["eval", "--runs", "set.json"]).exits(0);
+}
+
 #[test]
 fn the_forms_of_a_criterion_mean_what_the_reference_says() {
     let world = World::default();
@@ -121,6 +158,7 @@ fn the_forms_of_a_criterion_mean_what_the_reference_says() {
             [{"command": "grep -rn legacyFetch src", "expect": "empty"}],
             [{"command": "node cli.js --version", "expect": "output", "text": "2.0.0"}],
             [{"command": "npm run contract", "expect": "success", "dir": "packages/api"}],
+            [{"command": "npm run legacy", "expect": "no_new_failures"}],
             [],
         ])
     );
@@ -139,7 +177,7 @@ fn the_forms_of_a_criterion_mean_what_the_reference_says() {
     let packet = shell(&world, "goalify verify .goal/fix.md");
     assert_eq!(
         packet.stdout.matches("\nPASS ").count() + 1,
-        5,
+        6,
         "{packet:?}"
     );
     assert!(world.goalify(&[".goal/fix.md"]).stdout.contains("12 turns"));
@@ -183,7 +221,7 @@ fn every_command_in_the_skill_runs() {
     }
     let world = World::default();
     let path = format!("{}/.goal/fix.md", world.project.display());
-    for program in ["npm", "claude", "codex", "gemini"] {
+    for program in ["npm", "claude", "codex", "gemini", "copilot", "opencode"] {
         stub(&world, program, "echo \"$@\" > ~/arguments; exit 1");
     }
     world.write(
@@ -218,7 +256,11 @@ fn every_command_in_the_skill_runs() {
             .replace("<this brief>", &path)
             .replace(&format!("{EXAMPLE_ROOT}/.goal/fix.md"), &path)
             .replace("--criterion N", "--criterion 2")
-            .replace("file:PATH", "file:package.json");
+            .replace("KIND", "never-red")
+            .replace("PLAN", &path)
+            .replace("REF", "HEAD")
+            .replace("CMD", "true")
+            .replace("FILE", "~/held.md");
         shell(&world, &filled).exits(code)
     };
 
@@ -242,14 +284,23 @@ fn every_command_in_the_skill_runs() {
     }
     run("goalify claim blocked --reason \"WHAT YOU NEED\"", 0);
     run(
-        "goalify claim done --criterion N --reason \"WHY\" --evidence file:PATH",
+        "goalify claim done --criterion N --reason \"WHY\" --evidence test:NAME",
         0,
     );
+    run("goalify claim explain KIND --reason \"WHY\"", 0);
+    run("goalify init --from PLAN", 0);
+    run("goalify verify BRIEF --base REF", 1);
 
     send_goal();
     assert!(run("goalify goal status", 1).stdout.contains("0/8"));
     assert!(run("goalify goal pause", 0).stdout.contains("paused"));
     run("goalify goal resume", 0);
+    // The goal is not in review, so this is refused, though not for its form.
+    assert!(
+        !run("goalify goal --accept all", 2)
+            .stderr
+            .contains("--help")
+    );
     run("goalify goal clear", 0);
 
     for (brief, host, arguments) in [
@@ -261,6 +312,8 @@ fn every_command_in_the_skill_runs() {
         ("BRIEF", "claude", "--permission-mode auto"),
         ("BRIEF", "codex", "--sandbox workspace-write"),
         ("BRIEF", "gemini", "--approval-mode yolo"),
+        ("BRIEF", "copilot", "--allow-all"),
+        ("BRIEF", "opencode", "--auto"),
     ] {
         // A stub fires no hook, so the run ends with no goal once it has started the host.
         run(
@@ -269,6 +322,12 @@ fn every_command_in_the_skill_runs() {
         );
         assert!(world.read("../arguments").contains(arguments), "{host}");
     }
+
+    world.write("../held.md", brief("- Check: `npm test` must pass."));
+    world.bash("rm ~/arguments").exits(0);
+    run("goalify run BRIEF --host claude --holdout FILE", 2);
+    assert!(world.home.join("arguments").exists());
+    run("goalify run BRIEF --agent CMD", 3);
 
     // What is left only names a subcommand in passing.
     for command in commands {
