@@ -16,6 +16,9 @@ use crate::text::secrets::mask;
 ///
 /// `goalify report ID` shows one of them.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  goalify list
+  goalify list --all --json")]
 pub struct Args {
     /// List those of every project
     #[arg(long)]

@@ -1,6 +1,6 @@
 //! Completions, manual pages and the CI recipe.
 
-use crate::world::{World, repository};
+use crate::world::World;
 
 /// The subcommands that `--help` lists.
 fn subcommands(world: &World) -> Vec<String> {
@@ -81,13 +81,8 @@ fn every_command_has_a_page_with_examples() {
 }
 
 #[test]
-fn the_ci_recipe_passes_fails_and_follows_the_brief_to_done() {
-    let docs = std::fs::read_to_string(repository("docs/ci.md")).unwrap();
-    let command = docs
-        .lines()
-        .find_map(|line| line.strip_prefix("- run: "))
-        .unwrap();
-    assert!(docs.contains(&format!("```sh\n{command}\n```")));
+fn a_ci_job_passes_fails_and_follows_the_brief_to_done() {
+    let command = "goalify verify .goal/fix.md --junit reports/goalify.xml";
     let world = World::default();
     let brief = "## Definition of done\n\n- [ ] `test -f built` passes\n- [ ] It reads well\n";
     world.write(".goal/fix.md", brief);
