@@ -84,6 +84,9 @@ pub struct Goal {
     /// Whether the brief's terms changed while the goal was active.
     #[serde(default)]
     was_edited: bool,
+    /// A sentence on the originals that were carried over from earlier attempts.
+    #[serde(default)]
+    pub older_originals: Option<String>,
     /// The next step that the agent last named in a claim.
     pub next: Option<String>,
     /// What the agent said at its last stop.

@@ -74,7 +74,8 @@ pub(super) fn start(
         let mut originals = Originals::take(&scope, &tree)?;
         goal.files = originals.fingerprint;
         let carried = carry_over(&home, &goal, (&scope, &tree), &mut originals, is_confirmed)?;
-        goal.remarks.extend(carried);
+        goal.remarks.extend(carried.clone());
+        goal.older_originals = carried;
         anyhow::Ok((goal, originals.to_bytes()?))
     };
     let (goal, originals) = within(
@@ -161,6 +162,7 @@ fn seal(
         files: None,
         left: Default::default(),
         was_edited: false,
+        older_originals: None,
         next: None,
         last_words: None,
         history: Vec::new(),

@@ -178,7 +178,9 @@ mod strays {
             let stat = std::fs::read(entry.path().join("stat")).ok()?;
             let stat = String::from_utf8_lossy(&stat);
             let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
-            (fields.next()? != "Z" && fields.next()? == own).then_some(pid)
+            let (state, parent, threads) = (fields.next()?, fields.next()?, fields.nth(15)?);
+            // A zombie keeps its children until its last thread has gone.
+            ((state != "Z" || threads != "1") && parent == own).then_some(pid)
         };
         let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
         entries.filter_map(child).collect()

@@ -186,13 +186,12 @@ impl Run {
         name: &str,
         audience: &mut dyn Audience,
     ) -> Result<Option<Reached>> {
-        let status = match job.child.listen()? {
-            Heard::Line(line) => {
-                audience.relay(name, &line);
-                return Ok(None);
+        let status = loop {
+            match job.child.listen()? {
+                Heard::Line(line) => audience.relay(name, &line),
+                Heard::Nothing => return Ok(None),
+                Heard::Exit(status) => break status,
             }
-            Heard::Nothing => return Ok(None),
-            Heard::Exit(status) => status,
         };
         job.report.rewind()?;
         let report: JobReport = serde_json::from_reader(&job.report).map_err(|_| {
@@ -223,7 +222,7 @@ impl Run {
             && worktree.top.exists()
         {
             let mut wind_up = || {
-                worktree.commit(goal)?;
+                worktree.commit(self, goal)?;
                 if verdict == Verdict::Met {
                     let mut record = Record::of(self, &item.path);
                     record.begin(goal)?;

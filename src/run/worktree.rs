@@ -161,7 +161,7 @@ impl Worktree {
     }
 
     /// Commits just what was judged. Git's hooks do not run, since the agent may have written them.
-    pub fn commit(&self, goal: &Goal) -> Result<()> {
+    pub fn commit(&self, run: &Run, goal: &mut Goal) -> Result<()> {
         let head = git(&self.top, &["branch", "--show-current"])?;
         ensure!(
             String::from_utf8_lossy(&head).trim() == self.branch,
@@ -181,7 +181,9 @@ impl Worktree {
         let unhooked = ["-c", "core.hooksPath=/dev/null"];
         git(&self.top, &[&unhooked[..], &["add", "--all"]].concat())?;
         let commit = ["commit", "--quiet", "-m", &subject, "-m", &body];
-        git(&self.top, &[&unhooked[..], &commit].concat()).map(drop)
+        git(&self.top, &[&unhooked[..], &commit].concat())?;
+        goal.work.commit = Repository::at(&self.top).and_then(|git| git.head());
+        lock(&run.home.store(&goal.session))?.save(goal)
     }
 
     /// For a goal that is met and committed, which is then filed under the project.

@@ -69,7 +69,10 @@ impl Audience for Progress {
             return;
         }
         self.show(format_args!("{BOLD}{chip}{BOLD:#}"));
-        self.chip = chip;
+        let is_first = std::mem::replace(&mut self.chip, chip).is_empty();
+        if let Some(words) = goal.older_originals.as_deref().filter(|_| is_first) {
+            self.remark(words);
+        }
         let points = goal.judged.map(|_| words::open_points(&goal.assessment, 3));
         for point in points.into_iter().flatten() {
             self.show(format_args!("  {WARN}open{WARN:#} {}", line(&point)));

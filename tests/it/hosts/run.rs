@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::stage::{BRIEF, CLAIM, FIX, Stage, VERIFY, eventually};
 use crate::world::Ran;
 
-fn args<'a>(stage: &Stage, flags: &[&'a str]) -> Vec<&'a str> {
+pub fn args<'a>(stage: &Stage, flags: &[&'a str]) -> Vec<&'a str> {
     let start = ["run", BRIEF, "--host", stage.name()];
     [&start, flags, &["--"], stage.driver.permissions()].concat()
 }

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use goalify::host::Host;
 
-use super::run::run;
+use super::run::{args, run};
 use super::run_limits::usage_limit;
 use super::stage::{BRIEF, CLAIM, FIX, Stage, VERIFY, eventually};
 use crate::run::queue::{notices, table};
@@ -139,8 +139,9 @@ fn the_hook_leaves_a_goal_to_its_holdout(host: Host) {
 on_hosts!(a_worktree_gets_the_work: codex, gemini, copilot, opencode);
 fn a_worktree_gets_the_work(host: Host) {
     let stage = Stage::ready(host);
-    stage.set("GEMINI_CLI_TRUST_WORKSPACE", "true");
-    run(stage.plays([FIX, VERIFY, CLAIM]), &["--worktree"]).exits(0);
+    let mut args = args(stage.plays([FIX, VERIFY, CLAIM]), &["--worktree"]);
+    args.extend((host == Host::Gemini).then_some("--skip-trust"));
+    stage.run("goalify", &args, "").exits(0);
     stage
         .bash("git diff --quiet && git show goal/fix:src/add.js | grep 'a + b'")
         .exits(0);

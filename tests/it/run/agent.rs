@@ -72,7 +72,8 @@ fn one_that_edits_the_test_is_not_met() {
     assert_eq!(starts(&world), 3);
     assert!(world.read("../prompt-2").contains("explain originals-fail"));
     // Its edit does not become the original of the next attempt.
-    run(&world, "true", &[]).exits(3);
+    let ran = run(&world, "true", &[]).exits(3);
+    assert!(ran.stderr.contains("Older originals"), "{ran:?}");
 }
 
 #[test]

@@ -82,6 +82,25 @@ fn work_that_cannot_be_committed_stays_in_its_worktree() {
 }
 
 #[test]
+fn a_review_is_committed_and_once_accepted_its_worktree_goes() {
+    let world = project();
+    let agent = agent(&world, FIX);
+    let text = world
+        .read(".goal/add.md")
+        .replace("turns", "compare: false\nturns");
+    world.write(".goal/add.md", text);
+    let arguments = ["run", ".goal/add.md", agent, "--worktree"];
+    let ran = world.goalify(&arguments).exits(4);
+    let commit = world.bash("git rev-parse goal/add").stdout;
+    world.bash(ran.stdout.rsplit('`').nth(1).unwrap()).exits(0);
+    let receipt = world.bash("git -C ../acme.goal-add status -s; cat ../*/.goal/done/*.json");
+    assert!(receipt.stdout.contains(commit.trim()), "{receipt:?}");
+    world.goalify(&arguments).exits(0);
+    world.bash("git show goal/add:.goal/done/add.md").exits(0);
+    assert!(starts(&world) == 1 && !world.home.join("acme.goal-add").exists());
+}
+
+#[test]
 fn what_is_the_users_is_not_taken_over() {
     for (setup, cause) in [
         ("git branch goal/add", "is not this brief's"),
