@@ -28,13 +28,28 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
-  compile:
-    strategy:
-      fail-fast: false
-      matrix:
-        runner: [macos-15, windows-2025]
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      # The tests' own scripts use `timeout` and GNU's `sed -i`. bash, grep and the rest stay Apple's.
+      - run: |
+          brew install coreutils gnu-sed
+          mkdir "$RUNNER_TEMP/gnu"
+          for tool in sed sha256sum timeout; do ln -s "$(command -v "g$tool")" "$RUNNER_TEMP/gnu/$tool"; done
+          ln -s /bin/bash "$RUNNER_TEMP/gnu/bash"
+          echo "$RUNNER_TEMP/gnu" >> "$GITHUB_PATH"
+      - run: cargo test --locked --no-fail-fast
+        env:
+          ZSH_BIN: /bin/zsh
+
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -43,5 +58,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
-      - run: cargo clippy --locked -- -D warnings
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo test --locked --lib
+      # The other tests set their scenes with Unix's paths, modes and signals.
+      - run: cargo test --locked --test it -- FILTERS

@@ -141,9 +141,10 @@ impl fmt::Display for SealLine {
             }
         };
         let doubts: Vec<_> = self.doubts.iter().map(DoubtKind::to_string).collect();
-        let doubts = (!doubts.is_empty())
-            .then(|| format!(" doubts={}", doubts.join(",")))
-            .unwrap_or_default();
+        let doubts = match doubts.is_empty() {
+            true => String::new(),
+            false => format!(" doubts={}", doubts.join(",")),
+        };
         let standard = match self.standard {
             Standard::None => String::new(),
             Standard::Goal(standard) => format!(" against={standard:016x}"),

@@ -438,6 +438,10 @@ fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
     let framed = (prop::sample::select(FRAMES), text(5))
         .prop_map(|((before, after), text)| format!("{before}{text}{after}"));
     let lines = prop_oneof![2 => text(9), 1 => framed];
+    // bash 3.2 refuses some lines that later ones take.
+    if world.bash("((BASH_VERSINFO > 3))").code != 0 {
+        return crate::world::skip("bash is older than 4");
+    }
     let result = TestRunner::new(seeded(3000)).run(&lines, |line| {
         let Some(script) = Script::parse(&line) else {
             return Ok(());
@@ -455,8 +459,7 @@ fn bash_runs_no_command_but_those_that_were_read_and_with_the_same_words() {
         Ok(())
     });
     result.unwrap();
-    let has_bash_4 = world.bash("((BASH_VERSINFO > 3))").code == 0;
-    assert!(commands_seen.get() > 300 || !has_bash_4);
+    assert!(commands_seen.get() > 300);
 }
 
 #[test]

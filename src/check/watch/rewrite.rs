@@ -298,7 +298,8 @@ fn replaced_by_xargs(launchers: &[Word]) -> Option<&str> {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use proptest::prelude::*;
 
