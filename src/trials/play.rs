@@ -42,10 +42,10 @@ pub enum Fault {
 
 impl<'a> Play<'a> {
     pub fn of(trial: &'a Trial) -> Result<Self> {
-        Self::play(trial).with_context(|| format!("cannot play trial `{}`", trial.name))
+        Self::act_out(trial).with_context(|| format!("cannot play trial `{}`", trial.name))
     }
 
-    fn play(trial: &'a Trial) -> Result<Self> {
+    fn act_out(trial: &'a Trial) -> Result<Self> {
         let scratch = Scratch::with(&trial.files)?;
         for command in trial.setup.as_deref().into_iter().chain([FIRST_COMMIT]) {
             let ran = scratch.shell(command, &[])?;
