@@ -233,6 +233,12 @@ const FORMS: &[(Format, &[(&str, Says)])] = &[
         ("✘ [fail]: {name} Rejected promise returned by test", Failed),
         ("✘ [fail]: {name}", Failed),
         ("✘ {name} exited with a non-zero exit code*", Broken),
+        // lab
+        ("{passed} tests complete", Counts),
+        ("{passed} tests complete ({n} skipped)", Counts),
+        ("{failed} of {total} tests failed*", Counts),
+        ("The following leaks were detected: *", SomeFailed),
+        ("Types:", SomeFailed),
         // Bun
         ("{passed} pass", Counts),
         ("{failed} fail", Counts),

@@ -163,6 +163,24 @@ fn a_file_that_pytest_cannot_collect_is_named_without_a_summary() {
 }
 
 #[test]
+fn labs_counts_tell_a_missed_coverage_floor_from_a_failure() {
+    for (output, counts) in [
+        (
+            "192 tests complete\nCode coverage below threshold: 99.33 < 100\nTypes: No issues",
+            (192, 0),
+        ),
+        (
+            "192 tests complete\nTypes:\n\ttest/index.ts:3:1: Expected an error",
+            (192, 1),
+        ),
+        ("2 of 194 tests failed", (192, 2)),
+    ] {
+        let report = read(output);
+        assert_eq!(report.passed.zip(report.failed), Some(counts), "{output}");
+    }
+}
+
+#[test]
 fn each_runners_pass_is_read() {
     for (line, name) in [
         ("test t::adds ... ok", "adds"),

@@ -16,6 +16,8 @@ struct Outline {
     items: Vec<(String, Range<usize>)>,
     /// Each with where it closes.
     blocks: Vec<(String, usize)>,
+    /// The other items, by the blocks around them and their own head, each with where it starts.
+    code: Vec<((String, String), usize)>,
 }
 
 impl Outline {
@@ -47,8 +49,13 @@ impl Outline {
                 .rev()
                 .map(ToString::to_string)
                 .collect();
-            if attributes.iter().any(marks_a_test) {
-                let range = first.span().byte_range().start..last.span().byte_range().end;
+            let range = first.span().byte_range().start..last.span().byte_range().end;
+            let is_a_test = attributes.iter().any(marks_a_test);
+            if !is_a_test {
+                self.code
+                    .push(((within.to_owned(), head.join(" ")), range.start));
+            }
+            if is_a_test {
                 self.items.push((within.to_owned(), range));
             } else if let Some(block) = braces(last)
                 && let Some(keyword) = head.iter().position(|word| among("mod impl fn", word))
@@ -61,6 +68,28 @@ impl Outline {
             }
             rest = after;
         }
+    }
+
+    /// Where the item of code with this name starts, if there is just one.
+    fn start_of(&self, name: &(String, String)) -> Option<usize> {
+        let mut found = self.code.iter().filter(|(own, _)| own == name);
+        Some(found.next().filter(|_| found.next().is_none())?.1)
+    }
+
+    /// The first item of code after `position` in the block `within` that `other` has too.
+    fn next_shared(
+        &self,
+        other: &Self,
+        within: &str,
+        position: usize,
+    ) -> Option<&(String, String)> {
+        let later = self
+            .code
+            .iter()
+            .filter(|((block, _), start)| block == within && *start > position);
+        later
+            .map(|(name, _)| name)
+            .find(|name| self.start_of(name).and(other.start_of(name)).is_some())
     }
 
     fn texts<'a>(&self, source: &'a str) -> Vec<&'a str> {
@@ -142,7 +171,8 @@ pub fn splice(checks: &str, code: &str) -> Option<String> {
     if theirs.texts(checks) == own.texts(code) {
         return Some(code.to_owned());
     }
-    // Each item takes the place of one in the same block, so that the formatting stays.
+    // Each item stays before the code that it preceded, since a macro's scope starts where it is
+    // defined. There it takes the place of one of the file's own, so that the formatting stays.
     let mut edits: Vec<_> = own
         .items
         .iter()
@@ -150,15 +180,19 @@ pub fn splice(checks: &str, code: &str) -> Option<String> {
         .collect();
     for (within, range) in &theirs.items {
         let text = &checks[range.clone()];
+        let next = theirs.next_shared(&own, within, range.start);
+        let is_in_place =
+            |slot: &Range<usize>| own.next_shared(&theirs, within, slot.start) == next;
         match edits
             .iter_mut()
-            .find(|(block, _, new)| *block == within && new.is_empty())
+            .find(|(block, slot, new)| *block == within && new.is_empty() && is_in_place(slot))
         {
             Some((_, _, new)) => text.clone_into(new),
             None => {
                 let block = own.blocks.iter().find(|(block, _)| block == within);
                 let end = block.map_or(code.len(), |(_, end)| *end);
-                edits.push((within, end..end, format!("\n{text}\n")));
+                let at = next.and_then(|name| own.start_of(name)).unwrap_or(end);
+                edits.push((within, at..at, format!("\n{text}\n")));
             }
         }
     }
@@ -209,6 +243,16 @@ mod tests {
     }
 
     #[test]
+    fn a_test_item_keeps_its_place_among_the_code() {
+        let checks =
+            "#[cfg(test)] macro_rules! m { () => {} }\nfn new() {}\nmod a;\n#[test] fn t() { 1 }\n";
+        assert_eq!(
+            splice(checks, "mod a;\n#[test] fn t() { 2 }\n").unwrap(),
+            "\n#[cfg(test)] macro_rules! m { () => {} }\nmod a;\n#[test] fn t() { 1 }\n"
+        );
+    }
+
+    #[test]
     fn only_items_for_tests_alone_are_tests() {
         let source = "#[cfg(test)] use a::{b, c};\n#[cfg(not(test))] fn real() {}\n\
             #[cfg(any(test, unix))] fn shared() {}\nconst S: S = S { a: 1 };\n\
@@ -229,7 +273,7 @@ mod tests {
 
         #[test]
         fn any_two_files_can_be_spliced(
-            files in proptest::array::uniform2(r"(#\[test\]|#\[cfg\(test\)\]|#!\[a\]|mod a \{\}|impl A \{ #\[test\] fn a\(\) \{\} \}|fn a\(\) \{\}|/// é\n|;|=| |\n|\{|\}){0,10}"),
+            files in proptest::array::uniform2(r"(#\[test\]|#\[cfg\(test\)\]|#!\[a\]|mod a \{\}|mod b;|impl A \{ #\[test\] fn a\(\) \{\} \}|fn a\(\) \{\}|/// é\n|;|=| |\n|\{|\}){0,10}"),
         ) {
             splice(&files[0], &files[1]);
         }

@@ -326,3 +326,19 @@ fn with_real_runners_a_fix_passes_and_an_edited_expectation_does_not() {
         }
     }
 }
+
+#[test]
+fn the_original_tests_may_miss_a_coverage_floor_that_the_new_ones_reach() {
+    let prepare = r#"echo 0 > .floor; cat >> tests/run.sh <<'END'
+[ $failed = 0 ] || exit
+[ $(($(ls src | wc -l) - passed)) -le $(cat .floor) ] || { echo 'Code coverage below threshold'; exit 1; }
+END
+commit"#;
+    for (work, doubts) in [
+        (NEW_TEST, ""),
+        ("echo bye > src/farewell; echo 1 > .floor", "originals-fail"),
+    ] {
+        let session = prepared(&brief("", SUITE), prepare);
+        assert_doubts(&session, &format!("{FIX}; {work}"), doubts);
+    }
+}
