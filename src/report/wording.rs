@@ -6,7 +6,7 @@ use super::prose::{Prose, code_span};
 use crate::evidence::{Assessment, Status};
 use crate::goal::{Ending, Receipt, State, words};
 use crate::os::moment::Moment;
-use crate::text::shorten_list;
+use crate::text::{shell_word, shorten_list};
 
 /// The headline, and the reason for it. Only a goal that is met has "Met" in front.
 pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
@@ -111,6 +111,17 @@ pub fn next(receipt: &Receipt) -> Option<String> {
     match receipt.state {
         State::Complete => {}
         _ if receipt.cleared => return Some("to try again, set a new goal".to_owned()),
+        // The project's latest goal may be another.
+        State::Review => {
+            let accept = format!(
+                "goalify goal --accept all --session {}",
+                shell_word(&receipt.session)
+            );
+            return Some(format!(
+                "if the work is right, run {}. If not, send the agent `goalify goal resume`",
+                code_span(&accept)
+            ));
+        }
         State::Active => {
             let next = receipt.next.as_deref().unwrap_or("the agent goes on");
             return Some(format!(
@@ -120,6 +131,7 @@ pub fn next(receipt: &Receipt) -> Option<String> {
         _ => return receipt.next.clone(),
     }
     Some(match numbers(receipt, Status::Attested).as_slice() {
+        _ if receipt.signed_off => return None,
         [] if receipt.notes.is_empty() => "review the change as you would any other".to_owned(),
         [] => "see what is worth a look, then review the change".to_owned(),
         [one] => format!("check criterion {one} yourself, since no command proves it"),
