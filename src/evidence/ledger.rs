@@ -88,6 +88,14 @@ impl Pending {
         Some(ShellCall::without_result(command, cwd.as_deref(), span))
     }
 
+    fn may_run_goalify(&self) -> bool {
+        match &self.action {
+            Action::Shell { command, .. } => command.contains("goalify"),
+            Action::Wrapper(commands) => commands.iter().any(|command| command.contains("goalify")),
+            _ => false,
+        }
+    }
+
     pub fn is_main(&self) -> bool {
         self.thread == 0
     }
@@ -368,9 +376,10 @@ impl Ledger {
         );
     }
 
-    /// Whether the host has yet to record the result of a call of the main agent.
+    /// Whether the host has yet to record the result of a call of the main agent. One that the
+    /// agent has spoken after will get none.
     pub fn awaits_a_result(&self) -> bool {
-        self.pending
+        !self.has_spoken && self.pending
             .iter()
             .any(|call| call.is_main() && call.task.is_none() && !call.is_given_up)
     }
@@ -380,14 +389,13 @@ impl Ledger {
         self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
     }
 
-    /// Whether the next call can matter, whatever it is.
-    pub(super) fn needs_the_next_call(&self) -> bool {
-        self.is_only_talking
-            || self.facts.lacks_goalify
-            || self
-                .pending
-                .iter()
-                .any(|call| !call.is_given_up || call.task.is_some())
+    /// Whether the next call can matter, whatever it is. A call may never get a result, so once
+    /// that `is_overdue`, only one that runs goalify is still waited for.
+    pub(super) fn needs_the_next_call(&self, is_overdue: bool) -> bool {
+        let is_awaited = |call: &Pending| {
+            (!call.is_given_up || call.task.is_some()) && (!is_overdue || call.may_run_goalify())
+        };
+        self.is_only_talking || self.facts.lacks_goalify || self.pending.iter().any(is_awaited)
     }
 
     pub fn latest_logs(&self) -> Option<&Path> {
