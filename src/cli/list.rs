@@ -1,6 +1,5 @@
 //! `goalify list`.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -48,26 +47,15 @@ struct Rows<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut goals = Home::find()?.goals();
-    let in_all_projects = goals.len();
-    if !args.all {
-        let here = Vicinity::of(&super::cwd()?);
-        let (worktrees, mut known) = (here.worktrees(), HashMap::new());
-        let is_here =
-            |root: &Path| here.holds(root) || worktrees.iter().any(|top| root.starts_with(top));
-        goals.retain(|goal| {
-            *known
-                .entry(goal.root.clone())
-                .or_insert_with(|| is_here(&goal.root))
-        });
-    }
+    let here = Vicinity::of(&super::cwd()?).with_worktrees();
+    let goals = Home::find()?.goals((!args.all).then_some(&here));
     if args.json {
         let goals = goals.iter().map(row).collect();
         console::json(&Rows { goals })?;
     } else if !goals.is_empty() {
         let lines: Vec<_> = goals.iter().map(|goal| line(goal, args.all)).collect();
         console::result(lines.join("\n"))?;
-    } else if in_all_projects == 0 {
+    } else if args.all {
         console::remark("There is no goal yet. `goalify init` starts a brief.");
     } else {
         console::remark("This project has no goal. `goalify list --all` lists those of others.");

@@ -8,7 +8,7 @@ use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
 use crate::brief::{BriefFile, archive_places};
-use crate::goal::{Home, Listed, Receipt, Store, receipt_beside};
+use crate::goal::{Home, Listed, Receipt, Store, Vicinity, receipt_beside};
 use crate::os::exit::Exit;
 use crate::report::{Report, archived};
 use crate::text::printable;
@@ -126,7 +126,9 @@ fn listed_as(given: &Path) -> Result<Option<Receipt>> {
 
 fn first_listed(is_wanted: impl Fn(&Listed) -> bool) -> Result<Option<Receipt>> {
     let home = Home::find()?;
-    let goal = home.goals().into_iter().find(is_wanted);
+    let here = Vicinity::of(&super::cwd()?).with_worktrees();
+    let found = |within| home.goals(within).into_iter().find(&is_wanted);
+    let goal = found(Some(&here)).or_else(|| found(None));
     goal.map_or(Ok(None), |goal| goal.store(&home).receipt_of(&goal))
 }
 

@@ -379,9 +379,11 @@ impl Ledger {
     /// Whether the host has yet to record the result of a call of the main agent. One that the
     /// agent has spoken after will get none.
     pub fn awaits_a_result(&self) -> bool {
-        !self.has_spoken && self.pending
-            .iter()
-            .any(|call| call.is_main() && call.task.is_none() && !call.is_given_up)
+        !self.has_spoken
+            && self
+                .pending
+                .iter()
+                .any(|call| call.is_main() && call.task.is_none() && !call.is_given_up)
     }
 
     pub fn was_scheduled(&self, prompt: &str) -> bool {

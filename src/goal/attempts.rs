@@ -104,6 +104,9 @@ impl<'a> Attempts<'a> {
             goal.id()
         ));
         create_private_folder(&self.folder)?;
+        if !marker.exists() {
+            self.home.note_root(&store.folder, &goal.root)?;
+        }
         Ok(fs_err::write(marker, "")?)
     }
 

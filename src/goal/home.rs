@@ -68,13 +68,12 @@ impl Home {
             session: String,
             root: PathBuf,
         }
-        let sessions = std::fs::read_dir(self.0.join("sessions")).ok()?.flatten();
-        let files =
-            sessions.flat_map(|session| names.iter().map(move |name| session.path().join(name)));
+        let here = Vicinity::of(cwd);
+        let sessions = self.sessions_in(&here).into_iter();
+        let files = sessions.flat_map(|session| names.iter().map(move |name| session.join(name)));
         let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
         let mut dated: Vec<_> = dated.collect();
         dated.sort_unstable();
-        let here = Vicinity::of(cwd);
         let is_here = |place: &Place| here.holds(&place.root);
         let read =
             |(_, file): &(_, PathBuf)| serde_json::from_slice(&std::fs::read(file).ok()?).ok();

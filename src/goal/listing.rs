@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::store::{EARLIER, GOAL, RECEIPT};
-use super::{Home, State, Store};
+use super::{Home, State, Store, Vicinity};
 use crate::os::moment::Moment;
 use crate::os::parallel::in_parallel;
-use crate::os::path::real;
-use crate::project::{Repository, working_root};
 use crate::text::digest;
 
 /// Where in its session's folder a goal is kept.
@@ -93,15 +91,17 @@ pub(super) fn goal_id(session: &str, started: Moment) -> u64 {
 
 impl Home {
     /// Newest first. A file that cannot be read is left out, so that it hides no other.
-    pub fn goals(&self) -> Vec<Listed> {
-        let sessions: Vec<_> = entries(&self.0.join("sessions")).collect();
+    pub fn goals(&self, within: Option<&Vicinity>) -> Vec<Listed> {
+        let all = || entries(&self.0.join("sessions")).collect();
+        let sessions = within.map_or_else(all, |here| self.sessions_in(here));
         let mut goals = in_parallel(&sessions, |folder| goals_in(folder)).concat();
+        goals.retain(|goal| within.is_none_or(|here| here.holds(&goal.root)));
         goals.sort_by_key(|goal| std::cmp::Reverse(goal.started));
         goals
     }
 }
 
-fn goals_in(session: &Path) -> Vec<Listed> {
+pub(super) fn goals_in(session: &Path) -> Vec<Listed> {
     let listed = |path: PathBuf| {
         let kept = match path.file_name()?.to_str()? {
             GOAL => Kept::Current,
@@ -120,37 +120,4 @@ fn goals_in(session: &Path) -> Vec<Listed> {
 pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let found = std::fs::read_dir(folder).into_iter().flatten().flatten();
     found.map(|entry| entry.path())
-}
-
-/// Tells whether a goal's root is in the project around a folder, or in a worktree of it.
-pub struct Vicinity {
-    cwd: PathBuf,
-    repository: Option<Repository>,
-}
-
-impl Vicinity {
-    pub fn of(cwd: &Path) -> Self {
-        let cwd = real(cwd);
-        let repository = Repository::around(&cwd);
-        Self { cwd, repository }
-    }
-
-    pub fn holds(&self, root: &Path) -> bool {
-        let is_in = |git: &Repository| match git.is_linked_worktree() {
-            true => working_root(root, &self.cwd).starts_with(&git.top),
-            false => root.starts_with(&git.top),
-        };
-        self.cwd.starts_with(root) || self.repository.as_ref().is_some_and(is_in)
-    }
-
-    /// The project's other worktrees, as git has them on record.
-    pub fn worktrees(&self) -> Vec<PathBuf> {
-        let records = self.repository.iter();
-        let records = records.flat_map(|git| entries(&git.common_dir.join("worktrees")));
-        let top = |record: PathBuf| {
-            let link = std::fs::read_to_string(record.join("gitdir")).ok()?;
-            Some(real(record.join(link.trim_end()).parent()?))
-        };
-        records.filter_map(top).collect()
-    }
 }

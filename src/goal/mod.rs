@@ -12,6 +12,7 @@ mod live_brief;
 pub mod message;
 mod receipt;
 mod restart;
+mod roots;
 mod start;
 mod store;
 pub mod words;
@@ -26,8 +27,9 @@ pub use course::{Course, Decision, Ending, State, Stop, Verdict};
 pub use ending::receipt_beside;
 pub use home::Home;
 pub use inspection::{Inspection, Work};
-pub use listing::{Kept, Listed, Vicinity};
+pub use listing::{Kept, Listed};
 pub use receipt::{Entry, Receipt};
+pub use roots::Vicinity;
 pub use start::{Session, Target};
 pub use store::{Locked, Store};
 

@@ -52,7 +52,7 @@ impl Writer<'_> {
             (Tool::Edit, 190),
             (Tool::Edit, 190),
             (
-                Tool::Shell(if number % 2 == 0 {
+                Tool::Shell(if number.is_multiple_of(2) {
                     &piped
                 } else {
                     "git status --short"

@@ -50,6 +50,23 @@ fn every_goal_of_the_project_is_listed_newest_first_and_can_be_reported() {
 }
 
 #[test]
+fn a_session_that_moves_to_another_project_is_found_in_both() {
+    let mut session = Session::with_goal(BRIEF);
+    let (home, first) = (session.world.home.clone(), session.world.project.clone());
+    assert_eq!(listed(&session.world, "goalify list").len(), 1);
+    session.world.project = home.join("other");
+    session.world.write(".goal/fix.md", BRIEF);
+    session.prompt("goalify goal .goal/fix.md");
+    for _with_the_log_and_without in 0..2 {
+        for project in [&first, &home.join("other")] {
+            session.world.project.clone_from(project);
+            assert_eq!(listed(&session.world, "goalify list").len(), 1);
+        }
+        std::fs::remove_file(home.join(".goalify/roots.log")).unwrap();
+    }
+}
+
+#[test]
 fn a_goal_in_a_worktree_belongs_to_the_project() {
     let mut session = Session::idle(World::default(), BRIEF);
     session

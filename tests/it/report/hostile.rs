@@ -25,9 +25,11 @@ fn shown(text: &str, form: &[&str]) -> String {
         json!({"number": 1, "status": status, "text": text, "reason": text, "output": text,
             "checks": [format!("`make` {text}")], "evidence": cited, "turns": [status]})
     };
-    let path = (!text.contains("password"))
-        .then_some(&*text)
-        .unwrap_or("a");
+    let path = if text.contains("password") {
+        "a"
+    } else {
+        &text
+    };
     let file = |side| json!({"path": path, "edit": "added", "check_side": side, "lines_added": 1, "lines_removed": 0});
     let receipt = json!({
         "version": 1, "state": "blocked", "verdict": "failed", "met": false, "failed": true,
