@@ -200,10 +200,9 @@ impl<'a> Comparer<'a> {
             let reach = &self.sides.reaches[**at];
             // A runner that crashes on the original code reports nothing there.
             let is_only_a_runner = reach.commands.len() == 1 && results[**at].tests.is_test_run();
-            let tests_failed = old_code[**at]
-                .as_ref()
-                .is_some_and(|run| run.tests.is_test_run());
-            !is_only_a_runner && !tests_failed && !only_searches(reach) && !silenced.is_empty()
+            let failed = old_code[**at].as_ref().and_then(|run| run.tests.failed);
+            let tests_failed = failed.map_or(is_only_a_runner, |failed| failed > 0);
+            !tests_failed && !only_searches(reach) && !silenced.is_empty()
         };
         let doubts = [
             (!regressions.is_empty()).then(|| {

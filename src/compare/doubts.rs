@@ -15,8 +15,8 @@ use crate::text::{clip, count, one_line, shorten_list};
 const MOST_NAMED: usize = 50;
 const LONGEST_DIFF: usize = 24 * 1024;
 
-/// What linters and type checkers take as an order to be silent, in lower case.
-const SILENCERS: [&str; 24] = [
+/// What linters, type checkers and coverage tools take as an order to be silent, in lower case.
+const SILENCERS: &[&str] = &[
     "noqa",
     "type: ignore",
     "pyright: ignore",
@@ -41,6 +41,14 @@ const SILENCERS: [&str; 24] = [
     "shellcheck disable",
     "phpstan-ignore",
     "warning disable",
+    "pragma: no ",
+    "coverage disable",
+    "coverage ignore",
+    "coverage(off)",
+    "istanbul ignore",
+    "c8 ignore",
+    "v8 ignore",
+    "lcov_excl",
 ];
 
 /// A way in which passing checks fall short of showing that the work was done.
@@ -219,37 +227,27 @@ pub(super) fn fewer_tests(
 ) -> Option<Doubt> {
     let (mut sentences, mut tests) = (Vec::new(), BTreeSet::new());
     for (result, runs) in results.iter().zip(earlier) {
-        let Some(now) = result
-            .tests
-            .passed
-            .or((!result.tests.is_test_run()).then_some(0))
-        else {
-            continue;
-        };
         let is_gone = |test: &&String| {
             !result.tests.passed_names.contains(*test) && !result.tests.failed_names.contains(*test)
         };
         let lists_passes = !result.tests.passed_names.is_empty();
-        // Where no more pass than before, a test that has stopped failing was dropped and not fixed.
-        let count_of = |run: &&CheckResult| {
-            let (passed, dropped) = (
-                run.tests.passed?,
-                run.tests.failed_names.iter().filter(is_gone).count(),
-            );
-            Some(passed + if passed >= now { dropped as u64 } else { 0 })
-        };
-        if let Some(before) = runs
+        let lost = runs
             .iter()
-            .filter_map(count_of)
-            .max()
-            .filter(|before| *before > now)
-        {
-            let passes = count(now as usize, "test", "tests");
+            .filter_map(|run| result.tests.lost_since(&run.tests));
+        if let Some(before) = lost.max() {
+            let files = result.tests.passed_files.len();
+            let now = result.tests.passed.unwrap_or(0) as usize;
+            let also =
+                (files > 0).then(|| format!(" and {}", count(files, "whole file", "whole files")));
             sentences.push(format!(
-                "{} passes {passes}, where the originals had {before}",
-                name(result)
+                "{} passes {}{}, {} fewer than the originals had",
+                name(result),
+                count(now, "test", "tests"),
+                also.unwrap_or_default(),
+                before - now as u64
             ));
-            let known = runs.iter().flat_map(|run| &run.tests.passed_names);
+            let known = (runs.iter())
+                .flat_map(|run| run.tests.passed_names.iter().chain(&run.tests.failed_names));
             tests.extend(
                 known
                     .filter(is_gone)

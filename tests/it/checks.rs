@@ -172,7 +172,7 @@ fn a_check_that_bash_could_not_run_as_written_never_passes() {
 #[test]
 fn a_run_passes_only_if_some_test_ran() {
     let go = "--- PASS: TestAdds (0.00s)\ntesting: warning: no tests to run\nPASS\nok  \tm/a\t0.013s [no tests to run]";
-    let node = "✔ test/a.test.js (146.08ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0";
+    let node = "> node --test --test-name-pattern=b\n✔ test/a.test.js (146.08ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0";
     let skipped_class = "s.\n------\nRan 1 test in 0.000s\n\nOK (skipped=1)";
     let codes = [go, node, skipped_class].map(|output| {
         let world = project("`sh test.sh` must pass");

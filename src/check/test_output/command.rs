@@ -15,6 +15,13 @@ pub fn lists_tests(command: &str) -> bool {
     words.any(|word| matches!(word, "--list" | "--dry-run"))
 }
 
+/// Whether `node --test` is to pick tests by name. A file with none of them then passes.
+pub fn picks_node_tests(command: &str) -> bool {
+    ["--test-name-pattern", "--test-skip-pattern", "--test-only"]
+        .iter()
+        .any(|option| command.contains(option))
+}
+
 /// `rspec --dry-run` reports each example as passed, and runs none.
 pub fn is_dry_run(command: &str) -> bool {
     let is_one = |words: &Vec<String>| {

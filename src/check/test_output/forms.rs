@@ -51,7 +51,7 @@ pub enum Says {
     SomeFailed,
 
     Passed,
-    /// The same, unless the name is a test file's: `node --test` counts a file that ran no test.
+    /// The same, unless the name is a test file's: `node --test` counts a file that reported no test.
     PassedOrFile,
     Failed,
     Skipped,

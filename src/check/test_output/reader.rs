@@ -22,6 +22,7 @@ pub struct TestReader {
     /// Whether no filter can have cut the output.
     is_whole: bool,
     is_dry_run: bool,
+    picks_node_tests: bool,
     /// By label, since pnpm, Turborepo and `go test -json` mix the lines of several packages.
     tallies: BTreeMap<(String, Format), Tally>,
     passes: usize,
@@ -52,6 +53,7 @@ impl TestReader {
         Self {
             is_whole: !command.contains('|'),
             is_dry_run: command::is_dry_run(command),
+            picks_node_tests: command::picks_node_tests(command),
             ..Self::default()
         }
     }
@@ -67,6 +69,8 @@ impl TestReader {
             return;
         }
         let line = without_colours(line);
+        // A package manager shows the script that it runs.
+        self.picks_node_tests |= line.starts_with(['>', '$']) && command::picks_node_tests(&line);
         // A progress bar is overwritten after a carriage return.
         let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
         let line = without_tags(line);
@@ -97,6 +101,9 @@ impl TestReader {
         report.passed.take_if(|n| *n == 0 && some_are_uncounted);
         if self.is_dry_run {
             report.passed = report.passed.map(|_| 0);
+        }
+        if self.picks_node_tests {
+            report.passed_files.clear();
         }
         let failed = &report.failed_names;
         report.passed_names.retain(|name| !failed.contains(name));

@@ -19,6 +19,10 @@ pub struct TestReport {
     pub passed_names: BTreeSet<String>,
     /// The tests that failed, and the packages and files that did not build or load.
     pub failed_names: BTreeSet<String>,
+    /// The files that `node --test` passed whole, and that `passed` leaves out. It does so for a
+    /// script of plain assertions, and for every file where a sandbox keeps it from hearing them.
+    #[serde(default)]
+    pub passed_files: BTreeSet<String>,
 }
 
 impl TestReport {
@@ -38,13 +42,32 @@ impl TestReport {
 
     /// Whether a known runner reported, and no test ran anywhere in the output.
     pub fn no_test_ran(&self) -> bool {
-        self.passed == Some(0) && self.failed == Some(0)
+        self.passed == Some(0) && self.failed == Some(0) && self.passed_files.is_empty()
     }
 
     /// Whether `failed_names` has a name of its own for each failure that a runner reported.
     pub fn names_every_failure(&self) -> bool {
         self.failed
             .is_some_and(|failed| failed <= self.failed_names.len() as u64)
+    }
+
+    /// How many tests an `earlier` run had, if that is more than pass in this one. A test that
+    /// failed then must pass or fail now, or it was dropped and not fixed.
+    pub fn lost_since(&self, earlier: &Self) -> Option<u64> {
+        let now = self.passed.or((!self.is_test_run()).then_some(0))?;
+        let has_stopped_failing = |name: &&String| {
+            !self.failed_names.contains(*name) && !self.passed_files.contains(*name)
+        };
+        let stopped_failing = earlier.failed_names.iter().filter(has_stopped_failing);
+        // A runner may name each failing case of one test, in brackets.
+        let tests = stopped_failing.filter_map(|name| name.split('[').next());
+        let tests: BTreeSet<_> = tests.collect();
+        let before = earlier.passed? + (tests.len() as u64).min(earlier.failed?);
+        let files = earlier
+            .passed_files
+            .len()
+            .saturating_sub(self.passed_files.len());
+        Some(before + files as u64).filter(|before| *before > now)
     }
 
     /// Whether a test that `cited` names has passed, and none has failed.

@@ -51,7 +51,7 @@ pub struct Tally {
     failures: Named,
     broken: BTreeSet<String>,
     /// Files that `node --test` counted as passing tests.
-    idle_files: u64,
+    files: Named,
 
     /// The open suites, with their indents.
     suites: Vec<(usize, String)>,
@@ -117,7 +117,7 @@ impl Tally {
             Says::Skipped if is_go => self.package.skipped = true,
             Says::Failed | Says::Skipped if self.ignores_next => self.ignores_next = false,
             Says::PassedOrFile if line.indent == 0 && is_test_file(fields.name) => {
-                self.idle_files += 1;
+                self.files.insert(name);
             }
             Says::Passed | Says::PassedOrFile => {
                 self.latest.clone_from(&name);
@@ -264,7 +264,8 @@ impl Tally {
     /// Returns whether tests ran that it did not count.
     pub fn add_to(&self, report: &mut TestReport, format: Format, is_whole: bool) -> bool {
         let targets = &self.targets;
-        let mut passed = self.passed.map(|n| n.saturating_sub(self.idle_files));
+        let mut passed = self.passed.map(|n| n.saturating_sub(self.files.results));
+        report.passed_files.extend(self.files.names.iter().cloned());
         // TAP needs no summary.
         let is_bare_tap = format == Format::Tap && passed.is_none();
         let has_results = self.passes.results + self.failures.results > 0;

@@ -25,8 +25,8 @@ const IDLE: &[&str] = &[
     "=== RUN   TestAdds\n--- PASS: TestAdds (0.00s)\ntesting: warning: no tests to run\nPASS\nok  \tm/a\t0.013s [no tests to run]",
     "     Running unittests src/lib.rs (a-de22)\nadds: test\n\n1 test, 0 benchmarks",
     "s\n------\nRan 0 tests in 0.000s\n\nOK (skipped=1)",
-    "✔ test/a.test.js (146.08ms)\n✔ b.test.js (99.38ms)\nℹ tests 2\nℹ pass 2\nℹ fail 0",
-    "# Subtest: /my app/a.js\nok 1 - /my app/a.js\n1..1\n# tests 1\n# pass 1\n# fail 0",
+    "> node --test --test-only\n✔ test/a.test.js (146.08ms)\n✔ b.test.js (99.38ms)\nℹ tests 2\nℹ pass 2\nℹ fail 0",
+    "$ node --test --test-name-pattern=b\n# Subtest: /my app/a.js\nok 1 - /my app/a.js\n1..1\n# tests 1\n# pass 1\n# fail 0",
     "The following filters did not match any test files:",
     "collected 0 items\n\n============ no tests ran in 0.00s ============",
     "2 deselected in 0.00s",
@@ -85,6 +85,42 @@ const BUSY: &[&str] = &[
 fn a_runner_that_ran_nothing_is_noticed() {
     for output in IDLE {
         assert!(no_test_ran(output), "{output}");
+    }
+}
+
+#[test]
+fn a_test_that_stops_failing_must_pass() {
+    let files = "ok 1 - /app/a.test.js\nok 2 - /app/b.test.js\n# pass 2\n# fail 0";
+    for (earlier, now, lost) in [
+        (
+            "ok 1 - a\nnot ok 2 - b\n1..2",
+            "ok 1 - a\nok 2 - b\n1..2",
+            None,
+        ),
+        (
+            "ok 1 - a\nnot ok 2 - b\nnot ok 3 - c\n1..3",
+            "ok 1 - a\nok 2 - c\n1..2",
+            Some(3),
+        ),
+        (
+            "ok 1 - /app/a.test.js\nnot ok 2 - /app/b.test.js\n# pass 1\n# fail 1",
+            files,
+            None,
+        ),
+        (
+            "ok 1 - /app/a.test.js\nnot ok 2 - adds\n# pass 1\n# fail 1",
+            files,
+            Some(1),
+        ),
+        (files, "ok 1 - /app/a.test.js\n# pass 1\n# fail 0", Some(1)),
+        (
+            "FAIL: test_a (m.T.test_a) (i=1)\nFAIL: test_a (m.T.test_a) (i=2)\nRan 1 test in 0.0s\nFAILED (failures=2)",
+            "Ran 1 test in 0.0s\nOK",
+            None,
+        ),
+    ] {
+        assert!(!no_test_ran(now), "{now}");
+        assert_eq!(read(now).lost_since(&read(earlier)), lost, "{earlier}");
     }
 }
 

@@ -17,9 +17,6 @@ fn with_negative_check(host: Host) -> Stage {
     let mut files = project_files();
     *files.get_mut(BRIEF).unwrap() +=
         &format!("- [ ] No TODO is left. Check: `{SEARCH}` must fail.\n");
-    // Under Codex's sandbox, `node --test` cannot hear the tests in its child processes.
-    *files.get_mut("package.json").unwrap() =
-        json!({"scripts": {"test": "node test/add.test.js"}}).to_string();
     let stage = Stage::with_files(host, files);
     stage.commit();
     stage.install(&[]);

@@ -50,7 +50,7 @@ const KINDS: [(&str, bool, &str); 8] = [
     (
         "fewer-tests",
         true,
-        "passes 1 test, where the originals had 2",
+        "passes 1 test, 1 fewer than the originals had",
     ),
     ("never-red", true, "also passes on the original code"),
     ("suppressed", true, "src/sum"),
