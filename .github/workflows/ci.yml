@@ -60,5 +60,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo test --locked --lib
-      # The other tests set their scenes with Unix's paths, modes and signals.
-      - run: cargo test --locked --test it -- FILTERS
+      # The other modules expect Unix's paths, modes or signals.
+      - run: >-
+          cargo test --locked --test it -- systems:: protocol:: layers:: brief_cases:: brief_layouts::
+          brief_polarity:: brief_robustness:: brief_sections:: brief_settings:: brief_wordings::
