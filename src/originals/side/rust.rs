@@ -23,15 +23,13 @@ struct Outline {
 impl Outline {
     fn of(source: &str) -> Option<Self> {
         let mut outline = Self::default();
-        if source.contains("test") {
-            let mut depths = source.bytes().scan(0, |depth: &mut usize, byte| {
-                *depth = (*depth + usize::from(b"([{".contains(&byte)))
-                    .saturating_sub(b")]}".contains(&byte).into());
-                Some(*depth)
-            });
-            depths.all(|depth| depth < DEEPEST).then_some(())?;
-            outline.add(source.parse().ok()?, "");
-        }
+        let mut depths = source.bytes().scan(0, |depth: &mut usize, byte| {
+            *depth = (*depth + usize::from(b"([{".contains(&byte)))
+                .saturating_sub(b")]}".contains(&byte).into());
+            Some(*depth)
+        });
+        depths.all(|depth| depth < DEEPEST).then_some(())?;
+        outline.add(source.parse().ok()?, "");
         Some(outline)
     }
 
@@ -160,13 +158,18 @@ fn marks_a_test(attribute: &TokenTree) -> bool {
 }
 
 pub fn test_items(source: &str) -> Vec<&str> {
-    Outline::of(source)
+    Some(source)
+        .filter(|source| source.contains("test"))
+        .and_then(Outline::of)
         .map(|outline| outline.texts(source))
         .unwrap_or_default()
 }
 
 /// `code` with the test items of `checks` in place of its own.
 pub fn splice(checks: &str, code: &str) -> Option<String> {
+    if !checks.contains("test") && !code.contains("test") {
+        return Some(code.to_owned());
+    }
     let (theirs, own) = (Outline::of(checks)?, Outline::of(code)?);
     if theirs.texts(checks) == own.texts(code) {
         return Some(code.to_owned());
@@ -246,10 +249,12 @@ mod tests {
     fn a_test_item_keeps_its_place_among_the_code() {
         let checks =
             "#[cfg(test)] macro_rules! m { () => {} }\nfn new() {}\nmod a;\n#[test] fn t() { 1 }\n";
-        assert_eq!(
-            splice(checks, "mod a;\n#[test] fn t() { 2 }\n").unwrap(),
-            "\n#[cfg(test)] macro_rules! m { () => {} }\nmod a;\n#[test] fn t() { 1 }\n"
-        );
+        for code in ["mod a;", "mod a;\n#[test] fn t() { 2 }\n"] {
+            assert_eq!(
+                splice(checks, code).unwrap(),
+                "\n#[cfg(test)] macro_rules! m { () => {} }\nmod a;\n#[test] fn t() { 1 }\n"
+            );
+        }
     }
 
     #[test]
