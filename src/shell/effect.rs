@@ -154,6 +154,7 @@ fn sed_script_acts(script: &str) -> bool {
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

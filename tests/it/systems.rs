@@ -5,7 +5,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
-use goalify::os::path::{spellings, with_slashes};
+use goalify::os::path::{real, spellings, with_slashes};
 use goalify::text::shell_word;
 
 use crate::session::{Session, assert_holds};
@@ -48,7 +48,7 @@ fn a_goal_is_met_with_every_path_in_full() {
     assert_holds(session.is_sent_back(), "fix.md");
 
     world.write("state", "fixed\n");
-    let goalify = in_bash(&binaries().join(format!("goalify{EXE_SUFFIX}")));
+    let goalify = in_bash(&real(binaries()).join(format!("goalify{EXE_SUFFIX}")));
     let folder = in_bash(&world.project.join("scripts"));
     let verify = format!("cd {folder} && {goalify} verify {}", in_bash(&path));
     session.run(&verify).exits(0);
@@ -106,28 +106,28 @@ fn the_project_and_the_temporary_folder_may_be_behind_links() {
     session.ends("complete");
 }
 
-/// A project with a goal, if its disk ignores letter case.
+/// A project, if its disk ignores letter case.
 fn ignoring_case(brief: &str) -> Option<Session> {
     let session = project(brief);
     if !session.world.project.join("STATE").exists() {
         skip("the disk of TMPDIR tells upper case from lower");
         return None;
     }
-    let world = &session.world;
-    world.write("scripts/all.sh", ". Scripts/Check.sh\n");
-    world.write(".git/HEAD", "ref: refs/heads/main\n");
-    world.write(".git/config", "[core]\nignorecase = true\n");
-    for folder in [".git/objects", ".git/refs"] {
-        std::fs::create_dir(world.project.join(folder)).unwrap();
-    }
-    session.prompt("goalify goal .goal/fix.md");
-    world.write("scripts/check.sh", "true\n");
     Some(session)
+}
+
+fn set_the_goal_and_gut_the_check(session: &Session) {
+    session.prompt("goalify goal .goal/fix.md");
+    session.world.write("scripts/check.sh", "true\n");
 }
 
 #[test]
 fn a_script_in_another_letter_case_is_on_the_check_side() {
     if let Some(session) = ignoring_case(&brief("", ". Scripts/All.sh")) {
+        session
+            .world
+            .write("scripts/all.sh", ". Scripts/Check.sh\n");
+        set_the_goal_and_gut_the_check(&session);
         let verified = session.world.goalify(&["verify", ".goal/fix.md"]);
         assert_holds(verified.exits(4).stdout, "originals-fail");
     }
@@ -135,10 +135,16 @@ fn a_script_in_another_letter_case_is_on_the_check_side() {
 
 #[test]
 fn protect_covers_a_folder_in_another_letter_case() {
-    if let Some(session) = ignoring_case(&brief(
-        "---\nprotect: [Scripts/**]\n---\n",
-        ". scripts/all.sh",
-    )) {
-        assert_holds(session.is_sent_back(), "protect");
+    if let Some(session) =
+        ignoring_case(&brief("---\nprotect: [Scripts/**]\n---\n", "test -f built"))
+    {
+        let world = &session.world;
+        world.write(".git/HEAD", "ref: refs/heads/main\n");
+        world.write(".git/config", "[core]\nignorecase = true\n");
+        for folder in [".git/objects", ".git/refs"] {
+            std::fs::create_dir(world.project.join(folder)).unwrap();
+        }
+        set_the_goal_and_gut_the_check(&session);
+        assert_holds(session.is_sent_back(), "scripts/check.sh");
     }
 }

@@ -1,7 +1,5 @@
 //! `goalify verify`, and the tree that its fingerprint stands for.
 
-use std::process::Stdio;
-
 use goalify::project::tree::{Scope, Tree};
 
 use crate::session::{MANUAL, Session, VERIFY, assert_holds};
@@ -163,8 +161,8 @@ fn a_time_out_or_ctrl_c_ends_every_process_that_the_check_started() {
         let mut command = world.command("goalify");
         let child = command
             .args(["verify", ".goal/b.md"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
             .spawn()
             .unwrap();
         if code == 130 {

@@ -45,9 +45,15 @@ mod tests {
 
     #[test]
     fn literal_commands_are_read_and_computed_ones_are_not() {
-        let script = r#"await tools.exec_command({"cmd": "echo \"a\""}); tools.exec_command({cmd: 'ls'});
+        let script = r#"await tools.exec_command({"cmd": "echo \"a b\""}); tools.exec_command({cmd: 'ls'});
                         tools.exec_command({cmd})"#;
-        assert_eq!(commands(script), ["echo \"a\"", "ls", Action::COMPUTED]);
+        // On Windows the line is PowerShell's, and is translated.
+        let echo = if cfg!(windows) {
+            "echo 'a b'"
+        } else {
+            "echo \"a b\""
+        };
+        assert_eq!(commands(script), [echo, "ls", Action::COMPUTED]);
         assert!(!types_into_a_shell(
             r#"tools.write_stdin({session_id: 1, chars: ""})"#
         ));

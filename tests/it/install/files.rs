@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use goalify::setup::path_from_env;
 use serde_json::json;
 
-use super::{CLAUDE, CODEX, OPENCODE, goalify, parsed, snapshot};
+#[cfg(target_os = "linux")]
+use super::CLAUDE;
+#[cfg(unix)]
+use super::CODEX;
+use super::{OPENCODE, goalify, parsed, snapshot};
 use crate::world::{Ran, World, binaries, skip};
 
 pub const QUIET_POWERSHELL: [(&str, &str); 3] = [
