@@ -91,7 +91,7 @@ impl Brief {
             criteria,
             passed_over,
             mut findings,
-        } = selection::select(drafts, &lines)?;
+        } = selection::select(drafts, &blocks, &lines)?;
         findings.extend(front.findings);
         findings.extend(outline.skipped.iter().map(|heading| {
             Finding::warning(

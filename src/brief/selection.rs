@@ -1,12 +1,12 @@
 //! Chooses the drafts that make up the definition of done, and words the warnings about them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::command::after_cd;
 use super::draft::Draft;
+use super::layout::blocks::Block;
 use super::layout::entry::{Form, Rank};
 use super::lines::Lines;
-use super::reading::{Decision, Doubt, Ground};
+use super::reading::{Decision, Doubt, Ground, Subfolders};
 use super::{Check, Criterion, Expect, PassedOver};
 use crate::brief::seal::distinct_checks;
 use crate::text::code_line;
@@ -20,10 +20,11 @@ pub struct Selection {
 }
 
 /// The error is an explicit `Check:` that cannot be a check.
-pub fn select(drafts: Vec<Draft>, lines: &Lines) -> Result<Selection, Finding> {
+pub fn select(drafts: Vec<Draft>, blocks: &[Block], lines: &Lines) -> Result<Selection, Finding> {
+    let subfolders = Subfolders::read(blocks, drafts.iter().flat_map(Draft::checks));
     let (mut kept, left) = choose(drafts);
     refuse_contradictions(&mut kept);
-    refuse_shorthand(&mut kept);
+    refuse_shorthand(&mut kept, &subfolders);
     for decision in kept.iter().flat_map(|draft| &draft.decisions) {
         if let (Ground::Explicit, Err(doubt)) = (decision.ground, &decision.checks) {
             return Err(Finding::error(
@@ -105,25 +106,13 @@ fn refuse_contradictions(drafts: &mut [Draft]) {
     }
 }
 
-/// "`npm test` passes" may be short for a `cd web && npm test` elsewhere, and fail at the root.
-fn refuse_shorthand(drafts: &mut [Draft]) {
-    let placed = |check: &Check| {
-        let (folder, command) = match &check.dir {
-            Some(dir) => (dir.clone(), check.command.as_str()),
-            None => after_cd(&check.command)?,
-        };
-        // A full path is most often that of the root itself.
-        let is_below_root = !folder.starts_with(['/', '~', '$']) && !folder.contains(':');
-        is_below_root.then(|| (command.to_owned(), folder))
-    };
-    let checks = drafts.iter().flat_map(Draft::checks);
-    let folders: HashMap<String, String> = checks.filter_map(placed).collect();
-    for decision in drafts.iter_mut().flat_map(|draft| &mut draft.decisions) {
-        if let (Ok(checks), Some(folder)) = (&decision.checks, folders.get(&decision.code))
-            && decision.is_in_prose
-            && checks.iter().all(|check| check.dir.is_none())
-        {
-            decision.checks = Err(Doubt::OtherFolder(folder.clone()));
+/// A command in plain wording may be meant for a folder that the brief names elsewhere.
+fn refuse_shorthand(drafts: &mut [Draft], subfolders: &Subfolders) {
+    let decisions = drafts.iter_mut().flat_map(|draft| &mut draft.decisions);
+    for decision in decisions.filter(|one| one.ground != Ground::Explicit) {
+        let mut checks = decision.checks.iter().flatten();
+        if let Some(folder) = checks.find_map(|check| subfolders.rival(check)) {
+            decision.checks = Err(Doubt::OtherFolder(folder.to_owned()));
         }
     }
 }

@@ -40,28 +40,28 @@ fn a_heading_may_take_any_form() {
 fn labels_open_and_close_criteria() {
     assert_briefs(&[
         (
-            "1. Task\n   - Files: `a`\n   - Verify: `make a`\n2. Task\n   - Verify: `make b`",
-            "make a / make b",
+            "1. Task\n   - Files: `a`\n   - Verify: `make test-a`\n2. Task\n   - Verify: `make test-b`",
+            "make test-a / make test-b",
         ),
         (
-            "**Acceptance criteria**\n\n**API**\n- `make a`\n\n**Web**\n- `make b`\n\n**Notes**\n- `make c`",
-            "make a / make b",
+            "**Acceptance criteria**\n\n**API**\n- `make test-a`\n\n**Web**\n- `make test-b`\n\n**Notes**\n- `make test-c`",
+            "make test-a / make test-b",
         ),
         (
-            "**Done when**\n- `make a`\n\n**Manual:**\n- `make b`\n\n**Automated:**\n- `make c`",
-            "make a / manual / make c !",
+            "**Done when**\n- `make test-a`\n\n**Manual:**\n- `make test-b`\n\n**Automated:**\n- `make test-c`",
+            "make test-a / manual / make test-c !",
         ),
         (
             "Fix it. The task is done when `make test` passes.",
             "make test",
         ),
         (
-            "```md\n# Plan\n\n## Validation\n\n- `make a`\n```",
-            "make a",
+            "```md\n# Plan\n\n## Validation\n\n- `make test-a`\n```",
+            "make test-a",
         ),
         (
-            "## Done when\n\n- `make a`\n\nNote: `make b` is slow.",
-            "make a",
+            "## Done when\n\n- `make test-a`\n\nNote: `make test-b` is slow.",
+            "make test-a",
         ),
     ]);
 }
@@ -70,20 +70,20 @@ fn labels_open_and_close_criteria() {
 fn no_criterion_is_dropped_silently() {
     assert_briefs(&[
         (
-            "## Done when\n\n- [ ] API:\n  - [ ] `make a`\n  - [ ] Docs read well",
-            "make a / manual",
+            "## Done when\n\n- [ ] API:\n  - [ ] `make test-a`\n  - [ ] Docs read well",
+            "make test-a / manual",
         ),
         (
-            "## Done when\n\n- API\n  - `make a`\n  - Docs read well",
-            "make a !",
+            "## Done when\n\n- API\n  - `make test-a`\n  - Docs read well",
+            "make test-a !",
         ),
         (
-            "## Done when\n\nThe page looks right.\n\n```sh\nmake a\n```",
-            "manual / make a",
+            "## Done when\n\nThe page looks right.\n\n```sh\nmake test-a\n```",
+            "manual / make test-a",
         ),
         (
-            "## Done when\n\n- `make a`\n\n### Rollback\n\n- [ ] Undo works",
-            "make a / manual !",
+            "## Done when\n\n- `make test-a`\n\n### Rollback\n\n- [ ] Undo works",
+            "make test-a / manual !",
         ),
         (
             "## Done when\n\n### Users can log in\n\n### Users can log out",
@@ -94,44 +94,44 @@ fn no_criterion_is_dropped_silently() {
             "manual",
         ),
         (
-            "## Done when\n-[ ] `make a` passes\n-[x] Docs read well",
-            "make a / manual",
+            "## Done when\n-[ ] `make test-a` passes\n-[x] Docs read well",
+            "make test-a / manual",
         ),
         (
-            "## Done when\n    - `make a`\n    - Docs read well",
-            "make a / manual",
+            "## Done when\n    - `make test-a`\n    - Docs read well",
+            "make test-a / manual",
         ),
         (
             "## Done when\n\n|What|How to verify|\n|-|-|\n|A|npm run lint|\n|B|`email` is set|",
             "npm run lint / manual",
         ),
         (
-            "## Done when\n\n[ ] `make a` passes\n[x] Docs read well",
-            "make a / manual",
+            "## Done when\n\n[ ] `make test-a` passes\n[x] Docs read well",
+            "make test-a / manual",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Testing\n\n- `make b`",
-            "make a !",
+            "## Done when\n\n- `make test-a`\n\n## Testing\n\n- `make test-b`",
+            "make test-a !",
         ),
         (
-            "## Done when\n\n- It works\n\n## Testing\n\n- `make b`",
-            "manual / make b",
+            "## Done when\n\n- It works\n\n## Testing\n\n- `make test-b`",
+            "manual / make test-b",
         ),
         (
-            "## Done when\n\n- `make a`\n\n**Cleanup**\n\n- `rg b` finds nothing",
-            "make a !",
+            "## Done when\n\n- `make test-a`\n\n**Cleanup**\n\n- `rg b` finds nothing",
+            "make test-a !",
         ),
         (
-            "## Gates\n\n|What|Done when|\n|-|-|\n|A|`make a` passes|",
-            "make a",
+            "## Gates\n\n|What|Done when|\n|-|-|\n|A|`make test-a` passes|",
+            "make test-a",
         ),
         (
-            "## Gates\n\n|What|Exit criteria|\n|-|-|\n|A|`make a` passes|",
-            "make a",
+            "## Gates\n\n|What|Exit criteria|\n|-|-|\n|A|`make test-a` passes|",
+            "make test-a",
         ),
         (
-            "## Done when\n\n- `make a`\n\nCleanup: it is gone. Check: `make b` must pass.",
-            "make a / make b",
+            "## Done when\n\n- `make test-a`\n\nCleanup: it is gone. Check: `make test-b` must pass.",
+            "make test-a / make test-b",
         ),
         ("## Done when\n\n- None of the old routes answer", "manual"),
         (
@@ -139,12 +139,12 @@ fn no_criterion_is_dropped_silently() {
             "./a x / manual !",
         ),
         (
-            "## Done when\n\n- `make a`\n- `make a` and `make b`",
-            "make a / make a AND make b",
+            "## Done when\n\n- `make test-a`\n- `make test-a` and `make test-b`",
+            "make test-a / make test-a AND make test-b",
         ),
         (
-            "## Done when\n\n```sh\nmake a\nRscript2 x.R\n```",
-            "make a / manual !",
+            "## Done when\n\n```sh\nmake test-a\nRscript2 x.R\n```",
+            "make test-a / manual !",
         ),
     ]);
 }
@@ -153,8 +153,8 @@ fn no_criterion_is_dropped_silently() {
 fn an_introduction_speaks_for_its_list() {
     assert_briefs(&[
         (
-            "## Done when\n\nFrom `api/`:\n\n- `make a`\n\nAnd:\n\n- `make b`",
-            "make a @api / make b",
+            "## Done when\n\nFrom `api/`:\n\n- `make test-a`\n\nAnd:\n\n- `cargo test`",
+            "make test-a @api / cargo test",
         ),
         (
             "## Done when\n\nEach of these must fail:\n\n- `./a x`\n- `./a y`",
@@ -165,20 +165,20 @@ fn an_introduction_speaks_for_its_list() {
             "rg a EMPTY / rg b EMPTY",
         ),
         (
-            "## Done when\n\n- It works\n\nDo not run:\n\n- `make a`",
+            "## Done when\n\n- It works\n\nDo not run:\n\n- `make test-a`",
             "manual / manual !",
         ),
         (
-            "## Done when\n\n- The workflow has these steps:\n  - `make a`\n  - `make b`",
+            "## Done when\n\n- The workflow has these steps:\n  - `make test-a`\n  - `make test-b`",
             "manual !",
         ),
         (
-            "## Done when\n\n- The docs show this:\n  ```sh\n  make a\n  ```",
+            "## Done when\n\n- The docs show this:\n  ```sh\n  make test-a\n  ```",
             "manual !",
         ),
         (
-            "## Done when\n\n```sh\nmake a\n# optional, slow\nmake b\n```",
-            "make a / manual !",
+            "## Done when\n\n```sh\nmake test-a\n# optional, slow\nmake test-b\n```",
+            "make test-a / manual !",
         ),
     ]);
 }
@@ -187,10 +187,13 @@ fn an_introduction_speaks_for_its_list() {
 fn a_code_block_is_read_as_a_shell_would() {
     let fence = |lines: &str| reading(&format!("## Verification\n\n```bash\n{lines}\n```"));
     assert_eq!(
-        fence("cd api\nmake a\ncd ../web\nmake b\ncd ..\nmake c"),
-        "make a @api / make b @web / make c"
+        fence("cd api\nmake test-a\ncd ../web\nmake test-b\ncd ..\ncargo test"),
+        "make test-a @api / make test-b @web / cargo test"
     );
-    assert_eq!(fence("export CI=1\nmake a"), "export CI=1 && make a");
+    assert_eq!(
+        fence("export CI=1\nmake test-a"),
+        "export CI=1 && make test-a"
+    );
     assert_eq!(
         fence("python -c \"\nimport a # b\n\""),
         "python -c \"\nimport a # b\n\""
@@ -255,8 +258,8 @@ fn a_program_with_a_list_of_expectations_is_manual() {
 #[test]
 fn reasons_to_give_up_are_not_criteria() {
     assert_briefs(&[(
-        "## Done-check\n\n- `make a`\n\n## Stop conditions\n\n- `make b` fails",
-        "make a",
+        "## Done-check\n\n- `make test-a`\n\n## Stop conditions\n\n- `make test-b` fails",
+        "make test-a",
     )]);
 }
 

@@ -119,10 +119,10 @@ fn deep_nesting_is_read() {
         "- Verify:\n",
     ] {
         let text = format!(
-            "## Done when\n\n- `make a`\n\n{}x</verify>\n",
+            "## Done when\n\n- `make test-a`\n\n{}x</verify>\n",
             opener.repeat(20_000)
         );
         let brief = Brief::parse(&Source::new("b", &text)).unwrap();
-        assert_eq!(brief.criteria[0].checks[0].command, "make a");
+        assert_eq!(brief.criteria[0].checks[0].command, "make test-a");
     }
 }

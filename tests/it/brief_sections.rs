@@ -25,16 +25,16 @@ fn a_suite_that_is_asked_for_counts_where_no_section_has_checks() {
             "manual / make test",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Rules\n\n- `make test` must pass",
-            "make a !",
+            "## Done when\n\n- `make test-a`\n\n## Rules\n\n- `make test` must pass",
+            "make test-a !",
         ),
         (
-            "## Validation\n\n- `make a`\n\n## Steps\n\n- [ ] Run `pytest --cov`",
-            "make a !",
+            "## Validation\n\n- `make test-a`\n\n## Steps\n\n- [ ] Run `pytest --cov`",
+            "make test-a !",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Rules\n\n- Check: `frob` must pass.",
-            "make a / frob",
+            "## Done when\n\n- `make test-a`\n\n## Rules\n\n- Check: `frob` must pass.",
+            "make test-a / frob",
         ),
     ]);
 }
@@ -43,22 +43,22 @@ fn a_suite_that_is_asked_for_counts_where_no_section_has_checks() {
 fn a_heading_that_begins_with_a_word_for_proof_needs_a_suite() {
     assert_briefs(&[
         (
-            "## Done when\n\n- `make a`\n\n## Verification for the handover\n\n- `make test`\n- It loads",
-            "make a / make test / manual",
+            "## Done when\n\n- `make test-a`\n\n## Verification for the handover\n\n- `make test`\n- It loads",
+            "make test-a / make test / manual",
         ),
         (
-            "## Done when\n\n- `make a`\n\n## Validation of names\n\n- Capitals are refused",
-            "make a",
+            "## Done when\n\n- `make test-a`\n\n## Validation of names\n\n- Capitals are refused",
+            "make test-a",
         ),
         (
-            "## Step 2: Verify the build\n\n- `make test`\n\n## Done when\n\n- `make a`",
-            "make a !",
+            "## Step 2: Verify the build\n\n- `make test`\n\n## Done when\n\n- `make test-a`",
+            "make test-a !",
         ),
     ]);
 }
 
 #[test]
-fn a_command_that_is_also_run_in_a_folder_is_not_run_at_the_root() {
+fn a_tool_that_is_also_run_in_a_folder_is_not_run_at_the_root() {
     assert_briefs(&[
         (
             "## Done when\n\n- `npm test` passes\n\n## Verification\n\n- `cd web && npm test`",
@@ -66,7 +66,23 @@ fn a_command_that_is_also_run_in_a_folder_is_not_run_at_the_root() {
         ),
         (
             "## Done when\n\n- `npm test` passes in `web`\n\n```sh\nnpm test\n```",
-            "npm test @web / npm test",
+            "npm test @web / manual !",
+        ),
+        (
+            "## Done when\n\n- `npm test` passes in `web`\n- `npm run lint` passes\n- `npm test` passes",
+            "npm test @web / manual / manual !",
+        ),
+        (
+            "## Set-up\n\n```sh\ncd web\nnpm ci\n```\n\n## Done when\n\n- `npx tsc` passes\n- `cargo test` passes",
+            "manual / cargo test !",
+        ),
+        (
+            "Run all commands from `web/`.\n\n## Done when\n\n- `make test` passes\n- `rg old src` finds nothing",
+            "manual / rg old src EMPTY !",
+        ),
+        (
+            "Start with `cd api && uv sync`.\n\n## Done when\n\n- `pytest api/tests`\n- `pytest tests`",
+            "pytest api/tests / manual !",
         ),
         (
             "## Done when\n\n- `npm test` passes\n- `cd /src/app && npm test`",
@@ -87,8 +103,8 @@ fn tasks_below_a_list_of_validation_commands_are_work_and_no_criteria() {
             "make test",
         ),
         (
-            "## Validation\n\n### Task 1\n\n- `make a`\n\n### Task 2\n\n- `make b`",
-            "make a / make b",
+            "## Validation\n\n### Task 1\n\n- `make test-a`\n\n### Task 2\n\n- `make test-b`",
+            "make test-a / make test-b",
         ),
     ]);
 }
@@ -118,29 +134,29 @@ fn a_result_is_a_report_and_no_promise() {
 #[test]
 fn headings_combine_in_other_languages_and_in_lists() {
     assert_briefs(&[
-        ("## Prüfung und Abnahme\n\n- `make a`", "make a"),
+        ("## Prüfung und Abnahme\n\n- `make test-a`", "make test-a"),
         (
             "## Done when\n\n- It works\n\n## Tests manuels (vérification)\n\n- `./a x`",
             "manual",
         ),
-        ("**Готово, когда:**\n\n- `make a`", "make a"),
+        ("**Готово, когда:**\n\n- `make test-a`", "make test-a"),
     ]);
 }
 
 #[test]
 fn reports_references_and_designs_are_not_criteria() {
     for text in [
-        "## Where things stand\n\n- `make a` passed\n- `make b` was green",
-        "## Current practical status\n\n- `make a` passes\n- `make b` passes",
-        "## The bug\n\n- `make a` fails\n- `./a x` exits 1",
-        "## The bug\n\n`make a` passes on Linux only.",
+        "## Where things stand\n\n- `make test-a` passed\n- `make test-b` was green",
+        "## Current practical status\n\n- `make test-a` passes\n- `make test-b` passes",
+        "## The bug\n\n- `make test-a` fails\n- `./a x` exits 1",
+        "## The bug\n\n`make test-a` passes on Linux only.",
         "## Commands\n\n```sh\nnpm run dev\nnpm test\nnpm run lint\n```",
         "## Validation of names\n\n- `./app check-name x` rejects capitals",
-        "## Actual behaviour\n\n- `make a` exits 0\n- `./a x` prints `1`",
-        "## Background\n\n- `make a` passes on main",
-        "## Do not run\n\n- `make a`\n- `npm test`",
-        "## Optional extras\n\n- `make a`\n- `npm test`",
-        "## Step 2: Verify that it fails\n\n```sh\nmake a\n```",
+        "## Actual behaviour\n\n- `make test-a` exits 0\n- `./a x` prints `1`",
+        "## Background\n\n- `make test-a` passes on main",
+        "## Do not run\n\n- `make test-a`\n- `npm test`",
+        "## Optional extras\n\n- `make test-a`\n- `npm test`",
+        "## Step 2: Verify that it fails\n\n```sh\nmake test-a\n```",
         "## Ideas\n\n- Speed up `npm test`\n- Drop `make old`",
         "| Key | Value |\n|-|-|\n| Acceptance | `accepted` |",
         "---\nverification: not started\n---\n# Plan",
@@ -167,12 +183,12 @@ fn a_description_under_a_weak_heading_is_no_check() {
 fn a_key_may_name_the_criteria() {
     assert_briefs(&[
         (
-            "| Key | Value |\n|-|-|\n| Build | `make x` |\n| Done when | `make a` passes |",
-            "make a",
+            "| Key | Value |\n|-|-|\n| Build | `make x` |\n| Done when | `make test-a` passes |",
+            "make test-a",
         ),
         (
-            "---\nexit_condition: \"`make a` passes\"\n---\n# Plan",
-            "make a",
+            "---\nexit_condition: \"`make test-a` passes\"\n---\n# Plan",
+            "make test-a",
         ),
         ("---\nverify_command: frob all\n---\n# Plan", "frob all"),
         (
@@ -186,8 +202,8 @@ fn a_key_may_name_the_criteria() {
 fn no_criterion_of_the_front_matter_is_lost() {
     assert_briefs(&[
         (
-            "---\nacceptance_criteria:\n  - `make a` passes\n  - It loads\n# Later\n---\n# Plan",
-            "make a / manual",
+            "---\nacceptance_criteria:\n  - `make test-a` passes\n  - It loads\n# Later\n---\n# Plan",
+            "make test-a / manual",
         ),
         (
             "---\nacceptance_criteria:\n  - Lint: npm run lint\n---\n# Plan",
@@ -198,20 +214,20 @@ fn no_criterion_of_the_front_matter_is_lost() {
             "manual",
         ),
         (
-            "---\nexit_condition: `make a` passes\n---\n# Plan",
-            "make a",
+            "---\nexit_condition: `make test-a` passes\n---\n# Plan",
+            "make test-a",
         ),
         (
-            "---\ntest_command: make a\n---\n## Testing\n- `make a`\n## Done when\n- `make b`",
-            "make a / make b",
+            "---\ntest_command: make test-a\n---\n## Testing\n- `make test-a`\n## Done when\n- `make test-b`",
+            "make test-a / make test-b",
         ),
         (
-            "---\ntest_command: make a\n---\n## Done when\n- `make a` passes in `web/`",
-            "make a / make a @web",
+            "---\ntest_command: make test-a\n---\n## Done when\n- `make test-a` passes in `web/`",
+            "manual / make test-a @web !",
         ),
         (
-            "---\ntest_command: make a\n---\n## Done when\n- `make a` passes",
-            "make a",
+            "---\ntest_command: make test-a\n---\n## Done when\n- `make test-a` passes",
+            "make test-a",
         ),
         (
             "---\nverification:\n  - npm test\n  - status: open\n---\n# Plan",

@@ -118,7 +118,7 @@ fn a_search_is_never_read_the_wrong_way_round() {
          `grep -c old a.txt` gives at most 3 ==> manual !
          `! grep -q old a.txt` prints nothing ==> ! grep -q old a.txt
          No output from `rg old src` ==> manual !
-         No callers remain: `rg old src` ==> rg old src EMPTY
+         No callers remain: `rg old src` ==> manual !
          The helper is removed (`rg old src`) ==> manual !
          The guard is not removed (`rg guard src`) ==> manual !
          `rg old src` returns 0 ==> manual !
@@ -299,7 +299,8 @@ fn what_is_not_demanded_is_not_run() {
          `npm test` passes with optional fields ==> npm test
          ~~`cargo deny check` passes~~ ==> manual !
          The previously failing `pytest -k tz` passes ==> pytest -k tz
-         The README mentions it: `grep -n json README.md` ==> grep -n json README.md
+         The README mentions it: `grep -n json README.md` ==> manual !
+         The README mentions it: `grep -q json README.md` ==> grep -q json README.md
          Known issue: `make asan` is broken ==> manual !
          There is no need to run `make dist` ==> manual !
          The README shows `make demo` ==> manual !

@@ -67,9 +67,9 @@ impl<'a> Call<'a> {
             nature => nature,
         };
         let is_prepared = |word: &&str| {
-            word.starts_with("/tmp/") || word.contains("://localhost") || word.contains("://127.")
+            word.contains("://") || (word.starts_with("/tmp/") && nature != Nature::Suite)
         };
-        match nature != Nature::Suite && self.arguments.iter().any(is_prepared) {
+        match self.arguments.iter().any(is_prepared) {
             true => Err(Hazard::NeedsSetUp),
             false => Ok(nature),
         }
@@ -171,10 +171,6 @@ impl<'a> Call<'a> {
         match self.program {
             "test" | "[" | "cmp" | "diff" | "exit" | "false" | "which" => Nature::Probe,
             "jq" | "yq" if self.has_flag('e', "--exit-status") => Nature::Probe,
-            // `ls FILE` finds the file or fails, as a search does.
-            "ls" if self.operands().any(|path| !path.ends_with('/')) => {
-                Nature::Search(Search::default())
-            }
             "wc" => Nature::Count,
             _ => Nature::Viewer,
         }

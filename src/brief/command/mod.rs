@@ -12,7 +12,9 @@ pub use call::names_a_check;
 pub use self_match::{Hiding, without_the_brief};
 pub use shape::Shape;
 
-use crate::shell::{self, Link, Redirect, Script, Word};
+use crate::brief::vocabulary::tasks::TOOLCHAINS;
+use crate::shell::{self, Kind, Link, Redirect, Script, Word, kind};
+use crate::text::among;
 use call::Call;
 
 /// A longer command belongs in a script.
@@ -215,6 +217,19 @@ pub fn after_cd(code: &str) -> Option<(String, &str)> {
     };
     let folder = first.words.get(1).filter(|_| program(first) == "cd")?;
     Some((folder.text().to_owned(), code.get(second.span.start..)?))
+}
+
+/// A name that is the same for commands which need the same manifest, as `npm test` and `npx tsc` do.
+/// `None` for one that only looks at the files which it names.
+pub fn toolchain(code: &str) -> Option<String> {
+    let script = Script::parse(code)?;
+    let first = script.commands.first()?;
+    let call = Call::new(&first.words);
+    let only_looks =
+        call.is_search || call.program == "git" || kind(call.program) == Some(Kind::Reader);
+    let row =
+        (TOOLCHAINS.iter()).find(|row| among(row, program(first)) || among(row, call.program));
+    (!only_looks).then(|| row.map_or(call.program, |row| row).to_owned())
 }
 
 /// Whether these bytes of `code` stand inside quotes. Only there can they become `((` and still parse.

@@ -8,8 +8,6 @@ use super::folder;
 use super::mention::{Mention, SetUp, Setting};
 use super::phrase::{Output, Status, Wanted, warns};
 use crate::brief::command::{Command, Hazard, Nature, Search, Shape};
-use crate::brief::layout::prose::opens_expectation;
-use crate::brief::layout::topic::Topics;
 use crate::brief::vocabulary::phrases::Caution::{
     Condition, Denial, Exception, Failure, Fault, Limit, Quotation, Waiver,
 };
@@ -37,9 +35,6 @@ pub fn checks(mention: &Mention, command: &Command, heading: &str) -> Result<Vec
         Nature::Checker | Nature::Probe => wording.of_probe()?,
         Nature::Search(search) => wording.of_search(search)?,
         Nature::Viewer | Nature::Count => wording.of_viewer(command)?,
-        Nature::Task if wording.is_bare() && !says(&mention.lead, "via by") => {
-            vec![wording.of_suite()?]
-        }
         Nature::Task | Nature::Program => wording.of_program()?,
     };
     let dir = (mention.dir.as_deref())
@@ -189,11 +184,10 @@ impl Wording<'_> {
         let is_described = self.wanted.output == Some(Output::Something);
         let is_specific =
             self.wanted.status == Some(Status::Fail) || self.printed().is_some() || is_described;
+        let is_plain = self.is_bare() && !warns(&self.mention.lead, &[Fault]);
         match is_specific {
             true => self.of_program(),
-            false if warns(&self.mention.lead, &[Fault]) && self.wanted.status.is_none() => {
-                Err(Doubt::Unclear)
-            }
+            false if !self.wanted.is_stated() && !is_plain => Err(Doubt::Unclear),
             false => Ok(vec![self.of_suite()?]),
         }
     }
@@ -210,14 +204,6 @@ impl Wording<'_> {
             (_, true) => printing("0"),
             _ => Expect::Empty,
         };
-        // After "Verification:" alone, nothing says whether it is to find something or nothing.
-        let is_only_labelled = self.mention.setting == Setting::Sentence
-            && !search.is_quiet
-            && Topics::of_plain_line(lead).main().is_some();
-        let is_bare = self.is_bare() && !is_only_labelled;
-        let is_answered = self.mention.expected.is_some()
-            || opens_expectation(rest.trim_start())
-            || rest.trim_start().starts_with(['—', '–', '-']);
         // "No matches in the touched lines" allows some elsewhere.
         let is_unqualified =
             (self.wanted.is_whole() || words(rest).count() <= 1) && !warns(rest, &[Condition]);
@@ -249,31 +235,11 @@ impl Wording<'_> {
             }
             (_, Some(Status::Pass)) if !is_denied(rest) => Expect::Success,
             (None, Some(Status::Fail)) if self.wanted.is_whole() => Expect::Failure,
-            // "No callers remain: `rg old src`".
-            _ if is_bare
-                && fold(lead.trim_start()).starts_with("no ")
-                && !search.is_quiet
-                && !warns(lead, &[Limit, Exception]) =>
-            {
-                nothing
-            }
-            // "→ the import and both calls", of files that it names.
-            (None, None)
-                if is_answered
-                    && !search.is_broad
-                    && words(rest).all(str::is_ascii)
-                    && !is_denied(rest)
-                    && !is_denied(lead) =>
-            {
-                Expect::Success
-            }
-            // A search of a whole folder is as often meant to find nothing.
-            _ if is_bare
+            // Only a quiet search is written for its exit status. Others are as often meant to find nothing.
+            _ if search.is_quiet
+                && self.is_bare()
                 && !is_denied(lead)
-                && !is_denied(self.heading)
-                && (search.is_quiet
-                    || !search.is_broad
-                    || self.mention.setting == Setting::Slot) =>
+                && !is_denied(self.heading) =>
             {
                 Expect::Success
             }

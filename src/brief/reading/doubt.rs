@@ -3,6 +3,7 @@
 use super::explicit;
 use crate::brief::Expect;
 use crate::brief::command::Hazard;
+use crate::brief::criterion::code_span;
 use crate::text::one_line;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub enum Doubt {
     Failing,
     /// It is expected to fail here and to pass elsewhere.
     Contradicted,
-    /// It names no folder here, and the brief also runs it in this one.
+    /// It names no folder here, and the brief runs such commands in this one.
     OtherFolder(String),
     /// The explicit form goes on in a way that it does not have.
     UnknownEnding,
@@ -41,7 +42,10 @@ impl Doubt {
                 return format!("nothing in it sets `{}`", one_line(name, 40));
             }
             Self::OtherFolder(folder) => {
-                return format!("the brief also runs it in `{}`", one_line(folder, 40));
+                return format!(
+                    "it names no folder, and may be meant for `{}`",
+                    one_line(folder, 40)
+                );
             }
             Self::Hazard(Hazard::Unreadable) => "it is not plain enough to tell what it does",
             Self::Hazard(Hazard::Fragment) => "it has nothing to act on",
@@ -75,6 +79,12 @@ impl Doubt {
                 format!(
                     "name its output: {}",
                     explicit::write(command, &Expect::Output { text })
+                )
+            }
+            Self::OtherFolder(folder) => {
+                let place = code_span(&one_line(folder, 200));
+                format!(
+                    "at the root, write: {form}\nFor that folder, put ``in {place} `` before `must`"
                 )
             }
             Self::Contradicted => format!("put what differs between the two runs into: {form}"),

@@ -12,11 +12,13 @@ mod fence;
 mod folder;
 mod mention;
 mod phrase;
+mod subfolders;
 
 use std::ops::Range;
 
 pub use doubt::Doubt;
 pub use fence::is_readable;
+pub use subfolders::Subfolders;
 
 use super::command::Command;
 use super::criterion::code_span;
@@ -41,8 +43,6 @@ pub struct Decision {
     pub ground: Ground,
     /// Whether it tests, lints or builds.
     pub is_suite: bool,
-    /// Whether it is part of a sentence in plain wording, where people shorten commands.
-    pub is_in_prose: bool,
     /// For a line of a code block, the line with its comments, as a criterion's text.
     pub line: Option<String>,
 }
@@ -276,7 +276,6 @@ fn explicit_decision(sentence: &Sentence) -> Option<Decision> {
             source: span.source.clone(),
             ground: Ground::Explicit,
             is_suite: false,
-            is_in_prose: false,
             line: None,
         })
     })
@@ -299,7 +298,6 @@ fn decision(mention: Mention, heading: &str) -> Decision {
         checks: decide::checks(&mention, &command, heading),
         ground,
         is_suite: command.is_suite(),
-        is_in_prose: mention.setting == Setting::Sentence && !is_meant_explicitly,
         line: (mention.setting == Setting::Block).then(|| as_criterion(&mention)),
         code: mention.code,
         source: mention.source,

@@ -52,6 +52,11 @@ pub const VALUE_FLAGS: &str = "-C -F -f -p -w -pl -x -run --filter --prefix --wo
 
 /// Tools that run the project's own scripts by name, so that any name may follow them.
 pub const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun deno mise composer turbo nx";
+/// The tools of each row look for the same manifest in the current folder.
+pub const TOOLCHAINS: &[&str] = &[
+    "npm npx pnpm yarn bun bunx tsc jest vitest eslint",
+    "python python3 uv poetry pytest mypy ruff",
+];
 /// Tools that only show things, unless they have one of the flags above.
 pub const TEXT_TOOLS: &str = "awk exit fd find sed sort tee tree uniq yq";
 
