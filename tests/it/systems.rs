@@ -1,6 +1,6 @@
 //! What differs between systems: how a path is spelled, links, and letter case.
 //!
-//! The checks use only bash's built-ins, so that these tests also run under Wine.
+//! The checks use only bash's built-ins, since Git's bash cannot start a program under Wine.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
