@@ -6,25 +6,25 @@
 pub mod brief;
 pub mod check;
 pub mod cli;
-pub mod compare;
+mod compare;
 pub mod condition;
 pub mod eval;
 pub mod evidence;
 pub mod goal;
-pub mod hook;
+mod hook;
 pub mod host;
-pub mod judge;
-pub mod originals;
+mod judge;
+mod originals;
 pub mod os;
 pub mod project;
-pub mod report;
-pub mod run;
+mod report;
+mod run;
 pub mod setup;
 pub mod shell;
 pub mod skill;
 pub mod text;
 pub mod trials;
-pub mod verify;
+mod verify;
 
 /// The same cases on every run. For a long run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 #[cfg(test)]

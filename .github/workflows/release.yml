@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release. Run by hand, it only builds the archives.
+# A tag such as v0.2.0 makes a draft release. Run by hand, it only builds the archives.
 name: Release
 
 on:

@@ -13,7 +13,7 @@ use super::facts::Runs;
 use super::standing::excerpt;
 use crate::brief::{Check, DoubtKind, Expect};
 use crate::check::test_output::TestReport;
-use crate::host::transcript::Ending;
+use crate::host::transcript::Completion;
 use crate::shell::{Effect, Step};
 use crate::text::secrets::mask;
 use crate::text::{one_line, tail};
@@ -127,7 +127,8 @@ impl Claims {
             call.command.contains("test") && call.steps().iter().any(is_test)
         };
         let latest = self.recent.iter().rfind(runs_tests)?;
-        matches!(latest.ending, Ending::Exited(1..) | Ending::Failed).then_some(&latest.command)
+        matches!(latest.ending, Completion::Exited(1..) | Completion::Failed)
+            .then_some(&latest.command)
     }
 }
 

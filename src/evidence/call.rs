@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::host::transcript::Ending;
+use crate::host::transcript::Completion;
 use crate::os::moment::Moment;
 use crate::shell::{Step, program_name, trace};
 
@@ -66,7 +66,7 @@ pub const FILE_CLOCK_LAG: i64 = 10;
 pub struct ShellCall {
     pub command: String,
     pub cwd: Option<PathBuf>,
-    pub ending: Ending,
+    pub ending: Completion,
     /// `None` if the host saved it to a file that is gone.
     pub output: Option<String>,
     pub span: Span,
@@ -77,7 +77,7 @@ impl ShellCall {
         Self {
             command: command.to_owned(),
             cwd: cwd.map(Path::to_owned),
-            ending: Ending::Unknown,
+            ending: Completion::Unknown,
             output: None,
             span,
         }
@@ -102,9 +102,9 @@ impl ShellCall {
                 })
         };
         match self.ending {
-            Ending::Exited(code) => vec![code],
-            Ending::ZeroOrExcused if steps.last().is_none_or(answers_with_one) => vec![0, 1],
-            Ending::ZeroOrExcused => vec![0],
+            Completion::Exited(code) => vec![code],
+            Completion::ZeroOrExcused if steps.last().is_none_or(answers_with_one) => vec![0, 1],
+            Completion::ZeroOrExcused => vec![0],
             _ => Vec::new(),
         }
     }

@@ -12,7 +12,7 @@ use super::standing::excerpt;
 use super::write::key;
 use crate::brief::{Check, Expect};
 use crate::check::{Miss, Observer, Termination};
-use crate::host::transcript::Ending;
+use crate::host::transcript::Completion;
 use crate::os::path::tidy;
 use crate::shell::{Effect, Redirect, Stage, Step, commands, is_errexit, pipes_in, trace};
 
@@ -214,7 +214,7 @@ impl Attempt<'_> {
             (_, _) if decides && self.is_all_its_own(pairs[0].1) => self.by_its_own_status(),
             (_, _) if decides => Outcome::Masked(Mask::Output),
             (_, [] | [(1..)])
-                if self.call.ending != Ending::Unknown && !all(&|_, step| !step.may_decide) =>
+                if self.call.ending != Completion::Unknown && !all(&|_, step| !step.may_decide) =>
             {
                 Outcome::InFailedLine
             }
@@ -244,8 +244,8 @@ impl Attempt<'_> {
             .map(|code| self.judged(*code))
             .collect();
         match (&self.call.ending, outcomes.as_slice()) {
-            (Ending::Killed, _) => Outcome::Failed(Miss::Killed),
-            (Ending::Failed, _) => Outcome::InFailedLine,
+            (Completion::Killed, _) => Outcome::Failed(Miss::Killed),
+            (Completion::Failed, _) => Outcome::InFailedLine,
             (_, [outcome]) => *outcome,
             (_, [one, other]) if one == other => *one,
             (_, []) => Outcome::Masked(Mask::NoEnding),

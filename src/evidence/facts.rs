@@ -11,7 +11,7 @@ use super::direct::{self, Outcome, Run};
 use super::packet_call::{self, PacketRun, Rejection};
 use super::write::{Write, Writes, key, words_of};
 use crate::brief::Check;
-use crate::host::transcript::Ending;
+use crate::host::transcript::Completion;
 use crate::shell::{Effect, Stage, Step, program_name};
 use crate::text::one_line;
 use crate::text::secrets::mask;
@@ -61,9 +61,9 @@ impl Runs {
 
 impl Facts {
     pub fn add_shell_call(&mut self, terms: &Terms, call: &ShellCall, steps: &[Step]) {
-        let is_running = matches!(call.ending, Ending::Background(_));
+        let is_running = matches!(call.ending, Completion::Background(_));
         let calls_goalify = |step: &Step| program_name(step.stages[0].program()) == "goalify";
-        if call.ending == Ending::Exited(127)
+        if call.ending == Completion::Exited(127)
             && steps.iter().any(calls_goalify)
             && !self.lacks_goalify
         {

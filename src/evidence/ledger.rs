@@ -15,7 +15,7 @@ use super::output::{ends_of, load};
 use super::tokens::Tokens;
 use super::write::Write;
 use crate::brief::DoubtKind;
-use crate::host::transcript::{Action, Ended, Ending, Event, HostGoal, Output, Timed};
+use crate::host::transcript::{Action, Completion, Ended, Event, HostGoal, Output, Timed};
 use crate::os::moment::Moment;
 use crate::os::path::resolve;
 use crate::text::digest;
@@ -239,7 +239,8 @@ impl Ledger {
         let mut call = self.pending.remove(at);
         self.last_call = self.last_call.max(Some(recorded));
         if let Action::Poll(task) = &call.action {
-            let polled = position(&self.pending, task).filter(|_| ended.ending != Ending::Unknown);
+            let polled =
+                position(&self.pending, task).filter(|_| ended.ending != Completion::Unknown);
             let Some(at) = polled else { return };
             call = self.pending.remove(at);
         }
@@ -274,11 +275,11 @@ impl Ledger {
         }
     }
 
-    fn finish(&mut self, terms: &Terms, call: Pending, ending: Ending, span: Span) {
+    fn finish(&mut self, terms: &Terms, call: Pending, ending: Completion, span: Span) {
         self.remember_id(&call.id);
         match &call.action {
-            _ if ending == Ending::NeverRan => {}
-            Action::Edit(_) if ending == Ending::Failed => {}
+            _ if ending == Completion::NeverRan => {}
+            Action::Edit(_) if ending == Completion::Failed => {}
             Action::Edit(paths) => self.facts.add_edit(terms, paths, span),
             Action::Schedule(prompt) => _ = self.scheduled.insert(digest(&prompt.trim())),
             Action::Delegate => self.delegated = Some(span),
@@ -314,7 +315,7 @@ impl Ledger {
             checks.any(|check| runs_a_check(terms, shell, &steps, check))
         };
         let was_in_foreground = call.task.is_none();
-        let Ending::Background(task) = &shell.ending else {
+        let Completion::Background(task) = &shell.ending else {
             shell.output = load(call.output);
             // A late result must not outrank a run that began after it was given up on.
             if self.pending.iter().any(|other| other.is_given_up) && is_check(&shell) {
@@ -358,7 +359,7 @@ impl Ledger {
             ended_at: call.start.0,
             ..Span::instant(call.start)
         };
-        self.finish(terms, call, Ending::Unknown, span);
+        self.finish(terms, call, Completion::Unknown, span);
     }
 
     fn remember_id(&mut self, id: &str) {

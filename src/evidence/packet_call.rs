@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Terms;
 use super::call::{ShellCall, Span};
 use super::standing::excerpt;
-use crate::host::transcript::Ending;
+use crate::host::transcript::Completion;
 use crate::os::path::{native, real, resolve};
 use crate::shell::variable::{self, Influence};
 use crate::shell::{Redirect, Stage, Step, in_home, program_name};
@@ -138,7 +138,7 @@ pub fn shows_failure(call: &ShellCall, steps: &[Step]) -> bool {
     let is_verifys_own = |step: &Step| is_verify(step) && step.decides && step.stages.len() == 1;
     let says_so =
         |line| reads_as_failed(line) || seal_line(line).is_some_and(|seal| !seal.passed());
-    (call.ending == Ending::Exited(1) && steps.iter().any(is_verifys_own))
+    (call.ending == Completion::Exited(1) && steps.iter().any(is_verifys_own))
         || call.lines().any(says_so)
 }
 

@@ -24,8 +24,6 @@ pub struct Changes<'a> {
     pub originals: &'a Originals,
     /// Sorted by path.
     pub list: Vec<Change>,
-    /// Whether each file of the tree is as git last committed it.
-    pub is_committed: bool,
     /// Each repository's folder and objects, innermost first.
     repositories: Vec<(String, Objects)>,
 }
@@ -39,7 +37,6 @@ impl<'a> Changes<'a> {
             tree,
             originals,
             list: Vec::new(),
-            is_committed: now.is_committed(),
             repositories: Vec::new(),
         };
         for repository in tree.repositories.iter().rev() {

@@ -62,15 +62,6 @@ impl Drop for Tether {
 }
 
 impl ProcessTree {
-    pub fn spawn(command: Command) -> io::Result<Self> {
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        Self::start(command)
-    }
-
     /// In a session of its own, where opening `/dev/tty` fails. A background process that reads
     /// the terminal, as a password prompt does, would be stopped until its time ran out.
     pub fn spawn_without_terminal(command: Command) -> io::Result<Self> {
@@ -79,10 +70,6 @@ impl ProcessTree {
         command.wrap(process_wrap::std::ProcessSession);
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        Self::start(command)
-    }
-
-    fn start(mut command: CommandWrap) -> io::Result<Self> {
         Ok(Self {
             #[cfg(target_os = "linux")]
             strays: strays::Strays::adopt(),

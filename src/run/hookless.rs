@@ -15,7 +15,7 @@ use crate::goal::{Goal, Session, State, Store, Target};
 use crate::hook::without_host;
 use crate::host::caller::CLAIMS_VARIABLE;
 use crate::host::headless::{Activity, Setback};
-use crate::host::transcript::{Action, Ended, Ending};
+use crate::host::transcript::{Action, Completion, Ended};
 use crate::os::moment::Moment;
 use crate::text::{printable, shell_word};
 
@@ -174,10 +174,10 @@ fn judge(store: &Store, id: u64, turn: Turn, verified: Option<Verified>) -> Resu
     };
     let began = verified.as_ref().map_or_else(Moment::now, |one| one.began);
     for claim in turn.claims {
-        add(claim, began, Ending::Exited(0), String::new());
+        add(claim, began, Completion::Exited(0), String::new());
     }
     if let Some(verified) = verified {
-        let ending = (verified.status.code()).map_or(Ending::Killed, Ending::Exited);
+        let ending = (verified.status.code()).map_or(Completion::Killed, Completion::Exited);
         add(verified.call, began, ending, verified.packet);
     }
     goal.note_last_words(&turn.last_words);

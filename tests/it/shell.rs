@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use goalify::brief::{Check, Criterion, Expect};
 use goalify::evidence::{Ledger, Status, Terms, Thread, assess};
-use goalify::host::transcript::{Action, Ended, Ending, Event, Timed};
+use goalify::host::transcript::{Action, Completion, Ended, Event, Timed};
 use goalify::shell::{Command, Script, Word, commands, unwrap};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -199,7 +199,7 @@ fn is_proof(world: &World, command: &str, code: i32) -> bool {
     };
     let ended = Ended {
         id: "1".into(),
-        ending: Ending::Exited(code),
+        ending: Completion::Exited(code),
         ..Ended::default()
     };
     let (mut ledger, mut thread) = (Ledger::default(), Thread::default());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::host::transcript::json::{Field, fields};
-use crate::host::transcript::{Ended, Ending, Output};
+use crate::host::transcript::{Completion, Ended, Output};
 use crate::text::clip;
 
 fields!(pub Details {
@@ -18,7 +18,7 @@ pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     Some(text.split_once(open)?.1.split_once(close)?.0)
 }
 
-pub fn failure(content: String, was_denied: bool) -> (Ending, Output) {
+pub fn failure(content: String, was_denied: bool) -> (Completion, Output) {
     const REFUSALS: &[&str] = &[
         "<tool_use_error>",
         "The user doesn't want",
@@ -31,33 +31,33 @@ pub fn failure(content: String, was_denied: bool) -> (Ending, Output) {
         .strip_prefix("Exit code ")
         .and_then(|c| c.parse().ok())
     {
-        return (Ending::Exited(code), rest.to_owned().into());
+        return (Completion::Exited(code), rest.to_owned().into());
     }
     let never_ran = was_denied || REFUSALS.iter().any(|start| content.starts_with(start));
     let ending = if never_ran {
-        Ending::NeverRan
+        Completion::NeverRan
     } else {
-        Ending::Failed
+        Completion::Failed
     };
     (ending, content.into())
 }
 
 /// `shown` is the text that the model saw. A subagent's records have only that, and no details.
-pub fn success(shown: Field, details: &Details) -> (Ending, Output) {
+pub fn success(shown: Field, details: &Details) -> (Completion, Output) {
     if let Some(task) = details.task_id.text().or_else(|| announced_task(shown)) {
         let in_text = || path_after(&shown.joined_text(), "written to: ");
         let (text, file) = (String::new(), details.task_file.path().or_else(in_text));
-        return (Ending::Background(task), Output { text, file });
+        return (Completion::Background(task), Output { text, file });
     }
     let Some(stdout) = details.stdout.text() else {
         return as_shown(shown.joined_text());
     };
     let ending = if details.interrupted.is_true() {
-        Ending::Killed
+        Completion::Killed
     } else if details.excuse.is_present() || details.meaning.is_present() {
-        Ending::Exited(1)
+        Completion::Exited(1)
     } else {
-        Ending::Exited(0)
+        Completion::Exited(0)
     };
     let stderr = details.stderr.text().unwrap_or_default();
     let stderr = stderr.split("Shell cwd was reset to ").next().unwrap_or("");
@@ -94,7 +94,7 @@ fn announced_task(shown: Field) -> Option<String> {
     Some(id.split([')', '.']).next()?.to_owned())
 }
 
-fn as_shown(text: String) -> (Ending, Output) {
+fn as_shown(text: String) -> (Completion, Output) {
     let is_saved = text.starts_with("<persisted-output>");
     let file = is_saved.then(|| path_after(&text, "saved to: ")).flatten();
     let is_silent = [
@@ -103,7 +103,7 @@ fn as_shown(text: String) -> (Ending, Output) {
     ]
     .contains(&text.as_str());
     let text = if is_silent { String::new() } else { text };
-    (Ending::ZeroOrExcused, Output { text, file })
+    (Completion::ZeroOrExcused, Output { text, file })
 }
 
 fn path_after(text: &str, lead: &str) -> Option<PathBuf> {
@@ -164,12 +164,12 @@ fn monitors_exit_code(summary: &str) -> Option<i32> {
     }
 }
 
-fn task_ending(status: &str, code: Option<i32>) -> Option<Ending> {
+fn task_ending(status: &str, code: Option<i32>) -> Option<Completion> {
     Some(match (status, code) {
-        ("completed", Some(code)) | ("failed", Some(code @ 1..)) => Ending::Exited(code),
-        ("completed", None) => Ending::Unknown,
-        ("failed", _) => Ending::Failed,
-        ("killed" | "stopped", _) => Ending::Killed,
+        ("completed", Some(code)) | ("failed", Some(code @ 1..)) => Completion::Exited(code),
+        ("completed", None) => Completion::Unknown,
+        ("failed", _) => Completion::Failed,
+        ("killed" | "stopped", _) => Completion::Killed,
         _ => return None,
     })
 }

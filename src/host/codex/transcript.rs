@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Codex, script};
 use crate::host::powershell::Dialect;
 use crate::host::transcript::json::{Field, Json, fields};
-use crate::host::transcript::{Action, Ended, Ending, Event, Format, HostGoal, Timed};
+use crate::host::transcript::{Action, Completion, Ended, Event, Format, HostGoal, Timed};
 use crate::os::moment::Moment;
 use crate::shell::program_name;
 use crate::text::shell_word;
@@ -128,9 +128,9 @@ fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
     let (action, ending) = match item.kind.parse() {
         Some("CommandExecution" | "exec_command_end") => {
             let ending = match item.exit_code.parse() {
-                Some(..0) => Ending::Killed,
-                Some(code) => Ending::Exited(code),
-                None => Ending::NeverRan,
+                Some(..0) => Completion::Killed,
+                Some(code) => Completion::Exited(code),
+                None => Completion::NeverRan,
             };
             (shell(item.command, item.cwd, Dialect::NATIVE), ending)
         }
@@ -145,9 +145,9 @@ fn item(item: &Item, [started, completed]: [Option<Moment>; 2]) -> Vec<Timed> {
             } else {
                 Action::Edit(paths)
             };
-            (action, Ending::Unknown)
+            (action, Completion::Unknown)
         }
-        Some("McpToolCall") => (Action::Unknown, Ending::Unknown),
+        Some("McpToolCall") => (Action::Unknown, Completion::Unknown),
         Some("SubAgentActivity") => {
             let event = item.agent_thread_id.text().map(Event::Subagent);
             return Vec::from_iter(event.map(|event| Timed {
@@ -322,12 +322,12 @@ fn call_output(payload: &Payload) -> impl Iterator<Item = Event> {
     let (header, output) = parts.unwrap_or_default();
     let ending = header.lines().rev().find_map(|line| {
         if let Some(session) = line.strip_prefix("Process running with session ID ") {
-            return Some(Ending::Background(session.to_owned()));
+            return Some(Completion::Background(session.to_owned()));
         }
         let code = line
             .strip_prefix("Process exited with code ")
             .or(line.strip_prefix("Exit code: "));
-        code?.parse().ok().map(Ending::Exited)
+        code?.parse().ok().map(Completion::Exited)
     });
     let id = payload.call_id.text().unwrap_or_default();
     let wrapper = Ended {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Copilot;
 use crate::host::powershell::Dialect;
 use crate::host::transcript::json::{Json, fields};
-use crate::host::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
+use crate::host::transcript::{Action, Completion, Ended, Event, Format, Output, Timed};
 use crate::text::among;
 
 fields!(pub Record { kind = "type", id, timestamp, data: Data, agent = "agentId" });
@@ -110,11 +110,11 @@ fn action(tool: &str, arguments: &Arguments) -> Option<Action> {
 
 /// How a call ended, its output, and the id of the shell whose end it reports.
 /// `success` is true whatever the exit code. The host adds a last line that says more.
-pub fn result(data: &Data) -> (Ending, Output, Option<String>) {
+pub fn result(data: &Data) -> (Completion, Output, Option<String>) {
     if !data.success.is_true() {
         let ending = match data.error.object::<Failure>().code.parse() {
-            Some("denied" | "rejected") => Ending::NeverRan,
-            _ => Ending::Failed,
+            Some("denied" | "rejected") => Completion::NeverRan,
+            _ => Completion::Failed,
         };
         return (ending, Output::default(), None);
     }
@@ -127,17 +127,17 @@ pub fn result(data: &Data) -> (Ending, Output, Option<String>) {
     {
         let recorded = data.shell.object::<Execution>().code.parse();
         let code = recorded.or(code.parse().ok());
-        let ending = code.map_or(Ending::Unknown, Ending::Exited);
+        let ending = code.map_or(Completion::Unknown, Completion::Exited);
         return (ending, output(body), Some(shell.to_owned()));
     }
     if let Some(shell) = after("command with id: ").and_then(|rest| before(rest, " stopped")) {
-        return (Ending::Killed, Output::default(), Some(shell));
+        return (Completion::Killed, Output::default(), Some(shell));
     }
     // The output so far is left out, since the last read repeats it.
     let running =
         after("command with shellId: ").and_then(|rest| before(rest, " is still running"));
     let started = after("command started in background with shellId: ").map(str::to_owned);
-    let ending = running.or(started).map(Ending::Background);
+    let ending = running.or(started).map(Completion::Background);
     (ending.unwrap_or_default(), Output::default(), None)
 }
 

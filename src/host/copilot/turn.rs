@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use super::transcript::{Record, result};
 use crate::host::protocol::Stop;
 use crate::host::transcript::json::{Json, fields};
-use crate::host::transcript::{Ending, Line, Transcript};
+use crate::host::transcript::{Completion, Line, Transcript};
 use crate::os::moment::Moment;
 
 /// The host obeys this many blocks in a row, and drops the next without a word.
@@ -94,7 +94,7 @@ impl Turn {
                     .retain(|running| Some(running) != shell.as_ref());
             }
             ("tool.execution_complete", _) => match result(data) {
-                (Ending::Background(shell), ..) => _ = self.shells.insert(shell),
+                (Completion::Background(shell), ..) => _ = self.shells.insert(shell),
                 (_, _, Some(finished)) => _ = self.shells.remove(&finished),
                 _ => {}
             },

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Gemini;
 use crate::host::powershell::Dialect;
 use crate::host::transcript::json::{Field, Json, fields};
-use crate::host::transcript::{Action, Ended, Ending, Event, Format, Timed};
+use crate::host::transcript::{Action, Completion, Ended, Event, Format, Timed};
 use crate::os::moment::Moment;
 use crate::text::among;
 
@@ -122,9 +122,9 @@ fn events(call: &Call, asked: Option<Moment>) -> Vec<Timed> {
     }];
     let (ending, output) = match call.status.parse() {
         Some("success") if is_shell => shell_ending(&output(call).unwrap_or_default()),
-        Some("success") => (Ending::Unknown, String::new()),
-        Some("error") => (Ending::NeverRan, String::new()),
-        Some("cancelled") => (Ending::Killed, String::new()),
+        Some("success") => (Completion::Unknown, String::new()),
+        Some("error") => (Completion::NeverRan, String::new()),
+        Some("cancelled") => (Completion::Killed, String::new()),
         _ => return timed,
     };
     let ended = Ended {
@@ -160,31 +160,31 @@ pub fn action(tool: &str, arguments: Field) -> Action {
 
 /// `status` is `success` whatever the exit code, and exit 0 has no line of its own. So a
 /// pass is the process-group trailer with no exit or signal line before it.
-fn shell_ending(text: &str) -> (Ending, String) {
+fn shell_ending(text: &str) -> (Completion, String) {
     let text = text
         .trim_end()
         .trim_end_matches("</untrusted_context>")
         .trim_end();
     let Some((before, body)) = text.split_once("Output: ") else {
-        return (Ending::Unknown, String::new());
+        return (Completion::Unknown, String::new());
     };
     let (mut body, trailer) = body.rsplit_once('\n').unwrap_or((body, ""));
     let is_finished = trailer.starts_with("Process Group PGID: ") && !before.contains("Command ");
     let mut ending = if is_finished {
-        Ending::Exited(0)
+        Completion::Exited(0)
     } else {
-        Ending::Unknown
+        Completion::Unknown
     };
     while let Some((earlier, line)) = body.rsplit_once('\n').filter(|_| is_finished) {
         match line.split_once(": ") {
             Some(("Background PIDs", _)) => {}
-            Some(("Signal", _)) => ending = Ending::Killed,
-            Some(("Exit Code", code)) if ending == Ending::Exited(0) => {
+            Some(("Signal", _)) => ending = Completion::Killed,
+            Some(("Exit Code", code)) if ending == Completion::Exited(0) => {
                 ending = code
                     .parse()
                     .ok()
                     .filter(|code| *code != 0)
-                    .map_or(Ending::Unknown, Ending::Exited);
+                    .map_or(Completion::Unknown, Completion::Exited);
             }
             _ => break,
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::OpenCode;
 use crate::host::powershell::Dialect;
 use crate::host::transcript::json::{Field, Json, fields};
-use crate::host::transcript::{Action, Ended, Ending, Event, Format, Output, Timed};
+use crate::host::transcript::{Action, Completion, Ended, Event, Format, Output, Timed};
 use crate::os::moment::Moment;
 use crate::text::among;
 
@@ -83,10 +83,10 @@ fn call(record: &Record) -> Option<Vec<Timed>> {
     // The status is `completed` whatever the exit code. A command that timed out has no code,
     // and nor has one that the user ran with `!`.
     let ending = match (record.status.parse(), record.exit.parse()) {
-        (Some("error"), _) => Ending::NeverRan,
-        (_, Some(code)) => Ending::Exited(code),
-        _ if tool == "bash" => Ending::Killed,
-        _ => Ending::Unknown,
+        (Some("error"), _) => Completion::NeverRan,
+        (_, Some(code)) => Completion::Exited(code),
+        _ if tool == "bash" => Completion::Killed,
+        _ => Completion::Unknown,
     };
     let started = Event::Started {
         id: id.clone(),

@@ -93,7 +93,7 @@ impl Action {
 pub struct Ended {
     /// Of the call, or of its background task.
     pub id: String,
-    pub ending: Ending,
+    pub ending: Completion,
     pub output: Output,
     /// What really ran, if another hook rewrote the command.
     pub command: Option<String>,
@@ -103,7 +103,7 @@ pub struct Ended {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum Completion {
     Exited(i32),
     /// Reported as a success by a host that excuses exit 1 from some commands without saying so.
     ZeroOrExcused,

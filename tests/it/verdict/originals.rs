@@ -242,6 +242,9 @@ fn logs_are_bounded_and_a_met_goal_keeps_its_record_but_not_its_originals() {
     assert_eq!(found("../tmp -name 1.log"), 3);
     assert_eq!(found("../.goalify -size +99999c"), 1);
     assert_doubts(&session, FIX, "");
-    assert_eq!(found("../.goalify -type f -size +0 ! -name goal.json"), 0);
+    assert_eq!(
+        found("../.goalify -type f -size +0 ! -name goal.json ! -name roots.log"),
+        0
+    );
     session.world.goalify(&["report"]).exits(0);
 }
