@@ -98,6 +98,9 @@ fn refuse_a_slip() -> Result<()> {
         _ if word.starts_with("this") => {
             "`goalify this: TASK` is a message for your agent".to_owned()
         }
+        _ if meant(word, ["accept", "approve"]).is_some() => {
+            "did you mean `goalify goal --accept all`?".to_owned()
+        }
         (Some(command), _) => format!("did you mean `goalify {command}`?"),
         (_, Some(verb)) => format!("did you mean `goalify goal {verb}`?"),
         _ => "`goalify --help` lists the commands, and `goalify init` starts a brief".to_owned(),

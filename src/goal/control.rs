@@ -55,9 +55,26 @@ pub const VERBS: [&str; 4] = ["status", "pause", "resume", "clear"];
 
 /// Taken for an objective, a slip like one of these would replace the running goal.
 fn is_a_slip(argument: &str) -> bool {
-    const GUESSES: &str =
-        "cancel continue done end help info list none off reset show start state stop";
+    const GUESSES: &str = "approve cancel continue done end help info list none off report reset show start state stop verify";
     argument.starts_with('-') || meant(argument, VERBS).is_some() || among(GUESSES, argument)
+}
+
+/// The option that was meant by `accept all`, `—accept 2` or `allow tests/**`.
+fn option_without_dashes(argument: &str) -> Option<String> {
+    let bare = argument.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (name, value) = bare.split_once([' ', '=']).unwrap_or((bare, ""));
+    let (name, value) = (name.to_lowercase(), value.trim());
+    let is_sign_off = |part: &str| part.trim().parse::<SignOff>().is_ok();
+    let is_glob = value.contains(['/', '*', '.']) && !value.contains(' ');
+    match meant(&name, ["accept", "allow"])? {
+        "accept" if value.is_empty() => Some("--accept all".to_owned()),
+        "accept" if value.split(',').all(is_sign_off) => {
+            Some(format!("--accept {}", value.replace(' ', "")))
+        }
+        "allow" if value.is_empty() => Some("--allow GLOB".to_owned()),
+        "allow" if is_glob => Some(format!("--allow {}", shell_word(value))),
+        _ => None,
+    }
 }
 
 /// Claude Code leaves a control in the input box, so the next message can begin `statusthanks`.
@@ -93,6 +110,11 @@ pub const NO_GOAL: &str =
 impl Control {
     /// A reserved word is special only as the entire argument.
     pub fn new(argument: &str, options: Options, cwd: &Path) -> Result<Self> {
+        if let Some(option) = option_without_dashes(argument.trim())
+            && !cwd.join(argument.trim()).is_file()
+        {
+            bail!("`{argument}` is not a control; did you mean `goalify goal {option}`?");
+        }
         let verb = match argument.trim().to_lowercase().as_str() {
             "" | "status" => Verb::Status,
             "pause" => Verb::Pause,

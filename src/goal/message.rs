@@ -122,6 +122,24 @@ mod tests {
     }
 
     #[test]
+    fn an_option_without_its_dashes_replaces_no_goal() {
+        for (slip, option) in [
+            ("accept all", "--accept all"),
+            ("Accept", "--accept all"),
+            ("acept 1, 3", "--accept 1,3"),
+            ("—accept all", "--accept all"),
+            ("allow tests/**", "--allow 'tests/**'"),
+        ] {
+            let error = read(slip).unwrap_err().to_string();
+            assert!(error.ends_with(&format!("goal {option}`?")), "{error}");
+        }
+        for objective in ["accept all cookies", "accept unicode", "allow retries"] {
+            let set = Verb::Set(Target::Objective(objective.into()));
+            assert_eq!(read(objective).unwrap().verb, set);
+        }
+    }
+
+    #[test]
     fn options_surround_an_objective_that_stays_as_typed() {
         let text = "don't break `x --turns 2` or \"y\"";
         let control = read(&format!("--turns=3 {text} --allow 'a b/**' --tokens 9")).unwrap();

@@ -243,6 +243,7 @@ fn a_slip_is_answered_with_what_was_meant() {
             &["verfy", ".goal/b.md"][..],
             "did you mean `goalify verify`?",
         ),
+        (&["accept"], "did you mean `goalify goal --accept all`?"),
         (&["status"], "did you mean `goalify goal status`?"),
         (&["this:", "fix", "it"], "a message for your agent"),
         (&["verify", "b.md"], "/.goal/b.md?"),
