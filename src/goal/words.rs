@@ -5,10 +5,10 @@ use std::fmt::Write;
 use super::course::STALL;
 use super::{Ending, Goal, State};
 use crate::compare::Doubt;
-use crate::evidence::{Assessment, Status};
+use crate::evidence::{Assessment, Standing, Status};
 use crate::os::path::with_slashes;
 use crate::text::secrets::mask;
-use crate::text::{code_line, count, one_line, shell_word};
+use crate::text::{code_line, count, one_line, shell_word, shorten_list};
 
 /// One sentence on how the goal stands or ended.
 pub fn summary(goal: &Goal) -> String {
@@ -45,8 +45,9 @@ pub fn summary(goal: &Goal) -> String {
             )
         }
         (Some(Ending::OutOfTurns), _) if goal.checks_pass() => {
+            let left = left_open(&goal.assessment.criteria);
             format!(
-                "Goal NOT met: its checks pass, but its budget of {turns} ran out before the rest was settled. {progress}."
+                "Goal NOT met: its checks pass, but its budget of {turns} ran out with {left}. {progress}."
             )
         }
         (Some(Ending::OutOfTurns), _) => {
@@ -86,6 +87,16 @@ pub fn progress(assessment: &Assessment) -> String {
     text
 }
 
+/// What is left of a goal whose checks pass: `manual criterion 2 still open`.
+pub fn left_open<'a>(criteria: impl IntoIterator<Item = &'a Standing>) -> String {
+    let open = criteria.into_iter().filter(|one| !one.status.holds());
+    match open.map(|one| one.number).collect::<Vec<_>>().as_slice() {
+        [] => "doubts unsettled".to_owned(),
+        [one] => format!("manual criterion {one} still open"),
+        many => format!("manual criteria {} still open", shorten_list(many, 8)),
+    }
+}
+
 /// What the user can do now, or what the agent has said that it will do.
 pub fn next_step(goal: &Goal) -> Option<String> {
     let again = || {
@@ -94,7 +105,6 @@ pub fn next_step(goal: &Goal) -> Option<String> {
         format!("send `goalify goal {target}` to start again with a new budget")
     };
     let claimed = goal.next.clone();
-    let accept = "look at `goalify report`, then accept it with `goalify goal --accept all`";
     Some(match goal.state() {
         State::Complete => return None,
         _ if goal.course.ending == Some(Ending::AwaitsHoldout) => {
@@ -103,8 +113,15 @@ pub fn next_step(goal: &Goal) -> Option<String> {
         _ if goal.course.ending == Some(Ending::FailedHoldout) => {
             "say in the brief what the work has missed, and repeat the `goalify run` command".to_owned()
         }
-        State::Review => format!("{accept}, or send it back to work with `goalify goal resume`"),
-        State::BudgetLimited if goal.checks_pass() => format!("{accept}, or {}", again()),
+        State::Review => {
+            "look at `goalify report`, then accept it with `goalify goal --accept all`, or send it back to work with `goalify goal resume`".to_owned()
+        }
+        State::BudgetLimited if goal.checks_pass() => format!(
+            "to take the work with {}, run `goalify goal --accept all --session {}`. Or {}",
+            left_open(&goal.assessment.criteria),
+            shell_word(&goal.session),
+            again()
+        ),
         State::Active => claimed.unwrap_or_else(|| match goal.assessment.open().next() {
             _ if goal.assessment.awaits_allowance => "what you have allowed counts from the agent's next stop".to_owned(),
             _ if !goal.assessment.losses.is_empty() => {
@@ -263,7 +280,7 @@ pub fn status(goal: &Goal) -> String {
         (!goal.allowed.is_empty())
             .then(|| format!("Allowed:   {}", one_line(&goal.allowed.join(", "), 200))),
     );
-    lines.extend(next_step(goal).map(|next| format!("Next:      {}", one_line(&next, 400))));
+    lines.extend(next_step(goal).map(|next| format!("Next:      {}", one_line(&next, 600))));
     lines.push(format!("Budget:    {}", budget(goal)));
     lines.extend(goal.remarks.iter().cloned());
     lines.join("\n")

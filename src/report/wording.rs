@@ -20,10 +20,13 @@ pub fn verdict(receipt: &Receipt) -> (&'static str, String) {
             "Review",
             "Every criterion holds, but something falls short of proof. It is yours to decide.",
         ),
-        (Some(Ending::OutOfTurns), _) if checks_pass(receipt) => (
-            "Not met: out of turns",
-            "Its checks pass, but the last turn ended before the rest was settled.",
-        ),
+        (Some(Ending::OutOfTurns), _) if checks_pass(receipt) => {
+            let left = words::left_open(receipt.criteria.iter().map(|entry| &entry.standing));
+            return (
+                "Not met: out of turns",
+                format!("Its checks pass, but the last turn ended with {left}."),
+            );
+        }
         (Some(Ending::Met), _) => match (has(Status::Proven), has(Status::Attested)) {
             (true, true) => (
                 "Met, partly on the agent's word",

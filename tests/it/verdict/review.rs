@@ -117,6 +117,21 @@ fn a_goal_that_ran_out_of_turns_can_be_accepted_only_if_its_checks_pass() {
 }
 
 #[test]
+fn an_offer_to_accept_names_the_manual_criteria_that_are_open() {
+    let session = started(&(brief("", SUITE) + "- It is tidy\n").replace("turns: 12", "turns: 1"));
+    session.run(FIX);
+    session.run(VERIFY);
+    let ending = session.ends("budget_limited");
+    let report = session.world.goalify(&["report"]).exits(3).stdout;
+    for text in [ending, report] {
+        for words in ["checks pass, but", "--accept all --session"] {
+            let line = text.lines().find(|line| line.contains(words)).unwrap();
+            assert_holds(line, "with manual criterion 2 still open");
+        }
+    }
+}
+
+#[test]
 fn an_explanation_needs_a_kind_and_a_reason_and_proves_no_check() {
     let session = started(&brief("", SUITE));
     for words in ["--reason r", "never-red", "nonsense --reason r"] {
