@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 
 use super::console;
 use crate::goal::control::{Control, NO_GOAL, Options, Verb};
-use crate::goal::{Goal, Home, Receipt, Session, Store, words};
+use crate::goal::{Goal, Home, Kept, Receipt, Session, Store, words};
 use crate::host::Host;
 use crate::os::exit::Exit;
-use crate::text::{Source, one_line};
+use crate::text::{Source, one_line, shell_word};
 
 /// See, pause, resume, clear or replace a session's goal
 ///
@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let control = Control::new(&args.argument.join(" "), args.options.clone(), &cwd)?;
     let store = args.which.named(&home)?.or_else(|| home.latest_goal(&cwd));
     if control.only_looks() {
-        return status(store.as_ref(), &args);
+        return status(store.as_ref(), &args, || no_goal(&args, &home, &cwd));
     }
     if Host::runs_this_process() {
         bail!(
@@ -84,9 +84,9 @@ pub fn run(args: Args) -> Result<Exit> {
         );
     }
     let is_set = matches!(control.verb, Verb::Set(_));
-    let store = store.filter(|store| is_set || store.has_goal()).context(match is_set {
-        true => "a goal belongs to one session, and none is known here; send these same words to your agent as a message, or pass --session ID",
-        false => NO_GOAL,
+    let store = store.filter(|store| is_set || store.has_goal()).with_context(|| match is_set {
+        true => "a goal belongs to one session, and none is known here; send these same words to your agent as a message, or pass --session ID".to_owned(),
+        false => no_goal(&args, &home, &cwd),
     })?;
     let locked = store.lock(Instant::now() + Duration::from_secs(30))?;
     let session = Session {
@@ -116,7 +116,29 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn status(store: Option<&Store>, args: &Args) -> Result<Exit> {
+/// Names the session that was probably meant: that of a run's worktree, or of an ID from `goalify list`.
+fn no_goal(args: &Args, home: &Home, cwd: &Path) -> String {
+    let (goals, why) = match &args.which.session {
+        None => (
+            home.goals_in_worktrees(cwd),
+            "there is no goal in this checkout, but there is one in a worktree",
+        ),
+        Some(id) => {
+            let mut goals = home.goals(None);
+            goals.retain(|goal| goal.short_id() == *id);
+            (goals, "that is a goal's ID, and not a session's")
+        }
+    };
+    match goals.iter().find(|goal| goal.kept == Kept::Current) {
+        Some(goal) => format!(
+            "{why}; pass `--session {}`",
+            one_line(&shell_word(&goal.session), 200)
+        ),
+        None => NO_GOAL.to_owned(),
+    }
+}
+
+fn status(store: Option<&Store>, args: &Args, no_goal: impl Fn() -> String) -> Result<Exit> {
     let goal = match store.map(Store::load).transpose() {
         Err(_) if args.chip => None,
         loaded => loaded?.flatten(),
@@ -124,7 +146,7 @@ fn status(store: Option<&Store>, args: &Args) -> Result<Exit> {
     match &goal {
         Some(goal) => show(goal, args)?,
         None if args.chip => {}
-        None => console::remark(format_args!("goalify: {NO_GOAL}")),
+        None => console::remark(format_args!("goalify: {}", no_goal())),
     }
     let verdict = goal.map(|goal| goal.state().verdict());
     Ok(if args.chip {

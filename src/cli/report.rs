@@ -1,6 +1,7 @@
 //! `goalify report`: the receipt of a goal.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
 
@@ -8,8 +9,9 @@ use super::console;
 use super::goal::Which;
 use super::report_file::ReportFile;
 use crate::brief::{BriefFile, archive_places};
-use crate::goal::{Home, Listed, Receipt, Store, Vicinity, receipt_beside};
+use crate::goal::{Home, Listed, Receipt, State, Store, Vicinity, receipt_beside};
 use crate::os::exit::Exit;
+use crate::os::moment::Moment;
 use crate::report::{Report, archived};
 use crate::text::printable;
 
@@ -55,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let Some(receipt) = find(&args)?.map(Receipt::masked) else {
         console::remark(match args.which.session {
             None if args.receipt.is_some() => {
-                "goalify: that brief has had no goal here; see `goalify list`, or run its checks with `goalify verify`"
+                "goalify: that brief has had no goal here, or is met on a branch that is not merged; see `goalify list`, or run its checks with `goalify verify`"
             }
             Some(_) => {
                 "goalify: that session has no goal; leave out --session for this project's latest"
@@ -100,8 +102,19 @@ fn find(args: &Args) -> Result<Option<Receipt>> {
     if own.is_some() || args.which.session.is_some() {
         return Ok(own);
     }
+    let of_a_run = home.goals_in_worktrees(&cwd).into_iter().next();
     if let Some(receipt) = kept_in(home.latest_record(&cwd))? {
+        let started = Moment::parse(&receipt.started);
+        if let Some(later) = of_a_run.filter(|goal| Some(goal.started) > started) {
+            console::remark(format_args!(
+                "A later goal ran in a worktree: `goalify report {}` shows it.",
+                later.short_id()
+            ));
+        }
         return Ok(Some(receipt));
+    }
+    if let Some(goal) = of_a_run {
+        return in_a_worktree(&goal, &home);
     }
     Ok(archived::newest(&cwd)?.map(|(path, receipt)| {
         let path = path.strip_prefix(&cwd).unwrap_or(&path).to_string_lossy();
@@ -134,7 +147,8 @@ fn first_listed(is_wanted: impl Fn(&Listed) -> bool) -> Result<Option<Receipt>> 
 
 /// A brief that is still in its place is not done, whatever an earlier one of its name achieved.
 fn of_brief(given: &Path) -> Result<Option<Receipt>> {
-    let file = BriefFile::open_even_if_done(given, &super::cwd()?)?;
+    let (cwd, home) = (super::cwd()?, Home::find()?);
+    let file = BriefFile::open_even_if_done(given, &cwd)?;
     let Some(path) = &file.path else {
         return Ok(None);
     };
@@ -149,7 +163,31 @@ fn of_brief(given: &Path) -> Result<Option<Receipt>> {
                 .unwrap_or(saved),
         ));
     }
-    Ok(stored.filter(|receipt| !(receipt.met && archive_places(path).is_some())))
+    let stored = stored.filter(|receipt| !(receipt.met && archive_places(path).is_some()));
+    let here = Vicinity::of(&cwd).with_worktrees();
+    let is_from_it = |goal: &Listed| {
+        let mut own = goal.started_from.iter();
+        own.any(|own| own == path || here.run_from(own).as_ref() == Some(path))
+    };
+    let latest = home.goals(Some(&here)).into_iter().find(is_from_it);
+    let Some(goal) = latest.filter(|goal| here.run_from(&goal.root).is_some()) else {
+        return Ok(stored);
+    };
+    // A run leaves the user's brief in place, so one that was written later is another task.
+    let written = path.metadata()?.modified()?.duration_since(UNIX_EPOCH);
+    let written = Moment::from_millis(written.unwrap_or_default().as_millis() as i64);
+    match goal.state == State::Complete && written > goal.started {
+        true => Ok(stored),
+        false => in_a_worktree(&goal, &home),
+    }
+}
+
+fn in_a_worktree(goal: &Listed, home: &Home) -> Result<Option<Receipt>> {
+    console::remark(format_args!(
+        "This goal ran in the worktree {}, on a branch of its own.",
+        printable(&goal.root.to_string_lossy())
+    ));
+    goal.store(home).receipt_of(goal)
 }
 
 fn kept_in(store: Option<Store>) -> Result<Option<Receipt>> {

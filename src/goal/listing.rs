@@ -45,6 +45,8 @@ pub struct Listed {
     pub objective: String,
     pub root: PathBuf,
     pub brief: Option<PathBuf>,
+    /// Where the brief was before it was archived.
+    pub started_from: Option<PathBuf>,
     pub state: State,
     pub started: Moment,
     pub kept: Kept,
@@ -61,7 +63,8 @@ impl Listed {
             session: head.session,
             objective: head.objective,
             root: head.root,
-            brief: head.archived.or(head.brief),
+            brief: head.archived.or(head.brief.clone()),
+            started_from: head.brief,
             state: head.state,
             kept,
         })
@@ -90,6 +93,14 @@ pub(super) fn goal_id(session: &str, started: Moment) -> u64 {
 }
 
 impl Home {
+    /// The goals that `goalify run --worktree` has set for the checkout around `cwd`, newest first.
+    pub fn goals_in_worktrees(&self, cwd: &Path) -> Vec<Listed> {
+        let here = Vicinity::of(cwd).with_worktrees();
+        let mut goals = self.goals(Some(&here));
+        goals.retain(|goal| here.run_from(&goal.root).is_some());
+        goals
+    }
+
     /// Newest first. A file that cannot be read is left out, so that it hides no other.
     pub fn goals(&self, within: Option<&Vicinity>) -> Vec<Listed> {
         let all = || entries(&self.0.join("sessions")).collect();

@@ -29,7 +29,7 @@ pub use home::Home;
 pub use inspection::{Inspection, Work};
 pub use listing::{Kept, Listed};
 pub use receipt::{Entry, Receipt};
-pub use roots::Vicinity;
+pub use roots::{Vicinity, WORKTREE_INFIX};
 pub use start::{Session, Target};
 pub use store::{Locked, Store};
 

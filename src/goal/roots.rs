@@ -15,12 +15,15 @@ use crate::os::path::real;
 use crate::project::{Repository, working_root};
 
 const LOG: &str = "roots.log";
+/// `goalify run --worktree` works beside the project, in `PROJECT.goal-NAME`.
+pub const WORKTREE_INFIX: &str = ".goal-";
 
 /// Tells whether a goal's root is in the project around a folder.
 pub struct Vicinity {
     cwd: PathBuf,
     repository: Option<Repository>,
-    worktrees: Vec<PathBuf>,
+    /// `None` if only this checkout counts.
+    worktrees: Option<Vec<PathBuf>>,
 }
 
 impl Vicinity {
@@ -30,11 +33,11 @@ impl Vicinity {
         Self {
             cwd,
             repository,
-            worktrees: Vec::new(),
+            worktrees: None,
         }
     }
 
-    /// With the project's other worktrees, as git has them on record.
+    /// With the project's other worktrees, as git has them on record, and those that a run has removed.
     pub fn with_worktrees(self) -> Self {
         let records = self.repository.iter();
         let records = records.flat_map(|git| entries(&git.common_dir.join("worktrees")));
@@ -42,7 +45,7 @@ impl Vicinity {
             let link = std::fs::read_to_string(record.join("gitdir")).ok()?;
             Some(real(record.join(link.trim_end()).parent()?))
         };
-        let worktrees = records.filter_map(top).collect();
+        let worktrees = Some(records.filter_map(top).collect());
         Self { worktrees, ..self }
     }
 
@@ -53,12 +56,23 @@ impl Vicinity {
         };
         self.cwd.starts_with(root)
             || self.repository.as_ref().is_some_and(is_in)
-            || self.worktrees.iter().any(|top| root.starts_with(top))
+            || self.worktrees.as_ref().is_some_and(|tops| {
+                tops.iter().any(|top| root.starts_with(top)) || self.run_from(root).is_some()
+            })
+    }
+
+    /// For a path in a worktree that a run made for this checkout, the same path in the checkout.
+    pub fn run_from(&self, path: &Path) -> Option<PathBuf> {
+        let top = &self.repository.as_ref()?.top;
+        let mut parts = path.strip_prefix(top.parent()?).ok()?.iter();
+        let (folder, project) = (parts.next()?.to_str()?, top.file_name()?.to_str()?);
+        let is_of_a_run = folder.strip_prefix(project)?.starts_with(WORKTREE_INFIX);
+        is_of_a_run.then(|| top.join(parts.as_path()))
     }
 }
 
 impl Home {
-    pub(super) fn note_root(&self, session: &Path, root: &Path) -> std::io::Result<()> {
+    pub fn note_root(&self, session: &Path, root: &Path) -> std::io::Result<()> {
         self.append(&line(session, root))
     }
 

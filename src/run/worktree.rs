@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Run, lock, record};
 use crate::brief::BriefFile;
 use crate::compare::{Relocation, furnish, git};
-use crate::goal::Goal;
+use crate::goal::{Goal, WORKTREE_INFIX};
 use crate::os::write;
 use crate::project::tree::Scope;
 use crate::project::{GOAL_FOLDER, Repository};
@@ -47,7 +47,7 @@ impl Worktree {
         let stem = brief.file_stem().unwrap_or_default().to_string_lossy();
         let name = slug(&stem, 60).unwrap_or_else(|| "brief".to_owned());
         let mut beside = project.file_name().unwrap_or_default().to_owned();
-        beside.push(format!(".goal-{name}"));
+        beside.push(format!("{WORKTREE_INFIX}{name}"));
         let folder = record::place(run, brief, "worktree");
         let mut worktree = Self {
             branch: format!("goal/{name}"),
@@ -204,6 +204,8 @@ impl Worktree {
         goal.files = None;
         let note = format!("the work is on the branch {}", self.branch);
         goal.assessment.notes.insert(0, note);
-        lock(&run.home.store(&goal.session))?.save(goal)
+        let store = run.home.store(&goal.session);
+        run.home.note_root(&store.folder, &goal.root)?;
+        lock(&store)?.save(goal)
     }
 }

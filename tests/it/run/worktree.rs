@@ -95,9 +95,39 @@ fn a_review_is_committed_and_once_accepted_its_worktree_goes() {
     world.bash(ran.stdout.rsplit('`').nth(1).unwrap()).exits(0);
     let receipt = world.bash("git -C ../acme.goal-add status -s; cat ../*/.goal/done/*.json");
     assert!(receipt.stdout.contains(commit.trim()), "{receipt:?}");
+    world.goalify(&["report", ".goal/add.md"]).exits(0);
+    world.bash("touch -t 209901010000 .goal/add.md").exits(0);
+    world.goalify(&["report", ".goal/add.md"]).exits(1);
     world.goalify(&arguments).exits(0);
     world.bash("git show goal/add:.goal/done/add.md").exits(0);
     assert!(starts(&world) == 1 && !world.home.join("acme.goal-add").exists());
+}
+
+#[test]
+fn a_goal_in_a_worktree_is_found_from_the_checkout() {
+    let world = project();
+    let run =
+        |work: &str| world.goalify(&["run", ".goal/add.md", agent(&world, work), "--worktree"]);
+    let listed = || world.goalify(&["list", "--json"]).json()["goals"].clone();
+    run("true").exits(3);
+    for report in [&["report"][..], &["report", ".goal/add.md"]] {
+        let ran = world.goalify(report).exits(3);
+        assert!(ran.stderr.contains("acme.goal-add"), "{ran:?}");
+    }
+    let goals = listed();
+    let [id, session] = ["id", "session"].map(|key| goals[0][key].as_str().unwrap());
+    for status in [&["goal"][..], &["goal", "--session", id]] {
+        let ran = world.goalify(status).exits(1);
+        assert!(ran.stderr.contains(session), "{ran:?}");
+    }
+
+    // A listing during the run indexes the goal under its worktree, which then goes.
+    let work = format!("{FIX}; goalify list");
+    run(&work).exits(0);
+    assert_eq!(listed().as_array().unwrap().len(), 2);
+    world.goalify(&["report"]).exits(0);
+    let ran = world.goalify(&["report", ".goal/add.md"]).exits(1);
+    assert!(ran.stderr.contains("not merged"), "{ran:?}");
 }
 
 #[test]
