@@ -41,7 +41,7 @@ impl Config {
             return Ok(Self::default());
         }
         Self::parse(&Source::read(&path)?.text)
-            .with_context(|| format!("{} is not valid; correct it", path.display()))
+            .with_context(|| format!("{} needs correcting", path.display()))
     }
 
     /// Keys may be in any letter case. An error never quotes the file, which may hold a key by mistake.

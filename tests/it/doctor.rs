@@ -42,6 +42,20 @@ fn assert_finds(world: &World, topic: &str, status: &str, words: &str) {
 }
 
 #[test]
+fn a_config_that_keeps_goals_from_starting_is_a_problem() {
+    let world = installed("claude");
+    doctor(&world, &[]).exits(0);
+    world.write("../.goalify/config.toml", "[hook]\nbudgte = 3");
+    doctor(&world, &[]).exits(1);
+    assert_finds(
+        &world,
+        "settings",
+        "problem",
+        "line 2: unknown field `budgte`",
+    );
+}
+
+#[test]
 fn the_report_names_each_fix_and_changes_nothing() {
     let world = installed("codex");
     let before = snapshot(&world);

@@ -14,6 +14,8 @@ use serde::Serialize;
 pub use check::{Check, Status, Topic};
 
 use crate::check::bash;
+use crate::goal::Home;
+use crate::goal::config::Config;
 use crate::host::Host;
 use crate::host::caller::{Caller, WITHOUT_HOOKS};
 use crate::setup::hosts::{self, HOOK_PROGRAM, Setup, Subscription};
@@ -47,6 +49,7 @@ pub fn diagnose(host: Host, places: &Places) -> Diagnosis {
         skill(setup, places),
     ];
     checks.extend(missing_bash());
+    checks.extend(invalid_config(places));
     checks.extend(Survey::of(setup, places).checks);
     Diagnosis {
         host,
@@ -277,6 +280,13 @@ fn missing_bash() -> Option<Check> {
     found
         .is_none()
         .then(|| Check::problem(Topic::Programs, detail, fix))
+}
+
+fn invalid_config(places: &Places) -> Option<Check> {
+    let error = Config::load(&Home::find().ok()?.0, &places.project).err()?;
+    let detail = format!("no goal can start: {error:#}");
+    let fix = "correct that file, or delete it";
+    Some(Check::problem(Topic::Settings, detail, fix))
 }
 
 fn skill(setup: &dyn Setup, places: &Places) -> Check {
