@@ -139,14 +139,12 @@ fn handoff(condition: &str, path: &Path, args: &Args) -> String {
     }
     let others = match args.standalone {
         true => format!("claude -p {}", shell_word(&format!("/goal {condition}"))),
-        false => {
-            format!("goalify run {target} --host claude -- {DIM}# or --host codex, gemini{DIM:#}")
-        }
+        false => format!("goalify run {target} --host claude --"),
     };
     format!(
         "{BOLD}To start, send your agent these two lines as two separate messages:{BOLD:#}\n\n\
          /clear\n/goal {}\n\n\
-         {BOLD}Or run it headless{BOLD:#}, adding the permission flags that your agent needs:\n\n{others}\n",
+         {BOLD}Or run it headless{BOLD:#}, naming your own agent and adding the permission flags that it needs:\n\n{others}\n",
         printable(condition)
     )
 }

@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
     console::remark(match started.checks.len() {
         0 => "Found no checks, so add your own.".to_owned(),
         found => format!(
-            "Filled in {}: {}.",
+            "Filled in {}: {}",
             count(found, "check", "checks"),
             printable(&shorten_list(&started.checks, 8))
         ),

@@ -99,6 +99,11 @@ pub fn run(args: Args) -> Result<Exit> {
             .map_or(Ok(()), write)
             .context("cannot write the JUnit report")
     };
+    if matches!(verification.basis, Basis::None) && args.brief.is_none() && args.check.is_empty() {
+        console::remark(
+            "This only runs the project's checks. To compare with the original tests, add --base REF.",
+        );
+    }
     catch_interrupts()?;
     let report_path = args.junit.as_ref().map(|path| real(&cwd.join(path)));
     let mut packet = verification.run(&Progress::new(), report_path.as_deref(), write_report)?;

@@ -99,7 +99,7 @@ pub fn briefing(goal: &Goal, commands: &Commands) -> String {
         format!(
             "{}. ({kind}) {}",
             criterion.number,
-            code_line(&criterion.text, 160)
+            code_line(criterion.unlabelled(), 160)
         )
     }));
     let unlisted = goal.criteria.len().saturating_sub(MOST_LISTED);

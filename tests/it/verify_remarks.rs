@@ -13,6 +13,16 @@ fn with_checks(commands: &[String]) -> World {
 }
 
 #[test]
+fn a_bare_verify_says_that_it_compares_nothing() {
+    let world = World::default();
+    world.write("Makefile", "test:\n\ttrue\n").commit();
+    for (args, says) in [("", true), ("--base HEAD", false), ("--check true", false)] {
+        let ran = world.bash(&format!("goalify verify {args}"));
+        assert_eq!(ran.stderr.contains("add --base REF"), says, "{ran:?}");
+    }
+}
+
+#[test]
 fn its_own_report_is_no_change() {
     let world = with_checks(&["test -f sub/a.txt".into()]);
     for script in [
