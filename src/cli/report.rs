@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let Some(receipt) = find(&args)?.map(Receipt::masked) else {
         console::remark(match args.which.session {
             None if args.receipt.is_some() => {
-                "goalify: that brief has had no goal here, or is met on a branch that is not merged; see `goalify list`, or run its checks with `goalify verify`"
+                "goalify: that brief has no goal in this checkout; `goalify list` also shows those met on a branch, and `goalify verify` runs its checks"
             }
             Some(_) => {
                 "goalify: that session has no goal; leave out --session for this project's latest"

@@ -127,7 +127,7 @@ fn a_goal_in_a_worktree_is_found_from_the_checkout() {
     assert_eq!(listed().as_array().unwrap().len(), 2);
     world.goalify(&["report"]).exits(0);
     let ran = world.goalify(&["report", ".goal/add.md"]).exits(1);
-    assert!(ran.stderr.contains("not merged"), "{ran:?}");
+    assert!(ran.stderr.contains("met on a branch"), "{ran:?}");
 }
 
 #[test]
