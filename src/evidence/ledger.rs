@@ -392,11 +392,13 @@ impl Ledger {
         self.scheduled.contains(&digest(&prompt.trim())) || self.pending.iter().any(is_it)
     }
 
-    /// Whether the next call can matter, whatever it is. A call may never get a result, so once
-    /// that `is_overdue`, only one that runs goalify is still waited for.
-    pub(super) fn needs_the_next_call(&self, is_overdue: bool) -> bool {
+    /// Whether the next call can matter, whatever it is. A call may never get a result, so only
+    /// one that runs goalify is waited for without end.
+    pub(super) fn needs_the_next_call(&self) -> bool {
+        const MOST_EVENTS: u64 = 64;
         let is_awaited = |call: &Pending| {
-            (!call.is_given_up || call.task.is_some()) && (!is_overdue || call.may_run_goalify())
+            let is_recent = self.events.saturating_sub(call.start.1) < MOST_EVENTS;
+            (!call.is_given_up || call.task.is_some()) && (is_recent || call.may_run_goalify())
         };
         self.is_only_talking || self.facts.lacks_goalify || self.pending.iter().any(is_awaited)
     }

@@ -19,8 +19,6 @@ use crate::os::moment::Moment;
 
 /// The end of a transcript is parsed whole, for the agent's closing words.
 const END: u64 = 256 * 1024;
-/// How far after a line with a mark the results of its calls are looked for.
-const LONGEST_WAIT: u64 = 1024 * 1024;
 const BYTES_BETWEEN_LOOKS_AT_THE_CLOCK: u64 = 256 * 1024;
 /// With more checks than this, searching for each costs as much as parsing every call.
 const MOST_CHECK_MARKS: usize = 12;
@@ -95,7 +93,7 @@ impl<'a> Scan<'a> {
         }
         let holds =
             |marks: &[Finder], line: &[u8]| marks.iter().any(|mark| mark.find(line).is_some());
-        let (mut progress, mut looked_at, mut marked_at) = (Progress::CaughtUp, from, from);
+        let (mut progress, mut looked_at) = (Progress::CaughtUp, from);
         let reached = transcript.lines(from..length, |offset, line| {
             if offset - looked_at > BYTES_BETWEEN_LOOKS_AT_THE_CLOCK {
                 looked_at = offset;
@@ -114,15 +112,10 @@ impl<'a> Scan<'a> {
                 }
                 Line::Unfinished(_) => {}
                 Line::Whole(bytes) => {
-                    let wants_calls = self.needs_every_call
-                        || ledger.needs_the_next_call(offset > marked_at + LONGEST_WAIT);
-                    let is_marked = holds(&self.marks, bytes);
-                    if is_marked {
-                        marked_at = offset;
-                    }
-                    let is_wanted = is_marked
-                        || length - offset <= END + bytes.len() as u64
-                        || (wants_calls && holds(&self.call_marks, bytes));
+                    let wants_calls = self.needs_every_call || ledger.needs_the_next_call();
+                    let is_wanted = length - offset <= END + bytes.len() as u64
+                        || (wants_calls && holds(&self.call_marks, bytes))
+                        || holds(&self.marks, bytes);
                     match is_wanted.then(|| self.format.read(&Json::new(bytes))) {
                         Some(Some(events)) => events
                             .into_iter()

@@ -10,7 +10,9 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -47,20 +49,20 @@ impl<'a> Json<'a> {
 
 /// The length of `\ud83d`.
 const ESCAPE: usize = 6;
+static UNICODE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new("\\u"));
 
 /// Where the escapes start that are half of a pair, as a host leaves when it cuts text short.
 fn lone_surrogates(text: &str) -> Vec<usize> {
     let mut lone = Vec::new();
-    if !text.contains("\\ud") && !text.contains("\\uD") {
-        return lone;
-    }
     let unit_at = |at: usize| {
         let digits = text.get(at..at + ESCAPE)?.strip_prefix("\\u")?;
         u16::from_str_radix(digits, 16).ok()
     };
     let backslashes_before = |at: usize| at - text[..at].trim_end_matches('\\').len();
     let is_an_escape = |at: &usize| backslashes_before(*at).is_multiple_of(2);
-    let mut escapes = memchr::memmem::find_iter(text.as_bytes(), "\\u").filter(is_an_escape);
+    let mut escapes = UNICODE_ESCAPE
+        .find_iter(text.as_bytes())
+        .filter(is_an_escape);
     while let Some(at) = escapes.next() {
         match (unit_at(at), unit_at(at + ESCAPE)) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => _ = escapes.next(),

@@ -92,7 +92,7 @@ impl Tree {
     }
 
     fn sort(&mut self) {
-        self.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
         self.files.dedup_by(|a, b| a.path == b.path);
     }
 

@@ -99,6 +99,9 @@ impl Scope {
     }
 
     fn is_paperwork(&self, path: &str) -> bool {
+        if !path.contains(GOAL_FOLDER) {
+            return false;
+        }
         let mut inside = path.split('/').skip_while(|part| *part != GOAL_FOLDER);
         let Some(first) = inside.nth(1) else {
             return false;

@@ -28,7 +28,8 @@ pub fn is_cache(name: &str) -> bool {
 
 /// These never count, since `git add -A` after a pass would otherwise outdate it.
 pub fn is_left_out(path: &str) -> bool {
-    file_name(path) == ".DS_Store" || (path.ends_with(".pyc") && path.split('/').any(is_cache))
+    (path.ends_with(".DS_Store") && file_name(path) == ".DS_Store")
+        || (path.ends_with(".pyc") && path.split('/').any(is_cache))
 }
 
 /// A folder with one of these in it is a virtual environment or a build's output. Like
@@ -67,12 +68,13 @@ pub fn walk(root: &Path) -> Result<Tree> {
         ..Tree::default()
     };
     let (seen, mut caches) = (AtomicUsize::new(0), Vec::new());
+    let mut runs = Vec::new();
     while !level.is_empty() {
         let listings = in_parallel(&level, |folder| list(folder, &seen));
         level.clear();
         for listing in listings {
             let listing = listing?;
-            tree.files.extend(listing.files);
+            runs.extend(Some(listing.files).filter(|files| !files.is_empty()));
             tree.empty_folders.extend(listing.empty);
             tree.hidden.extend(listing.hidden);
             level.extend(listing.subfolders);
@@ -81,6 +83,10 @@ pub fn walk(root: &Path) -> Result<Tree> {
             tree.repositories.extend(listing.repository);
         }
     }
+    // Each folder's files are sorted, so this leaves little for the last sort to do.
+    runs.sort_unstable_by(|a, b| a[0].path.cmp(&b[0].path));
+    tree.files.reserve(runs.iter().map(Vec::len).sum());
+    tree.files.extend(runs.into_iter().flatten());
     let mut tracked = Vec::new();
     for repository in &tree.repositories {
         tracked.extend(tracked_among(&tree.ignored, repository, root)?);
@@ -214,6 +220,7 @@ fn list(folder: &Folder, seen: &AtomicUsize) -> Result<Listing> {
             }
         }
     }
+    listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     let found = listing.files.len();
     ensure_within_limit(seen.fetch_add(found, Ordering::Relaxed) + found)?;
     Ok(listing)
