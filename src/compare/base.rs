@@ -23,24 +23,30 @@ impl Base {
             .context("--base needs a git repository; run it inside one")?;
         let top = &repository.top;
         // A checkout in CI often has the branch only as the remote's.
-        let tip = [reference.to_owned(), format!("origin/{reference}")]
-            .into_iter()
-            .find_map(|name| {
-                let name = format!("{name}^{{commit}}");
-                line(
-                    top,
-                    &[
-                        "rev-parse",
-                        "--verify",
-                        "--quiet",
-                        "--end-of-options",
-                        &name,
-                    ],
-                )
-                .ok()
-            });
-        let tip = tip.with_context(|| {
-            format!("git knows no branch or commit `{reference}`; check the name, or fetch it")
+        let commit_of = |name: &str| {
+            let name = format!("{name}^{{commit}}");
+            line(
+                top,
+                &[
+                    "rev-parse",
+                    "--verify",
+                    "--quiet",
+                    "--end-of-options",
+                    &name,
+                ],
+            )
+            .ok()
+        };
+        let tip_of = |name: &str| commit_of(name).or_else(|| commit_of(&format!("origin/{name}")));
+        let tip = tip_of(reference).with_context(|| {
+            let usual = ["main", "master"]
+                .into_iter()
+                .find(|name| tip_of(name).is_some());
+            let hint = usual.map(|name| format!(". This repository has `{name}`"));
+            format!(
+                "git knows no branch or commit `{reference}`; check the name, or fetch it{}",
+                hint.unwrap_or_default()
+            )
         })?;
         let commit = line(top, &["merge-base", &tip, "HEAD"]).ok().with_context(|| {
             format!("`{reference}` shares no history with HEAD; in a shallow clone, run `git fetch --unshallow`")

@@ -99,7 +99,12 @@ pub fn left_open<'a>(criteria: impl IntoIterator<Item = &'a Standing>) -> String
 
 /// What the user can do now, or what the agent has said that it will do.
 pub fn next_step(goal: &Goal) -> Option<String> {
+    // An agent with no hook has no session to send a message to.
+    let is_hookless = goal.host.is_none() && goal.judged.is_some();
     let again = || {
+        if is_hookless {
+            return "repeat the `goalify run` command to start again".to_owned();
+        }
         let target = goal.brief.as_deref().map(|path| path.to_string_lossy());
         let target = target.as_deref().map_or("OBJECTIVE".into(), shell_word);
         format!("send `goalify goal {target}` to start again with a new budget")
@@ -132,7 +137,7 @@ pub fn next_step(goal: &Goal) -> Option<String> {
             None if !goal.assessment.is_settled() => "the agent settles or explains each doubt".to_owned(),
             None => "the agent's next stop decides".to_owned(),
         }),
-        _ if goal.course.can_resume().is_ok() => {
+        _ if goal.course.can_resume().is_ok() && !is_hookless => {
             let first = claimed.filter(|_| goal.state() == State::Blocked).map(|next| format!("{next}; then "));
             format!("{}send `goalify goal resume` to continue", first.unwrap_or_default())
         }

@@ -111,8 +111,12 @@ pub fn tally(receipt: &Receipt) -> String {
 }
 
 pub fn next(receipt: &Receipt) -> Option<String> {
+    let is_hookless = receipt.host.is_none() && receipt.judged.is_some();
     match receipt.state {
         State::Complete => {}
+        State::Active if is_hookless && !receipt.cleared => {
+            return Some("if it has stopped, repeat the `goalify run` command".to_owned());
+        }
         _ if receipt.cleared => return Some("to try again, set a new goal".to_owned()),
         // The project's latest goal may be another.
         State::Review => {
@@ -120,8 +124,12 @@ pub fn next(receipt: &Receipt) -> Option<String> {
                 "goalify goal --accept all --session {}",
                 shell_word(&receipt.session)
             );
+            let otherwise = match is_hookless {
+                true => "say so in the brief, and run it again",
+                false => "send the agent `goalify goal resume`",
+            };
             return Some(format!(
-                "if the work is right, run {}. If not, send the agent `goalify goal resume`",
+                "if the work is right, run {}. If not, {otherwise}",
                 code_span(&accept)
             ));
         }

@@ -1,6 +1,6 @@
 //! Set-up files and mocks that are named like code.
 //!
-//! A runner's settings or command line load them, or they import a test framework themselves.
+//! A runner's settings or command line load them, they import a test framework, or they only assert.
 
 use std::collections::BTreeSet;
 
@@ -52,7 +52,8 @@ pub fn support_files<'a>(changes: &'a Changes, reaches: &[Reach]) -> BTreeSet<&'
         let mut texts = (is_source(path).then(|| versions(path)).into_iter())
             .flatten()
             .flatten();
-        loaded.iter().any(|one| one.is(path)) || texts.any(|text| imports_a_framework(path, &text))
+        loaded.iter().any(|one| one.is(path))
+            || texts.any(|text| imports_a_framework(path, &text) || only_asserts(&text))
     };
     code.into_iter().filter(is_support).collect()
 }
@@ -143,6 +144,25 @@ fn imports_a_framework(path: &str, source: &str) -> bool {
     })
 }
 
+/// Code under test gives results, while a test's helper checks them and returns nothing.
+fn only_asserts(source: &str) -> bool {
+    const SIGNS: [&str; 6] = [
+        "assert(", "assert.", "expect(", "assert\"", "assert'", ".assert_",
+    ];
+    let mut lines = source
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with(['#', '/', '*']));
+    let asserts =
+        |line: &str| line.starts_with("assert ") || SIGNS.iter().any(|sign| line.contains(sign));
+    let gives_a_result = |line: &str| {
+        ["return ", "yield ", "print"]
+            .iter()
+            .any(|word| line.contains(word))
+    };
+    lines.clone().any(asserts) && !lines.any(gives_a_result)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -165,6 +185,16 @@ mod tests {
             "const app = require('./lib/app.js')",
             "web/lib/app.js"
         ));
+    }
+
+    #[test]
+    fn a_helper_is_told_from_code_that_asserts() {
+        assert!(only_asserts("def same(a, b):\n    assert a == b"));
+        assert!(only_asserts("module.exports = require('node:assert')"));
+        assert!(!only_asserts(
+            "def half(n):\n    assert n > 0\n    return n / 2"
+        ));
+        assert!(!only_asserts("# We assert. Nothing else.\nRATE = 2"));
     }
 
     #[test]

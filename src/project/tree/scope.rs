@@ -116,7 +116,7 @@ impl Scope {
         !globs.is_empty() && globs.matches(&self.seen_from_root(path), self.case)
     }
 
-    /// `src/a.rs`, or `../shared/b.rs`.
+    /// `src/a.rs`, or `../common/b.rs`.
     pub fn seen_from_root<'a>(&self, path: &'a str) -> Cow<'a, str> {
         if self.root.is_empty() {
             return path.into();
