@@ -285,7 +285,7 @@ fn transcripts() {
             project.work(
                 &project
                     .home
-                    .join(format!("session/subagents/agent-{number}.jsonl")),
+                    .join(format!("events/subagents/agent-{number}.jsonl")),
                 LONG / 20,
             );
         }

@@ -62,7 +62,7 @@ impl Project {
             "../.gitconfig",
             "[user]\nname = Dev\nemail = dev@example.invalid\n[gc]\nauto = 0\n",
         );
-        project.write("../session.jsonl", "");
+        project.write("../events.jsonl", "");
         fs::create_dir_all(project.home.join("tmp")).unwrap();
         project
     }
@@ -140,8 +140,9 @@ impl Project {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
+    /// Only Copilot CLI needs it to have this name.
     pub fn transcript(&self) -> PathBuf {
-        self.home.join("session.jsonl")
+        self.home.join("events.jsonl")
     }
 
     fn writer(&self) -> Writer<'_> {
