@@ -14,7 +14,7 @@ use super::reading::Place;
 use super::{FILE_CLOCK_LAG, Ledger, Progress, Terms};
 use crate::brief::Check;
 use crate::host::transcript::json::Json;
-use crate::host::transcript::{Format, Line, Transcript};
+use crate::host::transcript::{Event, Format, Line, Transcript};
 use crate::os::moment::Moment;
 
 /// The end of a transcript is parsed whole, for the agent's closing words.
@@ -32,6 +32,8 @@ pub struct Scan<'a> {
     /// One with these is about a call, and is parsed while any call can matter.
     call_marks: Vec<Finder<'a>>,
     needs_every_call: bool,
+    /// Under a cap on tokens, a line with this is parsed for its count.
+    token_mark: Option<Finder<'a>>,
 }
 
 impl<'a> Scan<'a> {
@@ -56,11 +58,7 @@ impl<'a> Scan<'a> {
         // A direct run is fresh only if no later call might write, and a claim can cite any run.
         let needs_every_call =
             !terms.is_live || terms.has_manual_criteria() || commands.len() > MOST_CHECK_MARKS;
-        let marks = format
-            .session_marks()
-            .iter()
-            .copied()
-            .chain(counts_tokens.then(|| format.token_mark()));
+        let marks = format.session_marks().iter().copied();
         let marks = marks.chain(commands.into_iter().filter(|_| !needs_every_call));
         Self {
             terms,
@@ -69,6 +67,7 @@ impl<'a> Scan<'a> {
             marks: marks.map(Finder::new).collect(),
             call_marks: format.call_marks().iter().map(Finder::new).collect(),
             needs_every_call,
+            token_mark: counts_tokens.then(|| Finder::new(format.token_mark())),
         }
     }
 
@@ -116,9 +115,13 @@ impl<'a> Scan<'a> {
                     let is_wanted = length - offset <= END + bytes.len() as u64
                         || (wants_calls && holds(&self.call_marks, bytes))
                         || holds(&self.marks, bytes);
-                    match is_wanted.then(|| self.format.read(&Json::new(bytes))) {
+                    let has_tokens = || holds(self.token_mark.as_slice(), bytes);
+                    match (is_wanted || has_tokens()).then(|| self.format.read(&Json::new(bytes))) {
                         Some(Some(events)) => events
                             .into_iter()
+                            .filter(|timed| {
+                                is_wanted || matches!(timed.event, Event::Tokens { .. })
+                            })
                             .for_each(|event| ledger.add(self.terms, thread, event)),
                         Some(None) if holds(&self.call_marks, bytes) => {
                             ledger.add_gap(thread, "a damaged record")

@@ -19,13 +19,16 @@ const MOST_BLOCKS: usize = 8;
 /// The transcript is usually less than 150 ms behind, but can then lack the whole turn.
 const LONGEST_LAG: Duration = Duration::from_secs(5);
 /// Text that each line of interest holds.
-const MARKS: [&str; 5] = [
+const MARKS: [&str; 4] = [
     "agentStop",
-    "\"assistant.message\"",
-    "shellId",
+    "with shellId",
     "\"subagent.",
     "\"session.resume\"",
 ];
+/// The same, for the end of a command. Every command has one, so it matters only while some are running.
+const END_MARKS: [&str; 2] = ["shellId", "with id: "];
+/// This much of the end is parsed whole, for the last words.
+const END: u64 = 64 * 1024;
 
 fields!(HookInput {
     timestamp,
@@ -45,12 +48,16 @@ struct Turn {
 /// Waits until the transcript has the record of the stop at `stopped_at`, then fills in `stop`.
 pub fn complete(stop: &mut Stop, transcript: &Path, stopped_at: Moment) {
     let (mut turn, mut offset, began) = (Turn::default(), 0, Instant::now());
-    let marks = MARKS.map(Finder::new);
+    let (marks, end_marks) = (MARKS.map(Finder::new), END_MARKS.map(Finder::new));
+    let holds = |marks: &[Finder], line: &[u8]| marks.iter().any(|mark| mark.find(line).is_some());
     loop {
         let read = Transcript::open(transcript).and_then(|mut file| {
-            file.lines(offset..file.length, |_, line| {
+            let length = file.length;
+            file.lines(offset..length, |at, line| {
                 if let Line::Whole(bytes) = line
-                    && marks.iter().any(|mark| mark.find(bytes).is_some())
+                    && (length - at <= END + bytes.len() as u64
+                        || holds(&marks, bytes)
+                        || (!turn.shells.is_empty() && holds(&end_marks, bytes)))
                     && let Ok(record) = Json::new(bytes).parse()
                 {
                     turn.add(&record);
