@@ -14,7 +14,7 @@ mod scratch;
 
 pub use base::Base;
 pub use comparison::{Comparer, Findings, Sighting, TestCounts};
-pub use copy::{Relocation, furnish, in_a_copy, installed_digest};
+pub use copy::{Relocation, furnish, in_a_copy, installed_digest, last_installed_edit};
 pub use doubts::{Doubt, open_tasks};
 pub use scratch::Scratch;
 

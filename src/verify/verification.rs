@@ -1,6 +1,7 @@
 //! One run of `verify`: the checks in the project and, once they pass there, the comparison.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -10,8 +11,11 @@ use super::{Details, Failures, Packet, SealLine, Standard};
 use crate::brief::seal::{Sentinel, checks_digest, distinct_checks};
 use crate::brief::{Criterion, DoubtKind, Settings};
 use crate::check::{CheckResult, DEFAULT_TIMEOUT, Runner, Watcher};
-use crate::compare::{Base, Comparer, Doubt, Findings, Scratch, installed_digest};
+use crate::compare::{
+    Base, Comparer, Doubt, Findings, Scratch, Sighting, installed_digest, last_installed_edit,
+};
 use crate::originals::{Changes, Originals, Sides, scope_of};
+use crate::os::moment::Moment;
 use crate::os::process::Interrupted;
 use crate::project::tree::{Fingerprint, Globs, Scope, Tree, relative};
 use crate::text::{code_line, digest, shorten_list};
@@ -48,6 +52,8 @@ struct Context<'a> {
     scope: Scope,
     scratch: Option<Scratch>,
     logs: Option<PathBuf>,
+    /// Only in a goal, where a failure may have been seen before.
+    last_installed_edit: Option<Receiver<Option<Moment>>>,
     watcher: &'a dyn Watcher,
 }
 
@@ -70,13 +76,15 @@ impl Verification {
         let scratch = (!checks.is_empty())
             .then(|| Scratch::open(self.scratch_key(&scope)))
             .flatten();
+        let before = scope.scan()?;
+        let is_in_a_goal = matches!(self.basis, Basis::Goal { .. });
         let context = Context {
+            last_installed_edit: is_in_a_goal.then(|| last_installed_edit(&before)),
             logs: scratch.as_ref().and_then(Scratch::new_logs),
             scope,
             scratch,
             watcher,
         };
-        let before = context.scope.scan()?;
         let originals = self.originals(&before).filter(|_| !checks.is_empty());
         let mut results = self.run_in_place(&context)?;
         let mut unsettled = None;
@@ -115,7 +123,7 @@ impl Verification {
             logs: context.logs.clone(),
             ran_in: None,
             findings: None,
-            is_in_a_goal: matches!(self.basis, Basis::Goal { .. }),
+            is_in_a_goal,
             sentinel: Sentinel::of(&self.criteria, &self.settings),
         };
         if let Some(originals) = &originals {
@@ -245,9 +253,14 @@ impl Verification {
             (Some(doubt), _) => Err(doubt),
             (None, Some(findings)) => Ok(findings),
             (None, None) => {
-                let compare = |comparer: &mut Comparer| {
-                    comparer.compare(results, &memory.sighting, seal.steady)
+                let edited = context.last_installed_edit.as_ref().map(Receiver::recv);
+                let unseen = Sighting::default();
+                let sighting = match edited {
+                    Some(Ok(edited)) if edited <= memory.sighting.at => &memory.sighting,
+                    _ => &unseen,
                 };
+                let compare =
+                    |comparer: &mut Comparer| comparer.compare(results, sighting, seal.steady);
                 let compared =
                     self.with_comparer(context, originals, after, &mut changed, compare)?;
                 compared.map(|findings| Findings {

@@ -5,6 +5,8 @@
 //! what has not changed since the originals were taken holds none of the work.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, channel};
 
 use walkdir::WalkDir;
 
@@ -102,16 +104,28 @@ fn is_check_side(sides: &Sides, path: &str) -> bool {
         && matches!(sides.by_name.of(path), Side::Test | Side::Settings)
 }
 
-/// Whether an installed package, or an ignored file on the check side, has changed after `moment`.
+/// When a file of an installed package last changed. There can be very many, so another thread
+/// looks at them while the checks run.
+pub fn last_installed_edit(tree: &Tree) -> Receiver<Option<Moment>> {
+    let places: Vec<_> = tree.ignored.iter().map(|path| tree.place(path)).collect();
+    let latest = |place: &PathBuf| {
+        let stamps = Kind::of(place)?.stamps(place, usize::MAX);
+        stamps.filter_map(|(_, stamp)| Some(stamp?.changed())).max()
+    };
+    let (sender, receiver) = channel();
+    let look = move || _ = sender.send(places.iter().filter_map(latest).max());
+    let _ = std::thread::Builder::new().spawn(look);
+    receiver
+}
+
+/// Whether an ignored file on the check side has changed after `moment`.
 pub fn has_ignored_edits(changes: &Changes, sides: &Sides, moment: Moment) -> bool {
     let tree = changes.tree;
     let is_newer = |stamp: Stamp| stamp.changed() > moment;
     tree.ignored.iter().any(|path| {
         let place = tree.place(path);
-        if let Some(kind) = Kind::of(&place) {
-            return kind
-                .stamps(&place, usize::MAX)
-                .any(|(_, stamp)| stamp.is_some_and(is_newer));
+        if Kind::of(&place).is_some() {
+            return false;
         }
         let entries = WalkDir::new(place).into_iter().filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();

@@ -21,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-pub use ignored::{has_ignored_edits, installed_digest};
+pub use ignored::{has_ignored_edits, installed_digest, last_installed_edit};
 pub use relocation::Relocation;
 pub use whole::{furnish, in_a_copy};
 
