@@ -92,7 +92,9 @@ fn a_goal_survives_compaction_and_resume(host: Host) {
     assert!(compacted.stdout.contains("compact_boundary"));
 
     stage.model.script().heard.clear();
-    stage.plays([CLAIM, FIX, VERIFY, CLAIM]).resume("Carry on.");
+    stage
+        .plays(["$ ls src", CLAIM, FIX, VERIFY, CLAIM])
+        .resume("Carry on.");
     assert!(stage.model.script().heard[0].contains(BRIEF));
     assert!(stage.outcome().starts_with("complete"));
 }

@@ -62,7 +62,7 @@ fn the_goal_is_sealed_before_the_first_edit(host: Host) {
     stage.plays([Step::Call("apply_patch", patch.into()), VERIFY.into()]);
     stage.plays([declare("complete"), declare("blocked")]);
     assert_eq!(NativeGoal::set(&stage).ending(), "blocked");
-    assert!(stage.heard("PASS 1/1") && stage.heard("weakened"));
+    assert!(stage.heard("PASS 1.") && stage.heard("DOUBT originals-fail"));
     assert!(!stage.outcome().starts_with("complete"));
 }
 
