@@ -14,7 +14,7 @@ use super::reading::Place;
 use super::{FILE_CLOCK_LAG, Ledger, Progress, Terms};
 use crate::brief::Check;
 use crate::host::transcript::json::Json;
-use crate::host::transcript::{Event, Format, Line, Transcript};
+use crate::host::transcript::{Event, Format, Line, Transcript, holds_any};
 use crate::os::moment::Moment;
 
 /// The end of a transcript is parsed whole, for the agent's closing words.
@@ -90,8 +90,6 @@ impl<'a> Scan<'a> {
         if from == length || thread.not_before.is_some_and(is_from_before) {
             return Ok(Progress::CaughtUp);
         }
-        let holds =
-            |marks: &[Finder], line: &[u8]| marks.iter().any(|mark| mark.find(line).is_some());
         let (mut progress, mut looked_at) = (Progress::CaughtUp, from);
         let reached = transcript.lines(from..length, |offset, line| {
             if offset - looked_at > BYTES_BETWEEN_LOOKS_AT_THE_CLOCK {
@@ -106,16 +104,16 @@ impl<'a> Scan<'a> {
                     ledger.forget_evidence();
                     ledger.add_gap(thread, "a record over the limit of 64 MB");
                 }
-                Line::Unfinished(bytes) if holds(&self.call_marks, bytes) => {
+                Line::Unfinished(bytes) if holds_any(&self.call_marks, bytes) => {
                     progress = Progress::MidRecord
                 }
                 Line::Unfinished(_) => {}
                 Line::Whole(bytes) => {
                     let wants_calls = self.needs_every_call || ledger.needs_the_next_call();
                     let is_wanted = length - offset <= END + bytes.len() as u64
-                        || (wants_calls && holds(&self.call_marks, bytes))
-                        || holds(&self.marks, bytes);
-                    let has_tokens = || holds(self.token_mark.as_slice(), bytes);
+                        || (wants_calls && holds_any(&self.call_marks, bytes))
+                        || holds_any(&self.marks, bytes);
+                    let has_tokens = || holds_any(self.token_mark.as_slice(), bytes);
                     match (is_wanted || has_tokens()).then(|| self.format.read(&Json::new(bytes))) {
                         Some(Some(events)) => events
                             .into_iter()
@@ -123,7 +121,7 @@ impl<'a> Scan<'a> {
                                 is_wanted || matches!(timed.event, Event::Tokens { .. })
                             })
                             .for_each(|event| ledger.add(self.terms, thread, event)),
-                        Some(None) if holds(&self.call_marks, bytes) => {
+                        Some(None) if holds_any(&self.call_marks, bytes) => {
                             ledger.add_gap(thread, "a damaged record")
                         }
                         _ => {}

@@ -20,8 +20,8 @@ pub trait Protocol: Sync {
         payload.transcript_path.path()
     }
 
-    /// Adds what only the transcript tells about a stop, after waiting for the host to write it.
-    /// That is slow, so it is for sessions with a goal.
+    /// Adds what is slow to learn about a stop, such as what only the transcript tells. It is
+    /// for sessions with a goal.
     fn complete_stop(&self, _: &Payload, _transcript: &Path, _: &mut Stop) {}
 
     /// Whether the user has taken the conversation back to before the first prompt that was

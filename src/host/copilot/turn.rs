@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use super::transcript::{Record, result};
 use crate::host::protocol::Stop;
 use crate::host::transcript::json::{Json, fields};
-use crate::host::transcript::{Completion, Line, Transcript};
+use crate::host::transcript::{Completion, Line, Transcript, holds_any};
 use crate::os::moment::Moment;
 
 /// The host obeys this many blocks in a row, and drops the next without a word.
@@ -49,15 +49,14 @@ struct Turn {
 pub fn complete(stop: &mut Stop, transcript: &Path, stopped_at: Moment) {
     let (mut turn, mut offset, began) = (Turn::default(), 0, Instant::now());
     let (marks, end_marks) = (MARKS.map(Finder::new), END_MARKS.map(Finder::new));
-    let holds = |marks: &[Finder], line: &[u8]| marks.iter().any(|mark| mark.find(line).is_some());
     loop {
         let read = Transcript::open(transcript).and_then(|mut file| {
             let length = file.length;
             file.lines(offset..length, |at, line| {
                 if let Line::Whole(bytes) = line
                     && (length - at <= END + bytes.len() as u64
-                        || holds(&marks, bytes)
-                        || (!turn.shells.is_empty() && holds(&end_marks, bytes)))
+                        || holds_any(&marks, bytes)
+                        || (!turn.shells.is_empty() && holds_any(&end_marks, bytes)))
                     && let Ok(record) = Json::new(bytes).parse()
                 {
                     turn.add(&record);

@@ -1,5 +1,7 @@
 //! Gemini CLI's hook events and answers.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::Gemini;
@@ -25,14 +27,17 @@ impl Protocol for Gemini {
                 payload.tool_input,
             )),
             "AfterAgent" => Event::Stop(Stop {
-                // It holds every reply since the prompt.
-                last_words: (payload.prompt_response.text())
-                    .map(|all| tail(&mask(&all), 600).to_owned()),
                 tasks: Some(Vec::new()),
                 ..Stop::default()
             }),
             _ => return None,
         })
+    }
+
+    fn complete_stop(&self, payload: &Payload, _: &Path, stop: &mut Stop) {
+        // It holds every reply since the prompt.
+        let replies = payload.prompt_response.text();
+        stop.last_words = replies.map(|all| tail(&mask(&all), 600).to_owned());
     }
 
     fn answer(&self, event: &Event, answer: Answer) -> Value {

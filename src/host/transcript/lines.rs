@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
+use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,10 @@ pub enum Line<'a> {
     TooLong,
     /// The host is halfway through writing it. It is offered again by the next read.
     Unfinished(&'a [u8]),
+}
+
+pub fn holds_any(marks: &[Finder], line: &[u8]) -> bool {
+    marks.iter().any(|mark| mark.find(line).is_some())
 }
 
 /// Reads are plain reads: a mapped file that shrinks raises SIGBUS.
@@ -83,7 +88,7 @@ impl Transcript {
 
     /// The last whole line after `from` that holds `mark`, and its offset.
     pub fn last_line_with(&mut self, from: u64, mark: &str) -> io::Result<Option<(u64, Vec<u8>)>> {
-        let (mark, mut last) = (memchr::memmem::Finder::new(mark), None);
+        let (mark, mut last) = (Finder::new(mark), None);
         self.lines(from..self.length, |offset, line| {
             if let Line::Whole(bytes) = line
                 && mark.find(bytes).is_some()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use json::Json;
-pub use lines::{Cursor, Line, Transcript};
+pub use lines::{Cursor, Line, Transcript, holds_any};
 
 use crate::os::moment::Moment;
 
